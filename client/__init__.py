@@ -1,0 +1,1 @@
+"""An embeddable, actor-model Asheron's Call client runtime."""

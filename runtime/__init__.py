@@ -1,0 +1,1 @@
+"""Actors, mailboxes, timers, dispatchers and schedule search. Knows no game."""

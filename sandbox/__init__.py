@@ -1,0 +1,1 @@
+"""A practice server that speaks the real protocol."""

@@ -1,0 +1,1 @@
+"""Pure rules: positions, stamps, geometry, placement and motion."""

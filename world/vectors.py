@@ -1,0 +1,54 @@
+"""Vectors and rotations. Metres; +X is east, +Y north, +Z up; a body faces its own +Y."""
+
+import math
+from typing import NamedTuple
+
+
+class Vec3(NamedTuple):
+    """A point or a displacement."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+    def plus(self, other: "Vec3") -> "Vec3":
+        return Vec3(self.x + other.x, self.y + other.y, self.z + other.z)
+
+    def minus(self, other: "Vec3") -> "Vec3":
+        return Vec3(self.x - other.x, self.y - other.y, self.z - other.z)
+
+    def scaled(self, factor: float) -> "Vec3":
+        return Vec3(self.x * factor, self.y * factor, self.z * factor)
+
+    def dot(self, other: "Vec3") -> float:
+        return self.x * other.x + self.y * other.y + self.z * other.z
+
+    @property
+    def length(self) -> float:
+        return math.hypot(*self)
+
+
+class Quat(NamedTuple):
+    """A rotation, with w first as on the wire."""
+
+    w: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+    @classmethod
+    def from_heading(cls, degrees: float) -> "Quat":
+        half = math.radians(degrees) / 2
+        return cls(math.cos(half), 0.0, 0.0, -math.sin(half))
+
+    @property
+    def heading(self) -> float:
+        """Degrees clockwise from north, from 0 to 360."""
+        w, x, y, z = self
+        east = 2 * (x * y - w * z)
+        north = w * w - x * x + y * y - z * z
+        return math.degrees(math.atan2(east, north)) % 360
+
+
+ZERO = Vec3()
+NORTH = Quat()
