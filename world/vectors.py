@@ -23,6 +23,13 @@ class Vec3(NamedTuple):
     def dot(self, other: "Vec3") -> float:
         return self.x * other.x + self.y * other.y + self.z * other.z
 
+    def cross(self, other: "Vec3") -> "Vec3":
+        return Vec3(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+
     @property
     def length(self) -> float:
         return math.hypot(*self)
@@ -49,6 +56,13 @@ class Quat(NamedTuple):
         north = w * w - x * x + y * y - z * z
         return math.degrees(math.atan2(east, north)) % 360
 
+    def rotate(self, vector: Vec3) -> Vec3:
+        """`vector`, given in the body's own axes, in the world's."""
+        axis = Vec3(self.x, self.y, self.z)
+        twist = axis.cross(vector).scaled(2)
+        return vector.plus(twist.scaled(self.w)).plus(axis.cross(twist))
+
 
 ZERO = Vec3()
+UP = Vec3(0.0, 0.0, 1.0)
 NORTH = Quat()

@@ -1,0 +1,123 @@
+"""Outdoor ground: a landblock is 8 by 8 cells, each made of two flat triangles."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import attrs
+
+from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE
+from portalspace.world.vectors import Vec3
+
+VERTICES_PER_SIDE = CELLS_PER_SIDE + 1
+VERTEX_COUNT = VERTICES_PER_SIDE**2
+
+# The least upward part of a normal on which a body can stand (48.4°), and can touch down (85°).
+WALKABLE_NORMAL_Z = 0.66417415
+LANDING_NORMAL_Z = 0.0871557
+
+_WATER_TYPES = range(16, 21)
+LAND = 0
+WATER = _WATER_TYPES[0] << 2
+
+_OPEN_WATER_DEPTH = 0.9
+_WET_SHORE_DEPTH = 0.45
+_DRY_SHORE_DEPTH = 0.1
+
+_ONE_PER_VERTEX = [attrs.validators.min_len(VERTEX_COUNT), attrs.validators.max_len(VERTEX_COUNT)]
+
+
+class Ground(NamedTuple):
+    """The terrain at one point. A body sinks `water_depth` below `z`."""
+
+    z: float
+    normal: Vec3
+    walkable: bool
+    water_depth: float
+    open_sea: bool = False
+    """The landblock is water throughout, and only missiles may enter it."""
+
+
+@attrs.frozen
+class Landblock:
+    """`id` is 0xXXYY. The vertex i steps east and j north is at index 9i + j.
+
+    `heights` are metres. `terrain` holds the game's terrain words, such as LAND and WATER.
+    """
+
+    id: int
+    heights: tuple[float, ...] = attrs.field(validator=_ONE_PER_VERTEX, repr=False)
+    terrain: tuple[int, ...] = attrs.field(
+        default=(LAND,) * VERTEX_COUNT, validator=_ONE_PER_VERTEX, repr=False
+    )
+    _wet: bytes = attrs.field(init=False, repr=False, eq=False)
+
+    @_wet.default
+    def _find_water(self) -> bytes:
+        return bytes(word >> 2 & 0x1F in _WATER_TYPES for word in self.terrain)
+
+    @classmethod
+    def sampled(
+        cls,
+        landblock: int,
+        height: Callable[[float, float], float],
+        terrain: Callable[[float, float], int] = lambda x, y: LAND,
+    ) -> "Landblock":
+        """Samples functions of metres east and north of the world's corner, so edges meet."""
+        column, row = _first_cell(landblock)
+        vertices = [
+            ((column + i) * CELL_SIZE, (row + j) * CELL_SIZE)
+            for i in range(VERTICES_PER_SIDE)
+            for j in range(VERTICES_PER_SIDE)
+        ]
+        return cls(
+            landblock, tuple(height(*v) for v in vertices), tuple(terrain(*v) for v in vertices)
+        )
+
+    def splits_northeast(self, i: int, j: int) -> bool:
+        """Whether a cell's diagonal runs south-west to north-east. The game hashes its place."""
+        column, row = _first_cell(self.id)
+        x, y = column + i, row + j
+        return bool((0x0CCAC033 * x * y - 0x421BE3BD * x + 0x6C1AC587 * y - 0x519B8F25) >> 31 & 1)
+
+    def ground_at(self, x: float, y: float) -> Ground:
+        """`x` and `y` are from 0 to 192."""
+        i = min(int(x / CELL_SIZE), CELLS_PER_SIDE - 1)
+        j = min(int(y / CELL_SIZE), CELLS_PER_SIDE - 1)
+        u, v = x / CELL_SIZE - i, y / CELL_SIZE - j
+        corner = i * VERTICES_PER_SIDE + j
+        sw, nw = self.heights[corner : corner + 2]
+        se, ne = self.heights[corner + VERTICES_PER_SIDE : corner + VERTICES_PER_SIDE + 2]
+
+        # The triangle's plane, as its height at the south-west corner and its rise across the cell.
+        if self.splits_northeast(i, j):
+            base, east, north = (sw, se - sw, ne - se) if u > v else (sw, ne - nw, nw - sw)
+        elif u + v <= 1:
+            base, east, north = sw, se - sw, nw - sw
+        else:
+            base, east, north = se + nw - ne, ne - nw, ne - se
+
+        length = math.hypot(east, north, CELL_SIZE)
+        normal = Vec3(-east / length, -north / length, CELL_SIZE / length)
+        depth = self._water_depth(corner, u, v)
+        return Ground(
+            base + east * u + north * v,
+            normal,
+            normal.z >= WALKABLE_NORMAL_Z,
+            depth,
+            depth == _OPEN_WATER_DEPTH and all(self._wet),
+        )
+
+    def _water_depth(self, corner: int, u: float, v: float) -> float:
+        wet, across = self._wet, corner + VERTICES_PER_SIDE
+        wet_corners = wet[corner] + wet[corner + 1] + wet[across] + wet[across + 1]
+        if wet_corners == 0:
+            return 0.0
+        if wet_corners == 4:
+            return _OPEN_WATER_DEPTH
+        nearest = (across if u >= 0.5 else corner) + (v >= 0.5)
+        return _WET_SHORE_DEPTH if wet[nearest] else _DRY_SHORE_DEPTH
+
+
+def _first_cell(landblock: int) -> tuple[int, int]:
+    return (landblock >> 8) * CELLS_PER_SIDE, (landblock & 0xFF) * CELLS_PER_SIDE
