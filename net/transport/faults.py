@@ -1,0 +1,78 @@
+"""A seeded model of a bad network, one direction at a time."""
+
+from heapq import heappop, heappush
+from random import Random
+from typing import Generic, TypeVar
+
+from attrs import field, frozen, validators
+
+MAX_IN_FLIGHT = 65536
+
+Route = TypeVar("Route")
+
+_CHANCE = (validators.ge(0.0), validators.le(1.0))
+
+
+@frozen(kw_only=True)
+class Faults:
+    """Chances per datagram, and times in seconds.
+
+    Every datagram takes `delay`. A reordered one, or a duplicate, takes up to `jitter` more.
+    Damage flips one bit.
+    """
+
+    loss: float = field(default=0.0, validator=_CHANCE)
+    duplication: float = field(default=0.0, validator=_CHANCE)
+    reordering: float = field(default=0.0, validator=_CHANCE)
+    damage: float = field(default=0.0, validator=_CHANCE)
+    delay: float = field(default=0.0, validator=validators.ge(0.0))
+    jitter: float = field(default=0.15, validator=validators.ge(0.0))
+
+
+class Link(Generic[Route]):
+    """Carries datagrams one way, each with a route that only the caller understands.
+
+    `faults` and `blackout` may be changed at any time. A full link drops, as a router does.
+    """
+
+    def __init__(self, faults: Faults, seed: int | str) -> None:
+        self.faults = faults
+        self.blackout = False
+        self.dropped = 0
+        self._random = Random(seed)
+        self._sent = 0
+        self._in_flight: list[tuple[float, int, bytes, Route]] = []
+
+    def send(self, data: bytes, route: Route, now: float) -> None:
+        faults = self.faults
+        if self.blackout or len(self._in_flight) >= MAX_IN_FLIGHT or self._happens(faults.loss):
+            self.dropped += 1
+            return
+        if data and self._happens(faults.damage):
+            data = self._flip_a_bit(data)
+        self._carry(data, route, now, late=self._happens(faults.reordering))
+        if self._happens(faults.duplication):
+            self._carry(data, route, now, late=True)
+
+    def next_deadline(self) -> float | None:
+        return self._in_flight[0][0] if self._in_flight else None
+
+    def arrivals(self, now: float) -> list[tuple[bytes, Route]]:
+        """Take everything that has arrived by now, in order."""
+        arrived = []
+        while self._in_flight and self._in_flight[0][0] <= now:
+            arrived.append(heappop(self._in_flight)[2:])
+        return arrived
+
+    def _happens(self, chance: float) -> bool:
+        return chance > 0 and self._random.random() < chance
+
+    def _flip_a_bit(self, data: bytes) -> bytes:
+        damaged = bytearray(data)
+        damaged[self._random.randrange(len(data))] ^= 1 << self._random.randrange(8)
+        return bytes(damaged)
+
+    def _carry(self, data: bytes, route: Route, now: float, *, late: bool) -> None:
+        extra = self._random.uniform(0, self.faults.jitter) if late else 0.0
+        self._sent += 1
+        heappush(self._in_flight, (now + self.faults.delay + extra, self._sent, data, route))
