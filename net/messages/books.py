@@ -1,0 +1,62 @@
+"""Books, letters and signs."""
+
+from typing import Annotated, ClassVar
+
+from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.codec.fields import (
+    I32,
+    U32,
+    Bool,
+    Guid,
+    If,
+    Record,
+    Str,
+    record,
+)
+
+
+@record(kw_only=True)
+class Page(Record):
+    """A book's listing may leave `text` out, to be fetched with BookPageData."""
+
+    author_guid: Guid = 0
+    author: Str = ""
+    author_account: Str = ""
+    _version: ClassVar[U32] = 0xFFFF_0002
+    _has_text: ClassVar[U32]
+    ignore_author: Bool = False
+    text: Annotated[Str | None, If(0x1)] = None
+
+
+@record
+class BookData(Action):
+    subtype = 0x00AA
+    guid: Guid
+
+
+@record(kw_only=True)
+class BookDataResponse(Event):
+    subtype = 0x00B4
+    guid: Guid
+    max_pages: I32 = 1
+    page_count: I32 = 1
+    max_page_length: I32 = 1000
+    pages: tuple[Page, ...] = ()
+    inscription: Str = ""
+    scribe_guid: Guid = 0
+    scribe: Str = ""
+
+
+@record
+class BookPageData(Action):
+    subtype = 0x00AE
+    guid: Guid
+    index: I32
+
+
+@record
+class BookPageDataResponse(Event):
+    subtype = 0x00B8
+    guid: Guid
+    index: I32
+    page: Page

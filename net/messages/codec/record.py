@@ -1,0 +1,38 @@
+"""The base of every message and of every structure inside one."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import attrs
+
+__all__ = ["Record", "record"]
+
+if TYPE_CHECKING:
+    from attrs import frozen as record
+else:
+    # Record's shared methods stand in for generated ones, which would double the import time.
+    record = partial(attrs.frozen, eq=False, repr=False)
+
+
+@record
+class Record:
+    """A frozen value whose annotations, in order, are its layout on the wire."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and _values(self) == _values(other)
+
+    def __hash__(self) -> int:
+        return hash(_values(self))
+
+    def __repr__(self) -> str:
+        """Leaves out fields at their default, since an object's description has dozens."""
+        shown = (
+            f"{field.name}={value!r}"
+            for field, value in zip(attrs.fields(type(self)), _values(self), strict=True)
+            if value != field.default
+        )
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+def _values(value: Record) -> tuple[object, ...]:
+    return attrs.astuple(value, recurse=False)

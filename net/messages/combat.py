@@ -1,0 +1,136 @@
+"""Attacks, their results, and death."""
+
+from portalspace.net.messages.base import Action, Event, ServerMessage
+from portalspace.net.messages.codec.fields import (
+    F32,
+    F64,
+    U32,
+    U64,
+    Bool,
+    Guid,
+    Str,
+    record,
+)
+
+
+@record
+class ChangeCombatMode(Action):
+    subtype = 0x0053
+    mode: U32
+
+
+@record
+class TargetedMeleeAttack(Action):
+    subtype = 0x0008
+    target_guid: Guid
+    height: U32 = 2
+    power: F32 = 0.5
+
+
+@record
+class TargetedMissileAttack(Action):
+    subtype = 0x000A
+    target_guid: Guid
+    height: U32 = 2
+    accuracy: F32 = 0.5
+
+
+@record
+class CancelAttack(Action):
+    subtype = 0x01B7
+
+
+@record
+class QueryHealth(Action):
+    """Selects a creature, whose health the server then keeps reporting; 0 selects none."""
+
+    subtype = 0x01BF
+    guid: Guid
+
+
+@record
+class UpdateHealth(Event):
+    subtype = 0x01C0
+    guid: Guid
+    fraction: F32
+
+
+@record
+class CombatCommenceAttack(Event):
+    subtype = 0x01B8
+
+
+@record
+class AttackDone(Event):
+    subtype = 0x01A7
+    error: U32 = 0
+
+
+@record
+class AttackerNotification(Event):
+    """The player hit `name`, for `fraction` of its health."""
+
+    subtype = 0x01B1
+    name: Str
+    damage_type: U32
+    fraction: F64
+    damage: U32
+    critical: Bool = False
+    conditions: U64 = 0
+
+
+@record
+class DefenderNotification(Event):
+    """`name` hit the player."""
+
+    subtype = 0x01B2
+    name: Str
+    damage_type: U32
+    fraction: F64
+    damage: U32
+    location: U32 = 0
+    critical: Bool = False
+    conditions: U64 = 0
+
+
+@record
+class EvasionAttackerNotification(Event):
+    """`name` evaded the player."""
+
+    subtype = 0x01B3
+    name: Str
+
+
+@record
+class EvasionDefenderNotification(Event):
+    """The player evaded `name`."""
+
+    subtype = 0x01B4
+    name: Str
+
+
+@record
+class VictimNotification(Event):
+    """The player died."""
+
+    subtype = 0x01AC
+    text: Str
+
+
+@record
+class KillerNotification(Event):
+    subtype = 0x01AD
+    text: Str
+
+
+@record
+class PlayerKilled(ServerMessage):
+    opcode = 0x019E
+    text: Str
+    victim_guid: Guid
+    killer_guid: Guid
+
+
+@record
+class Suicide(Action):
+    subtype = 0x0279

@@ -1,0 +1,170 @@
+"""Fellowships and friends."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
+
+from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.codec.fields import (
+    EMPTY,
+    I32,
+    U16,
+    U32,
+    Ascii,
+    Bool,
+    Count,
+    Guid,
+    Record,
+    Str,
+    record,
+)
+from portalspace.net.messages.codec.kinds import (
+    Fixed,
+)
+
+
+@record
+class FellowshipCreate(Action):
+    subtype = 0x00A2
+    name: Ascii
+    share_experience: Bool = True
+
+
+@record
+class FellowshipRecruit(Action):
+    subtype = 0x00A5
+    guid: Guid
+
+
+@record
+class FellowshipQuitRequest(Action):
+    subtype = 0x00A3
+    disband: Bool = False
+
+
+@record
+class FellowshipDismissRequest(Action):
+    subtype = 0x00A4
+    guid: Guid
+
+
+@record
+class FellowshipUpdateRequest(Action):
+    """ACE sends the fellows' vitals only while `panel_open`."""
+
+    subtype = 0x00A6
+    panel_open: Bool = True
+
+
+@record
+class FellowshipAssignNewLeader(Action):
+    subtype = 0x0290
+    guid: Guid
+
+
+@record
+class FellowshipChangeOpenness(Action):
+    subtype = 0x0291
+    open: Bool
+
+
+@record(kw_only=True)
+class Fellow(Record):
+    guid: Guid
+    experience_cached: U32 = 0
+    luminance_cached: U32 = 0
+    level: U32 = 1
+    max_health: U32 = 0
+    max_stamina: U32 = 0
+    max_mana: U32 = 0
+    health: U32 = 0
+    stamina: U32 = 0
+    mana: U32 = 0
+    share_loot: U32 = 0
+    name: Str
+
+
+@record(kw_only=True)
+class FellowshipLock(Record):
+    reserved: Annotated[bytes, Fixed("12s")] = bytes(12)
+    timestamp: U32 = 0
+    sequence: U32 = 0
+
+
+@record(kw_only=True)
+class FellowshipFullUpdate(Event):
+    """`departed` maps a former member to the time of leaving."""
+
+    subtype = 0x02BE
+    _count: ClassVar[U16]
+    _buckets: ClassVar[U16] = 16
+    fellows: Annotated[tuple[Fellow, ...], Count("_count")] = ()
+    name: Str
+    leader_guid: Guid
+    share_experience: Bool = True
+    even_share: Bool = True
+    open: Bool = False
+    locked: Bool = False
+    departed: Mapping[Guid, I32] = EMPTY
+    locks: Mapping[Str, FellowshipLock] = EMPTY
+
+
+@record
+class FellowshipUpdateFellow(Event):
+    """`update_type` is 1 for everything, 2 for statistics and 3 for vitals."""
+
+    subtype = 0x02C0
+    fellow: Fellow
+    update_type: U32 = 1
+
+
+@record
+class FellowshipFellowUpdateDone(Event):
+    subtype = 0x01C9
+
+
+@record
+class FellowshipQuit(Event):
+    subtype = 0x00A3
+    guid: Guid
+
+
+@record
+class FellowshipDismiss(Event):
+    subtype = 0x00A4
+    guid: Guid
+
+
+@record
+class FellowshipDisband(Event):
+    subtype = 0x02BF
+
+
+@record
+class AddFriend(Action):
+    subtype = 0x0018
+    name: Ascii
+
+
+@record
+class RemoveFriend(Action):
+    subtype = 0x0017
+    guid: Guid
+
+
+@record(kw_only=True)
+class Friend(Record):
+    guid: Guid
+    online: Bool = False
+    appears_offline: Bool = False
+    name: Str
+    friends: tuple[Guid, ...] = ()
+    friend_of: tuple[Guid, ...] = ()
+
+
+@record
+class FriendsListUpdate(Event):
+    """`update_type` is 0 for the whole list, 1 for added, 2 for removed and 4 for a status."""
+
+    subtype = 0x0021
+    friends: tuple[Friend, ...] = ()
+    update_type: U32 = 0

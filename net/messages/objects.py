@@ -1,0 +1,190 @@
+"""Objects appearing, changing, being used and going away."""
+
+from typing import ClassVar
+
+from portalspace.net.messages.base import Action, ClientMessage, Event, Queue, ServerMessage
+from portalspace.net.messages.codec.fields import (
+    F32,
+    U16,
+    U32,
+    Align,
+    Bool,
+    Guid,
+    Str,
+    record,
+)
+from portalspace.net.messages.descriptions import ModelDesc, PhysicsDesc, WeenieDesc
+
+
+@record(kw_only=True)
+class ObjectDescription(ServerMessage):
+    """What CreateObject and UpdateObject share."""
+
+    queue = Queue.SMARTBOX
+    guid: Guid
+    model: ModelDesc = ModelDesc()
+    physics: PhysicsDesc = PhysicsDesc()
+    weenie: WeenieDesc
+
+
+@record
+class CreateObject(ObjectDescription):
+    opcode = 0xF745
+
+
+@record
+class UpdateObject(ObjectDescription):
+    opcode = 0xF7DB
+
+
+@record
+class ForceObjectDescSend(ClientMessage):
+    """Asks for the description of an object that the client has heard of but not seen."""
+
+    opcode = 0xF6EA
+    queue = Queue.CONTROL
+    guid: Guid
+
+
+@record
+class PlayerCreate(ServerMessage):
+    opcode = 0xF746
+    queue = Queue.SMARTBOX
+    guid: Guid
+
+
+@record
+class DeleteObject(ServerMessage):
+    opcode = 0xF747
+    queue = Queue.SMARTBOX
+    guid: Guid
+    instance_seq: U16 = 0
+    _end: ClassVar[Align]
+
+
+@record
+class ObjDescEvent(ServerMessage):
+    opcode = 0xF625
+    queue = Queue.SMARTBOX
+    guid: Guid
+    model: ModelDesc = ModelDesc()
+    instance_seq: U16 = 0
+    visual_desc_seq: U16 = 0
+
+
+@record
+class SetState(ServerMessage):
+    opcode = 0xF74B
+    queue = Queue.SMARTBOX
+    guid: Guid
+    state: U32
+    instance_seq: U16 = 0
+    state_seq: U16 = 0
+
+
+@record
+class ParentEvent(ServerMessage):
+    opcode = 0xF749
+    queue = Queue.SMARTBOX
+    parent_guid: Guid
+    child_guid: Guid
+    location: U32 = 0
+    placement: U32 = 0
+    parent_instance_seq: U16 = 0
+    child_position_seq: U16 = 0
+
+
+@record
+class PickupEvent(ServerMessage):
+    opcode = 0xF74A
+    queue = Queue.SMARTBOX
+    guid: Guid
+    instance_seq: U16 = 0
+    position_seq: U16 = 0
+
+
+@record
+class Sound(ServerMessage):
+    opcode = 0xF750
+    queue = Queue.SMARTBOX
+    guid: Guid
+    sound: U32
+    volume: F32 = 1.0
+
+
+@record
+class Script(ServerMessage):
+    """A visual effect."""
+
+    opcode = 0xF755
+    queue = Queue.SMARTBOX
+    guid: Guid
+    script: U32
+    speed: F32 = 1.0
+
+
+@record
+class AdminEnvirons(ServerMessage):
+    """Fog of some colour, or a sound heard everywhere."""
+
+    opcode = 0xEA60
+    change: U32
+
+
+@record
+class UseItem(Action):
+    subtype = 0x0036
+    guid: Guid
+
+
+@record
+class UseWithTarget(Action):
+    subtype = 0x0035
+    guid: Guid
+    target_guid: Guid
+
+
+@record
+class UseDone(Event):
+    """Ends a use, a cast, a purchase or a sale."""
+
+    subtype = 0x01C7
+    error: U32 = 0
+
+
+@record
+class WeenieError(Event):
+    subtype = 0x028A
+    error: U32
+
+
+@record
+class WeenieErrorWithString(Event):
+    subtype = 0x028B
+    error: U32
+    text: Str
+
+
+@record
+class ConfirmationRequest(Event):
+    subtype = 0x0274
+    confirmation_type: U32
+    context: U32
+    text: Str
+
+
+@record
+class ConfirmationResponse(Action):
+    subtype = 0x0275
+    confirmation_type: U32
+    context: U32
+    accepted: Bool
+
+
+@record
+class ConfirmationDone(Event):
+    """The server has withdrawn its question."""
+
+    subtype = 0x0276
+    confirmation_type: U32
+    context: U32
