@@ -13,6 +13,7 @@ NO_CELL = 0
 # The game's tolerance for lengths, in metres.
 EPSILON = 0.0002
 
+_WHOLE_LANDBLOCK = 0xFFFF
 _LAST_OUTDOOR_CELL = CELLS_PER_SIDE**2
 _GRID_SIZE = LANDBLOCKS_PER_SIDE * CELLS_PER_SIDE
 
@@ -51,8 +52,11 @@ def from_grid(column: int, row: int) -> int:
 def locate(cell: int, x: float, y: float) -> tuple[int, float, float]:
     """The outdoor cell under a point of `cell`'s landblock, and the point in its own landblock.
 
-    With an unusable `cell`, or past the world's edge, the answer is NO_CELL and the same point.
+    0xXXYYFFFF also names a landblock. With an unusable `cell`, or past the world's edge, the
+    answer is NO_CELL and the same point.
     """
+    if cell & _WHOLE_LANDBLOCK == _WHOLE_LANDBLOCK:
+        cell = cell - _WHOLE_LANDBLOCK + 1
     if not (is_usable(cell) and math.isfinite(x) and math.isfinite(y)):
         return NO_CELL, x, y
     x = 0.0 if -EPSILON < x < EPSILON else x

@@ -1,7 +1,7 @@
 """Positions as text: map coordinates (`42.1N, 33.6E`) and the game's `@loc` line."""
 
+import array
 import re
-import struct
 from typing import NamedTuple
 
 from portalspace.world import cells
@@ -14,7 +14,7 @@ _MAP_CENTRE = 101.95
 
 _LABEL = re.compile(r"^(?:.*your location(?: is)?\s*:?|[@/]tele(?:loc)?)\s*", re.IGNORECASE)
 _MAP_AXIS = r"(\d+(?:[.,]\d*)?|\.\d+)\s*°?\s*(north|south|east|west|[nsew])"
-_MAP = re.compile(rf"{_MAP_AXIS}\s*[,;/]?\s*{_MAP_AXIS}\.?", re.IGNORECASE | re.ASCII)
+_MAP = re.compile(rf"{_MAP_AXIS}\s*[,;/]?\s*{_MAP_AXIS}", re.IGNORECASE | re.ASCII)
 _CELL = re.compile(r"(?:0x([0-9a-f]{1,8})|([0-9a-f]{8}))(?=[\s\[(,:]|$)", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
@@ -61,7 +61,7 @@ def parse(text: str, height: float) -> tuple[int, Vec3, Quat]:
     if len(text) > MAX_TEXT_LENGTH:
         raise InvalidPosition(f"a position is at most {MAX_TEXT_LENGTH} characters long")
     tidy = " ".join(text.replace("\N{MINUS SIGN}", "-").lstrip("\ufeff").split())
-    tidy = _LABEL.sub("", tidy.strip("\"' "))
+    tidy = _LABEL.sub("", tidy.strip("\"' ").rstrip("."))
     if match := _MAP.fullmatch(tidy.strip("()[] ")):
         cell, x, y = _read_map(match).locate()
         if cell == cells.NO_CELL:
@@ -85,8 +85,7 @@ def _axis_text(value: float, positive: str, negative: str) -> str:
 
 def _six_decimals(values: tuple[float, ...]) -> str:
     """The game prints float32 values, so 94.005 reads 94.004997."""
-    layout = f"{len(values)}f"
-    return " ".join(f"{value:.6f}" for value in struct.unpack(layout, struct.pack(layout, *values)))
+    return " ".join(f"{value:z.6f}" for value in array.array("f", values))
 
 
 def _read_map(match: re.Match[str]) -> MapCoordinates:

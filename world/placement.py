@@ -114,9 +114,13 @@ class _Search:
         return position.at_height(max(position.origin.z, self.shape.resting_height(ground)))
 
     def slide(self, start: Position) -> Position | None:
+        offsets = [start.offset_to(obstacle.position) for obstacle in self.obstacles]
         for offset in _rings(self.shape.moving_spheres[0].radius):
             candidate = self.lift(start.moved(offset))
-            if candidate is not None and not self.is_blocked(candidate):
+            # In a crowd the nearest body is nearly always the one in the way.
+            distances = [math.dist(other, offset) for other in offsets]
+            nearest = sorted(range(len(offsets)), key=distances.__getitem__)
+            if candidate and not self._blocks(candidate, (self.obstacles[i] for i in nearest)):
                 return candidate
         return None
 
@@ -132,10 +136,13 @@ class _Search:
         return self._placed(resting, ground)
 
     def is_blocked(self, position: Position) -> bool:
-        return any(not o.ethereal and o.overlaps(self.shape, position) for o in self.obstacles)
+        return self._blocks(position, self.obstacles)
 
     def touched(self, position: Position) -> tuple[int, ...]:
         return tuple(o.guid for o in self.obstacles if o.overlaps(self.shape, position))
+
+    def _blocks(self, position: Position, obstacles: Iterable[Obstacle]) -> bool:
+        return any(not o.ethereal and o.overlaps(self.shape, position) for o in obstacles)
 
     def _ground(self, position: Position) -> Ground | None:
         """The terrain under the first sphere, which need not be centred on the origin."""
@@ -153,11 +160,11 @@ class _Search:
 
 
 def _within_reach(shape: Shape, start: Position, obstacles: Iterable[Obstacle]) -> list[Obstacle]:
-    """The obstacles that a slide could meet, nearest first, as those block most of its tries."""
+    """The obstacles that a slide could meet."""
     limit = _SLIDE_RANGE + reach(shape)
-    ranged = ((start.horizontal_distance_to(o.position), o.guid, o) for o in obstacles)
-    near = [entry for entry in ranged if entry[0] <= limit + reach(entry[2].shape)]
-    return [obstacle for _, _, obstacle in sorted(near, key=lambda entry: entry[:2])]
+    return [
+        o for o in obstacles if start.horizontal_distance_to(o.position) <= limit + reach(o.shape)
+    ]
 
 
 def _rings(radius: float) -> Iterator[Vec3]:

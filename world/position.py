@@ -21,7 +21,7 @@ _ROTATION_TOLERANCE = 0.02
 class Position:
     """`origin` is in metres from the south-west corner of the cell's landblock."""
 
-    cell: int
+    cell: int = attrs.field(repr="0x{:08X}".format)
     origin: Vec3
     rotation: Quat = NORTH
 

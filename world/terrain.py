@@ -24,8 +24,6 @@ _OPEN_WATER_DEPTH = 0.9
 _WET_SHORE_DEPTH = 0.45
 _DRY_SHORE_DEPTH = 0.1
 
-_ONE_PER_VERTEX = [attrs.validators.min_len(VERTEX_COUNT), attrs.validators.max_len(VERTEX_COUNT)]
-
 
 class Ground(NamedTuple):
     """The terrain at one point. A body sinks `water_depth` below `z`."""
@@ -46,15 +44,17 @@ class Landblock:
     """
 
     id: int
-    heights: tuple[float, ...] = attrs.field(validator=_ONE_PER_VERTEX, repr=False)
-    terrain: tuple[int, ...] = attrs.field(
-        default=(LAND,) * VERTEX_COUNT, validator=_ONE_PER_VERTEX, repr=False
-    )
+    heights: tuple[float, ...] = attrs.field(repr=False)
+    terrain: tuple[int, ...] = attrs.field(default=(LAND,) * VERTEX_COUNT, repr=False)
     _wet: bytes = attrs.field(init=False, repr=False, eq=False)
 
     @_wet.default
     def _find_water(self) -> bytes:
         return bytes(word >> 2 & 0x1F in _WATER_TYPES for word in self.terrain)
+
+    def __attrs_post_init__(self) -> None:
+        if not len(self.heights) == len(self.terrain) == VERTEX_COUNT:
+            raise ValueError(f"a landblock needs {VERTEX_COUNT} heights and terrain words")
 
     @classmethod
     def sampled(

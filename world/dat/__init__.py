@@ -1,0 +1,1 @@
+"""Parsers for the game's DAT files, over any buffer."""
