@@ -31,7 +31,7 @@ STARTING_SKILLS = tuple(map(int, "0000001100000022101111212001111111112111210111
 class CharacterEntry(Record):
     guid: Guid
     name: Str
-    seconds_disabled: U32 = 0
+    delete_seconds: U32 = 0
 
 
 @record(kw_only=True)

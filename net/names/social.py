@@ -1,0 +1,90 @@
+"""Kinds of chat line, channel and question."""
+
+from enum import IntEnum
+
+
+class ChatType(IntEnum):
+    BROADCAST = 0
+    ALL_CHANNELS = 1
+    SPEECH = 2
+    TELL = 3
+    OUTGOING_TELL = 4
+    SYSTEM = 5
+    COMBAT = 6
+    MAGIC = 7
+    CHANNEL = 8
+    CHANNEL_SEND = 9
+    SOCIAL = 10
+    SOCIAL_SEND = 11
+    EMOTE = 12
+    ADVANCEMENT = 13
+    ABUSE = 14
+    HELP = 15
+    APPRAISAL = 16
+    SPELLCASTING = 17
+    ALLEGIANCE = 18
+    FELLOWSHIP = 19
+    WORLD_BROADCAST = 20
+    COMBAT_ENEMY = 21
+    COMBAT_SELF = 22
+    RECALL = 23
+    CRAFT = 24
+    SALVAGING = 25
+    ADMIN_TELL = 31
+
+
+class Channel(IntEnum):
+    ABUSE = 0x1
+    ADMIN = 0x2
+    AUDIT = 0x4
+    ADVOCATE1 = 0x8
+    ADVOCATE2 = 0x10
+    ADVOCATE3 = 0x20
+    QA1 = 0x40
+    QA2 = 0x80
+    DEBUG = 0x100
+    SENTINEL = 0x200
+    HELP = 0x400
+    FELLOW = 0x800
+    VASSALS = 0x1000
+    PATRON = 0x2000
+    MONARCH = 0x4000
+    AL_ARQAS = 0x8000
+    HOLTBURG = 0x1_0000
+    LYTELTHORPE = 0x2_0000
+    NANTO = 0x4_0000
+    RITHWIC = 0x8_0000
+    SAMSUR = 0x10_0000
+    SHOUSHI = 0x20_0000
+    YANSHI = 0x40_0000
+    YARAQ = 0x80_0000
+    CO_VASSALS = 0x100_0000
+    ALLEGIANCE_BROADCAST = 0x200_0000
+    FELLOW_BROADCAST = 0x400_0000
+    SOCIETY_CEL_HAN_BROADCAST = 0x800_0000
+    SOCIETY_ELD_WEB_BROADCAST = 0x1000_0000
+    SOCIETY_RAD_BLO_BROADCAST = 0x2000_0000
+    OLTHOI = 0x4000_0000
+
+
+class TurbineChatType(IntEnum):
+    ALLEGIANCE = 1
+    GENERAL = 2
+    TRADE = 3
+    LFG = 4
+    ROLEPLAY = 5
+    SOCIETY = 6
+    CELESTIAL_HAND = 7
+    ELDRYTCH_WEB = 8
+    RADIANT_BLOOD = 9
+    OLTHOI = 10
+
+
+class ConfirmationType(IntEnum):
+    SWEAR_ALLEGIANCE = 1
+    ALTER_SKILL = 2
+    ALTER_ATTRIBUTE = 3
+    FELLOWSHIP = 4
+    CRAFT_INTERACTION = 5
+    AUGMENTATION = 6
+    YES_NO = 7
