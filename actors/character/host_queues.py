@@ -1,0 +1,91 @@
+"""A queue of events for each host: in order, acknowledged, and never in anyone else's way."""
+
+from collections.abc import Callable, Sequence
+
+import attrs
+
+from portalspace.actors.errors import HostDetached
+from portalspace.actors.events.base import Event
+from portalspace.actors.protocol.hosts import Acknowledge, Detached, Receipt
+from portalspace.actors.snapshot import Snapshot
+from portalspace.runtime import Actor, Address
+
+EVENT_LIMIT = 50_000
+RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8)
+
+
+@attrs.frozen
+class RetryReceipt:
+    host: Address
+
+
+@attrs.define
+class _Queue:
+    events: list[Event] = attrs.Factory(list)
+    shown: Snapshot | None = None
+    waiting: bool = False
+    failures: int = 0
+
+
+class HostQueues:
+    """While a host is busy its events gather, and only the newest snapshot is kept for it."""
+
+    def __init__(self, owner: Actor, on_detach: Callable[[Address], None]) -> None:
+        self._owner = owner
+        self._on_detach = on_detach
+        self._queues: dict[Address, _Queue] = {}
+        self._snapshot = Snapshot()
+
+    def __contains__(self, host: Address | None) -> bool:
+        return host in self._queues
+
+    def attach(self, host: Address, backlog: Sequence[Event] = ()) -> None:
+        self._queues.setdefault(host, _Queue(list(backlog)))
+
+    def detach(self, host: Address) -> None:
+        if self._queues.pop(host, None) is not None:
+            self._on_detach(host)
+
+    def add(self, event: Event, only: Address | None = None) -> None:
+        for host, queue in self._queues.items():
+            if only is None or host is only:
+                queue.events.append(event)
+
+    def flush(self, snapshot: Snapshot) -> None:
+        """Ends a turn: every idle host that has news gets a receipt."""
+        self._snapshot = snapshot
+        for host, queue in list(self._queues.items()):
+            if len(queue.events) > EVENT_LIMIT:
+                self._expel(host, f"fell more than {EVENT_LIMIT} events behind")
+            else:
+                self._offer(host, queue)
+
+    def acknowledge(self, host: Address, answer: Acknowledge) -> None:
+        queue = self._queues.get(host)
+        if queue is None:
+            return
+        del queue.events[: answer.handled]
+        if answer.failure is None or answer.handled:
+            queue.failures = 0
+        if answer.failure is None:
+            queue.waiting = False
+            self._offer(host, queue)
+        elif queue.failures < len(RETRY_DELAYS):
+            self._owner.after(RETRY_DELAYS[queue.failures], RetryReceipt(host))
+            queue.failures += 1
+        else:
+            self._expel(host, f"failed {queue.failures + 1} times in a row: {answer.failure}")
+
+    def retry(self, host: Address) -> None:
+        if queue := self._queues.get(host):
+            queue.waiting, queue.shown = False, None
+            self._offer(host, queue)
+
+    def _offer(self, host: Address, queue: _Queue) -> None:
+        if not queue.waiting and (queue.events or queue.shown is not self._snapshot):
+            queue.waiting, queue.shown = True, self._snapshot
+            self._owner.send(host, Receipt(self._snapshot, tuple(queue.events)))
+
+    def _expel(self, host: Address, reason: str) -> None:
+        self._owner.send(host, Detached(HostDetached(f"{host.name} {reason}")))
+        self.detach(host)

@@ -1,0 +1,56 @@
+"""The six actors of one client, and what the five behind the teardown fence share."""
+
+import abc
+from collections.abc import Mapping
+
+import attrs
+
+from portalspace.actors.protocol.lifetime import Reset, ResetDone
+from portalspace.runtime import Actor, Address, Authority, Versioned, handles
+
+
+@attrs.frozen
+class Crew:
+    session: Address
+    directory: Address
+    set_position: Address
+    publication: Address
+    movement: Address
+    character: Address
+
+    @classmethod
+    def named(cls, prefix: str = "") -> "Crew":
+        return cls(*(Address(prefix + field.name) for field in attrs.fields(cls)))
+
+    @property
+    def fence(self) -> tuple[Address, ...]:
+        """The order of a reset. The Directory is first: nothing stale lands after its turn."""
+        return self.directory, self.set_position, self.publication, self.movement, self.character
+
+
+class Member(Actor):
+    """Holds the generation of its last reset, and refuses every other."""
+
+    def __init__(self, crew: Crew) -> None:
+        super().__init__()
+        self.crew = crew
+        self._adopt(0)
+
+    @abc.abstractmethod
+    def reset(self) -> None:
+        """Drops all that belongs to the generation now ending. Run again if it raises."""
+
+    def versions(self, message: Versioned) -> Mapping[str, int]:
+        return self._generation
+
+    @handles(Reset)
+    def _on_reset(self, message: Reset) -> None:
+        try:
+            self.reset()
+        finally:
+            self._adopt(message.generation)
+        self.reply(ResetDone(message.generation))
+
+    def _adopt(self, generation: int) -> None:
+        self._generation = {"generation": generation}
+        self.authority = Authority.of(generation=generation)

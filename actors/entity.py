@@ -1,0 +1,96 @@
+"""One object in the world, as it was at one moment."""
+
+import enum
+from collections.abc import Mapping
+
+import attrs
+
+from portalspace.net.messages import WeenieDesc
+from portalspace.net.names import ItemType, ObjectFlag, PhysicsState
+from portalspace.world.position import Position
+from portalspace.world.vectors import Vec3
+
+PropertyValue = int | float | bool | str | Position
+PropertyKey = tuple[str, int]
+"""A table (int, int64, bool, float, string, data_id, instance_id or position) and an id in it."""
+
+
+class Kind(enum.StrEnum):
+    PLAYER = "player"
+    MONSTER = "monster"
+    NPC = "npc"
+    VENDOR = "vendor"
+    CORPSE = "corpse"
+    PORTAL = "portal"
+    LIFESTONE = "lifestone"
+    DOOR = "door"
+    CONTAINER = "container"
+    PROJECTILE = "projectile"
+    FIXTURE = "fixture"
+    ITEM = "item"
+
+
+_KINDS_BY_FLAG = (
+    (int(ObjectFlag.PLAYER), Kind.PLAYER),
+    (int(ObjectFlag.VENDOR), Kind.VENDOR),
+    (int(ObjectFlag.CORPSE), Kind.CORPSE),
+    (int(ObjectFlag.PORTAL), Kind.PORTAL),
+    (int(ObjectFlag.LIFE_STONE), Kind.LIFESTONE),
+    (int(ObjectFlag.DOOR), Kind.DOOR),
+)
+
+
+def kind_of(description: WeenieDesc, physics_state: int) -> Kind:
+    for flag, kind in _KINDS_BY_FLAG:
+        if description.flags & flag:
+            return kind
+    if description.item_type & ItemType.CREATURE:
+        return Kind.MONSTER if description.flags & ObjectFlag.ATTACKABLE else Kind.NPC
+    if physics_state & PhysicsState.MISSILE:
+        return Kind.PROJECTILE
+    if description.item_type & ItemType.CONTAINER:
+        return Kind.CONTAINER
+    return Kind.FIXTURE if description.flags & ObjectFlag.STUCK else Kind.ITEM
+
+
+@attrs.frozen(repr=False, weakref_slot=False)
+class Entity:
+    """It never changes: look its GUID up again for a newer one.
+
+    `incarnation` tells apart two objects that held the GUID in turn. `position` is None for
+    anything that is held, worn or packed. `description` is kept current by property updates.
+    """
+
+    guid: int
+    incarnation: int
+    kind: Kind
+    description: WeenieDesc
+    position: Position | None
+    velocity: Vec3
+    physics_state: int
+    parent_guid: int | None
+    properties: Mapping[PropertyKey, PropertyValue] = attrs.field(hash=False)
+
+    @property
+    def name(self) -> str:
+        return self.description.name
+
+    @property
+    def wcid(self) -> int:
+        """The weenie class, which all objects of one sort share."""
+        return self.description.wcid
+
+    @property
+    def container_guid(self) -> int | None:
+        return self.description.container_guid or None
+
+    @property
+    def wielder_guid(self) -> int | None:
+        return self.description.wielder_guid or None
+
+    @property
+    def stack_size(self) -> int:
+        return self.description.stack_size or 1
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name!r} 0x{self.guid:08X}>"

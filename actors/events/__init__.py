@@ -1,0 +1,1 @@
+"""What hosts are told, in the order in which the server's messages were handled."""

@@ -1,0 +1,80 @@
+"""Objects coming, changing, being placed and going."""
+
+import enum
+
+import attrs
+
+from portalspace.actors.entity import Entity
+from portalspace.actors.events.base import Event
+
+
+class PlacementRoute(enum.StrEnum):
+    """Why a body is put somewhere, rather than moved there."""
+
+    FIRST_ENTRY = "first entry"
+    FORCED = "forced position"
+    TELEPORT = "teleport"
+    REMOTE_SNAP = "remote snap"
+    PROJECTILE = "projectile correction"
+    HOST = "host"
+
+
+class Removal(enum.StrEnum):
+    DELETED = "deleted"
+    REBORN = "reborn"
+    FORGOTTEN = "forgotten"
+
+
+@attrs.frozen
+class EntityEvent(Event):
+    entity: Entity
+
+
+@attrs.frozen
+class Spawned(EntityEvent):
+    """The first event about an entity."""
+
+
+@attrs.frozen
+class Updated(EntityEvent):
+    """Its description, a property, its state or its holder changed. Plain movement is no event."""
+
+
+@attrs.frozen
+class Removed(EntityEvent):
+    """The last event about an entity."""
+
+    reason: Removal
+
+
+@attrs.frozen
+class Placed(EntityEvent):
+    """The receipt of a committed placement. `touched` holds the GUIDs of bodies it overlaps."""
+
+    route: PlacementRoute
+    touched: tuple[int, ...] = ()
+
+
+@attrs.frozen
+class PlacementFailed(EntityEvent):
+    """Every attempt failed. The entity has no body until the server places it again."""
+
+    route: PlacementRoute
+    reason: str
+
+
+@attrs.frozen
+class EnteredPortalSpace(Event):
+    """The player is being teleported."""
+
+
+@attrs.frozen
+class Arrived(EntityEvent):
+    """The player has left portal space, after a login or a teleport, and the server is told."""
+
+
+@attrs.frozen
+class ApproachEnded(Event):
+    """A walk or turn that the server ordered for the player is over."""
+
+    arrived: bool

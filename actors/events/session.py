@@ -1,0 +1,76 @@
+"""The life of a session."""
+
+import attrs
+
+from portalspace.actors.errors import Error
+from portalspace.actors.events.base import Event
+from portalspace.net.messages import CharacterEntry
+
+
+@attrs.frozen
+class Connecting(Event):
+    """A generation has begun, and its login is under way."""
+
+
+@attrs.frozen
+class Connected(Event):
+    """The account is logged in, and no character has been chosen yet."""
+
+    account: str
+    slots: int
+    characters: tuple[CharacterEntry, ...]
+
+
+@attrs.frozen
+class CharacterSelected(Event):
+    character: CharacterEntry
+    created: bool
+
+
+@attrs.frozen
+class EnteredWorld(Event):
+    """The server has let the character in. It stands somewhere once it has `Arrived`."""
+
+
+@attrs.frozen
+class Disconnecting(Event):
+    """No more commands are sent. `error` is None if the stop was asked for."""
+
+    error: Error | None
+
+
+@attrs.frozen
+class Disconnected(Event):
+    """The last event of a generation: all its entities are gone, and `teardown` is finished."""
+
+    error: Error | None
+    teardown: tuple[str, ...]
+    restarting: bool
+
+
+@attrs.frozen
+class TeardownStalled(Event):
+    """`stage` keeps failing. The next start, stop or dispose takes the teardown up from there."""
+
+    stage: str
+    finished: tuple[str, ...]
+    error: Error
+
+
+@attrs.frozen
+class Disposed(Event):
+    """The session will never start again."""
+
+
+@attrs.frozen
+class Echo(Event):
+    """The server has answered a keep-alive."""
+
+    round_trip: float
+
+
+@attrs.frozen
+class UnknownMessage(Event):
+    """A server message that portalspace has no layout for, opcode first."""
+
+    data: bytes

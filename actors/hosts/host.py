@@ -1,0 +1,96 @@
+"""The base of every host, ours and yours."""
+
+import itertools
+import logging
+
+from portalspace.actors.errors import HostDetached, NotInWorld
+from portalspace.actors.events.base import Event, Outcome
+from portalspace.actors.protocol.hosts import (
+    Abandon,
+    Acknowledge,
+    Action,
+    Detached,
+    Perform,
+    Receipt,
+)
+from portalspace.actors.protocol.lifetime import Accepted, Reconnect, Start, Stop
+from portalspace.actors.snapshot import Snapshot
+from portalspace.runtime import Actor, Address, Authority, Rejected, handles
+
+logger = logging.getLogger("portalspace.host")
+
+
+class Host(Actor):
+    """Override `on_event` and `on_snapshot`. If one raises, the same call is tried again later.
+
+    Commands are made under the generation of `snapshot`, and go inert when that ends.
+    """
+
+    snapshot = Snapshot()
+    """The newest picture, which may be ahead of the event being handled."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._requests = itertools.count(1)
+
+    def bind(self, session: Address, character: Address) -> None:
+        """Called on attaching. These are the only two actors that a host can address."""
+        self._session, self._character = session, character
+
+    def on_event(self, event: Event) -> None:
+        """Called once for each event, in order."""
+
+    def on_snapshot(self, snapshot: Snapshot) -> None:
+        """Called after each batch of events, and when things have merely moved."""
+
+    def on_detached(self, error: HostDetached) -> None:
+        logger.error("%s", error)
+
+    def perform(
+        self, action: Action, timeout: float | None = None, authority: Authority | None = None
+    ) -> int:
+        """Starts an action, and returns the number that its `Outcome` will carry."""
+        request = next(self._requests)
+        authority = authority or self.snapshot.session.authority
+        self.send(self._character, Perform(authority, request, action, timeout))
+        return request
+
+    def abandon(self, request: int) -> None:
+        self.send(self._character, Abandon(request))
+
+    def start_session(self) -> None:
+        self.send(self._session, Start(self.snapshot.session.authority))
+
+    def reconnect_session(self) -> None:
+        self.send(self._session, Reconnect(self.snapshot.session.authority))
+
+    def stop_session(self) -> None:
+        self.send(self._session, Stop(self.snapshot.session.authority))
+
+    @handles(Receipt)
+    def _on_receipt(self, receipt: Receipt) -> None:
+        self.snapshot = receipt.snapshot
+        handled = 0
+        try:
+            for event in receipt.events:
+                self.on_event(event)
+                handled += 1
+            self.on_snapshot(receipt.snapshot)
+        except Exception as error:
+            logger.debug("%s failed and will be retried", self.address.name, exc_info=True)
+            self.reply(Acknowledge(handled, f"{type(error).__name__}: {error}"))
+        else:
+            self.reply(Acknowledge(handled))
+
+    @handles(Detached)
+    def _on_detached(self, message: Detached) -> None:
+        self.on_detached(message.error)
+
+    @handles(Accepted)
+    def on_accepted(self, message: Accepted) -> None:
+        """The Session has taken a start, reconnect or stop; its events tell the rest."""
+
+    def on_rejected(self, rejection: Rejected) -> None:
+        if isinstance(rejection.message, Perform):
+            error = NotInWorld(f"the session that the action was for has ended: {rejection.reason}")
+            self.on_event(Outcome(rejection.message.request, error=error))

@@ -1,0 +1,1 @@
+"""The messages between a client's actors, one module to a conversation."""

@@ -1,0 +1,81 @@
+"""Starting and ending a generation, and the traffic that belongs to one."""
+
+import attrs
+
+from portalspace.actors.events.base import Event
+from portalspace.actors.snapshot import SessionStatus
+from portalspace.net.messages import ClientMessage, ServerMessage
+from portalspace.runtime import Versioned
+
+
+@attrs.frozen
+class Start(Versioned):
+    """To the Session, like the next three. Each is answered by `Accepted` or `Rejected`."""
+
+
+@attrs.frozen
+class Reconnect(Versioned):
+    pass
+
+
+@attrs.frozen
+class Stop(Versioned):
+    pass
+
+
+@attrs.frozen
+class Dispose:
+    """Stops for good, whatever the generation."""
+
+
+@attrs.frozen
+class Accepted:
+    command: object
+
+
+@attrs.frozen
+class Reset:
+    """One post of the teardown fence: drop everything, and refuse older generations from now."""
+
+    generation: int
+
+
+@attrs.frozen
+class ResetDone:
+    generation: int
+
+
+@attrs.frozen
+class Announce:
+    """Session, Directory, Character. Unversioned, since it must report a generation's end."""
+
+    status: SessionStatus
+    event: Event | None
+
+
+@attrs.frozen
+class SetIdentity(Versioned):
+    """Session to Directory: which GUID is the local player."""
+
+    guid: int
+
+
+@attrs.frozen
+class Inbound(Versioned):
+    """Session to Directory: server messages, in order."""
+
+    messages: tuple[ServerMessage, ...]
+
+
+@attrs.frozen
+class Transmit(Versioned):
+    """To the Session's command gate. `Rejected` while it is inert, or if this cannot be encoded."""
+
+    message: ClientMessage
+
+
+@attrs.frozen
+class Captured:
+    """To a passive Session: one whole server message, in place of a connection."""
+
+    payload: bytes

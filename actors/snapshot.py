@@ -1,0 +1,77 @@
+"""The immutable picture that the owners of state publish and hosts borrow."""
+
+import enum
+
+import attrs
+
+from portalspace.actors.entity import Entity
+from portalspace.actors.guid_map import GuidMap
+from portalspace.net.messages import CharacterEntry
+from portalspace.runtime import Authority
+from portalspace.world.position import Position
+
+
+class Phase(enum.StrEnum):
+    STOPPED = "stopped"
+    CONNECTING = "connecting"
+    CONNECTED = "connected"
+    IN_WORLD = "in world"
+    STOPPING = "stopping"
+    DISPOSED = "disposed"
+
+
+@attrs.frozen
+class Traffic:
+    """Totals over all generations, as of the latest session event."""
+
+    messages: int = 0
+    unknown: int = 0
+    malformed: int = 0
+    datagrams_sent: int = 0
+    datagrams_received: int = 0
+    retransmissions_sent: int = 0
+    retransmissions_received: int = 0
+
+
+@attrs.frozen
+class SessionStatus:
+    """The Session's part. A command made under `authority` dies with this generation.
+
+    `clock_offset` is the server's time less the dispatcher's.
+    """
+
+    authority: Authority = Authority.of(generation=0)
+    phase: Phase = Phase.STOPPED
+    server_name: str = ""
+    characters: tuple[CharacterEntry, ...] = ()
+    clock_offset: float | None = None
+    traffic: Traffic = Traffic()
+
+
+@attrs.frozen
+class Course:
+    """Where the player is heading, and whom for."""
+
+    goal: Position | None = None
+    target_guid: int | None = None
+
+
+@attrs.frozen
+class WorldView:
+    """The Directory's part. `player_versions` is None while the player has no live body."""
+
+    entities: GuidMap[Entity] = GuidMap()
+    player_guid: int = 0
+    player_versions: Authority | None = None
+    in_portal_space: bool = False
+    course: Course = Course()
+
+    @property
+    def player(self) -> Entity | None:
+        return self.entities.get(self.player_guid)
+
+
+@attrs.frozen
+class Snapshot:
+    session: SessionStatus = SessionStatus()
+    world: WorldView = WorldView()
