@@ -1,15 +1,13 @@
 """The actor: synchronous handlers, chosen by message type, behind a version check."""
 
+import math
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from portalspace.runtime.address import REJECTIONS_KEPT, Address
 from portalspace.runtime.authority import Rejected, Stale, Versioned
 from portalspace.runtime.pykka_bridge import DispatchedActor
 from portalspace.runtime.timers import Timer
-
-if TYPE_CHECKING:
-    from portalspace.runtime.dispatcher import Dispatcher
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
@@ -27,18 +25,18 @@ def handles(*message_types: type) -> Callable[[Handler], Handler]:
 class Actor(DispatchedActor):
     """Handlers run to completion. They never block, read a wall clock or touch a socket."""
 
-    address: Address
-    dispatcher: "Dispatcher"
     sender: Address | None = None
     """Who sent the message being handled; `None` for the world outside."""
 
-    _handlers: ClassVar[dict[type, str]] = {}
+    _handlers: ClassVar[dict[type, tuple[str, bool]]] = {}
+    """By message type: the handler's name, and whether the version check comes first."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._handlers = cls._handlers | {
-            message_type: name
-            for name, member in vars(cls).items()
+        cls._handlers = {
+            message_type: (name, issubclass(message_type, Versioned))
+            for base in reversed(cls.__mro__)
+            for name, member in vars(base).items()
             for message_type in getattr(member, "handles", ())
         }
 
@@ -53,6 +51,8 @@ class Actor(DispatchedActor):
     def reply(self, message: object) -> None:
         if self.sender is not None:
             self.send(self.sender, message)
+        elif self._question is not None:
+            self._question.answer(message)
 
     def reject(self, message: object, reason: Stale | str) -> None:
         rejection = Rejected(message, reason)
@@ -60,8 +60,11 @@ class Actor(DispatchedActor):
         self.reply(rejection)
 
     def at(self, due: float, message: object) -> Timer:
+        if math.isnan(due):
+            raise ValueError("a timer cannot be due at NaN")
         timer = Timer(due, self.address, message)
-        self.dispatcher.schedule(timer)
+        if due < math.inf:
+            self.dispatcher.schedule(timer)
         return timer
 
     def after(self, delay: float, message: object) -> Timer:
@@ -71,16 +74,16 @@ class Actor(DispatchedActor):
         """The versions that this actor answers for, as they bear on `message`."""
         return {}
 
-    def on_receive(self, message: object) -> None:
-        if isinstance(message, Versioned):
-            stale = message.authority.stale_against(self.versions(message))
-            if stale is not None:
-                self.reject(message, stale)
-                return
-        name = self._handlers.get(type(message))
-        if name is None:
-            raise TypeError(f"{self.address.name} has no handler for {type(message).__name__}")
-        getattr(self, name)(message)
+    def on_receive(self, message: Any) -> None:
+        try:
+            name, versioned = self._handlers[type(message)]
+        except KeyError:
+            kind = type(message).__name__
+            raise TypeError(f"{self.address.name} has no handler for {kind}") from None
+        if versioned and (stale := message.authority.stale_against(self.versions(message))):
+            self.reject(message, stale)
+        else:
+            getattr(self, name)(message)
 
     @handles(Rejected)
     def on_rejected(self, rejection: Rejected) -> None:

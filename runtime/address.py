@@ -14,26 +14,41 @@ MAILBOX_LIMIT = 65_536
 INTAKE_LIMIT = 8_192
 """Past this depth `Dispatcher.tell` refuses, so a flood from outside cannot crowd out actors."""
 
+FAILURE_RESERVE = 1_024
+"""Room past `MAILBOX_LIMIT` for `Failed` alone, so that a swamped supervisor still hears."""
+
 REJECTIONS_KEPT = 8
 
 
 class MailboxFull(Exception):
-    """An actor fell `MAILBOX_LIMIT` messages behind."""
+    """An actor fell too far behind to be given another message."""
 
 
 @attrs.define(eq=False, repr=False)
 class Address:
     """Made before its actor, so that actors which need each other can be built in any order.
 
-    Only the runtime writes to it; the counters are there for diagnostics.
+    It serves one actor, once. Only the runtime writes to it; the rest is there for diagnostics.
     """
 
     name: str
     actor: "Actor | None" = attrs.field(default=None, init=False)
     supervisor: "Address | None" = attrs.field(default=None, init=False)
-    depth: int = attrs.field(default=0, init=False)
+    stopped: bool = attrs.field(default=False, init=False)
+    # Each counter has one writer at a time, so the delivery path needs no lock.
+    posted: int = attrs.field(default=0, init=False)
+    told: int = attrs.field(default=0, init=False)
     delivered: int = attrs.field(default=0, init=False)
+    dropped: int = attrs.field(default=0, init=False)
+    overflow_reported_until: int = attrs.field(default=0, init=False)
     rejections: "tuple[Rejected, ...]" = attrs.field(default=(), init=False)
+    failure: Exception | None = attrs.field(default=None, init=False)
+    """What a handler last raised."""
+
+    @property
+    def depth(self) -> int:
+        """Messages waiting."""
+        return 0 if self.stopped else self.posted + self.told - self.delivered
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

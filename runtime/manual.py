@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from portalspace.runtime.address import INTAKE_LIMIT, MAILBOX_LIMIT, Address, Failed, MailboxFull
+from portalspace.runtime.address import MAILBOX_LIMIT, Address
 from portalspace.runtime.dispatcher import Dispatcher
 from portalspace.runtime.timers import Timer, TimerHeap
 
@@ -14,44 +14,66 @@ BATCH = 4_096
 class ManualDispatcher(Dispatcher):
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
+        self.on_lateness: Callable[[float], None] | None = None
+        """Hears, for each timer, how many seconds after its due time it fired."""
         self._clock = clock
         self._queue: deque[tuple[Address | None, Address, object]] = deque()
         self._timers = TimerHeap()
+        self._wake: Callable[[], None] | None = None
+        """Set while whoever pumps is asleep."""
 
     def now(self) -> float:
         return self._clock()
 
     def post(self, sender: Address, to: Address, message: object) -> None:
-        if to.depth >= MAILBOX_LIMIT and not isinstance(message, Failed):
-            self.report(to, message, MailboxFull(to.name))
+        if to.posted + to.told - to.delivered >= MAILBOX_LIMIT and self._overflows(to, message):
             return
-        to.depth += 1
+        to.posted += 1
         self._queue.append((sender, to, message))
+        if wake := self._wake:
+            wake()
 
-    def tell(self, to: Address, message: object) -> bool:
-        if to.actor is None or to.depth >= INTAKE_LIMIT:
-            return False
-        to.depth += 1
+    def _take_in(self, to: Address, message: object) -> None:
         self._queue.append((None, to, message))
-        return True
+        if wake := self._wake:
+            wake()
 
     def schedule(self, timer: Timer) -> None:
         self._timers.add(timer)
+        if wake := self._wake:
+            wake()
 
     def next_due(self) -> float | None:
         """When the next timer wants a `pump`."""
         return self._timers.next_due()
 
     def pump(self, limit: int = BATCH) -> bool:
-        """Fires due timers and delivers up to `limit` messages. True if more are waiting."""
-        now = self.now()
-        while timer := self._timers.pop_due(now):
+        """Fires up to `limit` due timers, then delivers up to `limit` messages. True if more wait.
+
+        A timer set during a pump waits for the next, however soon it is due.
+        """
+        now = self._clock()
+        due = self._timers.pop_due(now, limit)
+        timers_left = len(due) == limit and (at := self.next_due()) is not None and at <= now
+        for timer in due:
+            if self.on_lateness is not None and timer.pending:
+                self.on_lateness(self._clock() - timer.due)
             self.fire(timer)
-        queue, deliver = self._queue, self.deliver
+        queue = self._queue
         for _ in range(limit):
             if not queue:
-                return False
+                break
             sender, to, message = queue.popleft()
-            to.depth -= 1
-            deliver(sender, to, message)
-        return bool(queue)
+            actor = to.actor
+            if actor is None or sender is None or self.observers:
+                self.deliver(sender, to, message)
+                continue
+            # The common case of `deliver`, inline: this loop is the hottest in the process.
+            to.delivered += 1
+            actor.sender = sender
+            try:
+                actor.on_receive(message)
+            except Exception as error:
+                to.failure = error
+                self.report(to, message, error)
+        return timers_left or bool(queue)

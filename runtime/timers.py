@@ -2,6 +2,8 @@
 
 import heapq
 import itertools
+import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import attrs
@@ -29,9 +31,9 @@ class TimerHeap:
 
     _SWEEP_FLOOR = 64
 
-    def __init__(self) -> None:
+    def __init__(self, order: Iterator[int] | None = None) -> None:
         self._heap: list[tuple[float, int, Timer]] = []
-        self._order = itertools.count()
+        self._order = order or itertools.count()
         self._sweep_at = self._SWEEP_FLOOR
 
     def add(self, timer: Timer) -> None:
@@ -39,18 +41,26 @@ class TimerHeap:
         if len(self._heap) > self._sweep_at:
             self._sweep()
 
-    def next_due(self) -> float | None:
+    def first(self) -> tuple[float, int, Timer] | None:
         heap = self._heap
-        while heap and not heap[0][2].pending:
+        while heap and not _is_live(heap[0][2]):
             heapq.heappop(heap)
-        return heap[0][0] if heap else None
+        return heap[0] if heap else None
 
-    def pop_due(self, now: float) -> Timer | None:
-        due = self.next_due()
-        return heapq.heappop(self._heap)[2] if due is not None and due <= now else None
+    def next_due(self) -> float | None:
+        first = self.first()
+        return first[0] if first else None
 
-    def pending(self) -> list[Timer]:
-        return [timer for _, _, timer in sorted(self._heap) if _is_live(timer)]
+    def pop(self) -> Timer:
+        return heapq.heappop(self._heap)[2]
+
+    def pop_due(self, now: float, limit: float = math.inf) -> list[Timer]:
+        heap = self._heap
+        due: list[Timer] = []
+        while heap and heap[0][0] <= now and len(due) < limit:
+            if _is_live(timer := heapq.heappop(heap)[2]):
+                due.append(timer)
+        return due
 
     def _sweep(self) -> None:
         self._heap = [entry for entry in self._heap if _is_live(entry[2])]
@@ -59,7 +69,7 @@ class TimerHeap:
 
 
 def _is_live(timer: Timer) -> bool:
-    return timer.pending and timer.owner.actor is not None
+    return timer.pending and not timer.owner.stopped
 
 
 class Alarm:
