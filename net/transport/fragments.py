@@ -10,7 +10,7 @@ MAX_MESSAGE_FRAGMENTS = 2048
 MAX_MESSAGE_SIZE = MAX_MESSAGE_FRAGMENTS * MAX_FRAGMENT_DATA
 MAX_PENDING_FRAGMENTS = 16384
 
-_FRAGMENT_ID = 0x80000000
+FRAGMENT_ID = 0x80000000
 
 
 def check_message(payload: bytes, queue: int) -> None:
@@ -26,9 +26,7 @@ def check_message(payload: bytes, queue: int) -> None:
 def split(sequence: int, payload: bytes, queue: int) -> list[Fragment]:
     starts = range(0, len(payload), MAX_FRAGMENT_DATA)
     return [
-        Fragment(
-            sequence, _FRAGMENT_ID, len(starts), i, queue, payload[at : at + MAX_FRAGMENT_DATA]
-        )
+        Fragment(sequence, FRAGMENT_ID, len(starts), i, queue, payload[at : at + MAX_FRAGMENT_DATA])
         for i, at in enumerate(starts)
     ]
 
