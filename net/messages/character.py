@@ -87,6 +87,7 @@ class _UpToInventory(Remainder):
     first place from which the two lists of items, both plausible, fill the message exactly.
     """
 
+    _LOWEST_GUID = 0x5000_0000
     _pair = Struct("<II")
 
     def read(self, data: bytes, at: int) -> tuple[bytes, int]:
@@ -103,9 +104,10 @@ class _UpToInventory(Remainder):
         (equipped,) = WORD.unpack_from(data, second)
         if second + 4 + 12 * equipped != len(data):
             return False
-        guid, container_type = self._pair.unpack_from(data, at + 4) if carried else (1, 0)
-        _, equip_mask = self._pair.unpack_from(data, second + 4) if equipped else (1, 1)
-        return bool(guid and container_type <= 2 and equip_mask)
+        if equipped and not self._pair.unpack_from(data, second + 4)[1]:
+            return False
+        items = self._pair.iter_unpack(memoryview(data)[at + 4 : second])
+        return all(guid >= self._LOWEST_GUID and slot_type <= 2 for guid, slot_type in items)
 
 
 @record(kw_only=True)

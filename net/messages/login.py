@@ -151,7 +151,6 @@ class LoginComplete(Action):
 @record
 class CharacterLogOffRequest(ClientMessage):
     opcode = 0xF653
-    guid: Annotated[Guid | None, Trailing()] = None
 
 
 @record
