@@ -40,8 +40,8 @@ class Pair:
     """A client and a server joined by two links. `tamper[direction]` may rewrite each datagram
     into any number of datagrams; `wire` records what was sent, before that."""
 
-    def __init__(self, seed=0, password_check=0.0, server=None, **client):
-        self.now = 1000.0
+    def __init__(self, seed=0, now=1000.0, password_check=0.0, server=None, **client):
+        self.now = now
         self.client = ClientConnection("heron", PASSWORD, self.now, **client)
         self.server = None
         self.up, self.down = Link(CLEAN, f"up {seed}"), Link(CLEAN, f"down {seed}")
