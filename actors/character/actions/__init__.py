@@ -1,0 +1,1 @@
+"""What a host can ask of the character, each with the procedure that sees it through."""

@@ -1,0 +1,31 @@
+"""Orders for the body, which Movement carries out."""
+
+import math
+
+import attrs
+
+from portalspace.actors.character.procedure import Doer, Procedure, Steps
+from portalspace.actors.protocol.steering import Follow, Halt, MoveTo, Order, Target
+
+WALK_PATIENCE = 300.0
+
+
+@attrs.frozen
+class Obey(Procedure):
+    order: Order
+
+    def __str__(self) -> str:
+        return type(self.order).__name__
+
+    @property
+    def patience(self) -> float:  # type: ignore[override]
+        return {Follow: math.inf, MoveTo: WALK_PATIENCE}.get(type(self.order), 30.0)
+
+    def targets(self) -> tuple[Target, ...]:
+        goal = getattr(self.order, "goal", None)
+        return (goal,) if isinstance(goal, Target) else ()
+
+    def steps(self, me: Doer) -> Steps[None]:
+        if not isinstance(self.order, Halt):
+            yield from me.give_way()
+        yield from me.steer(self.order)

@@ -1,0 +1,1 @@
+"""What the server has said about the character, as immutable values."""

@@ -1,0 +1,36 @@
+"""What people say, and what the server says."""
+
+import attrs
+
+from portalspace.actors.events.base import Event
+
+
+@attrs.frozen
+class Chat(Event):
+    """A line from a player or a creature. `own` is true for the echo of the player's own.
+
+    `channel` is "say", "tell", "emote", "spell" or a name such as "general" or "fellow".
+    `sender_guid` is 0 on the channels that do not give it.
+    """
+
+    text: str
+    sender: str
+    sender_guid: int
+    channel: str = "say"
+    own: bool = False
+
+
+@attrs.frozen
+class Tell(Chat):
+    """A line for the player alone."""
+
+    channel: str = "tell"
+
+
+@attrs.frozen
+class Notice(Event):
+    """A line from the server. `kind` is "error", "transient", "popup" or a chat type's name."""
+
+    text: str
+    kind: str
+    code: int | None = None
