@@ -1,0 +1,1 @@
+"""How bodies move. `space.Space` is the way in; the other modules are its parts."""

@@ -1,0 +1,267 @@
+"""The local player's side of movement: requests in, outcomes and reports for the server out."""
+
+import functools
+from collections.abc import Hashable
+
+from portalspace.world.motion import commands
+from portalspace.world.motion.body import Body
+from portalspace.world.motion.commands import NO_COMMAND, READY, HoldKey
+from portalspace.world.motion.formulas import Abilities
+from portalspace.world.motion.move_to import Goal
+from portalspace.world.motion.orders import AdoptState, ServerMovement
+from portalspace.world.motion.outputs import (
+    ApproachEnded,
+    ApproachStarted,
+    Finished,
+    JumpReport,
+    Output,
+)
+from portalspace.world.motion.parameters import DEFAULT_FLAGS, MoveFlag, MovementParameters
+from portalspace.world.motion.reporter import Reporter
+from portalspace.world.motion.requests import (
+    ChargeJump,
+    Follow,
+    HoldKeys,
+    Jump,
+    MoveTo,
+    Perform,
+    Request,
+    Stop,
+    TurnTo,
+)
+from portalspace.world.motion.results import Result
+from portalspace.world.motion.states import STAMP_RANGE, Action, MotionState
+from portalspace.world.motion.targets import Target
+from portalspace.world.position import Position
+
+_CHARGE_SECONDS = 1.0
+_DUAL_WIELD_CHARGE_SECONDS = 0.8
+_REPLAN_ANGLE = 60.0
+_NEAREST_TO_A_POINT = 0.02
+
+# Indexed by a key's direction, so that -1 is the last.
+_FORWARD_KEYS = (READY, commands.WALK_FORWARD, commands.WALK_BACKWARDS)
+_SIDESTEP_KEYS = (NO_COMMAND, *commands.SIDESTEPS)
+_TURN_KEYS = (NO_COMMAND, *commands.TURNS)
+
+
+class Controller:
+    """Makes `body` the local player. It works before the body joins a space, and keeps its news."""
+
+    def __init__(self, body: Body, abilities: Abilities | None = None) -> None:
+        body.is_local = True
+        self.body = body
+        self.reporter = Reporter(body)
+        self._movement = body.movement
+        self._interpreter = body.movement.interpreter
+        self._server_in_charge = False
+        self._keys = HoldKeys()
+        self._charged_at: float | None = None
+        self._stamp = 0
+        self._move_token: Hashable = None
+        self._jump_tokens: list[Hashable] = []
+        self._unsent_actions: tuple[Action, ...] = ()
+        self._jumps: list[JumpReport] = []
+        self._events: list[Output] = []
+        self._has_arrived = False
+        if abilities:
+            self.set_abilities(abilities)
+
+    def set_abilities(self, abilities: Abilities) -> None:
+        interpreter = self._interpreter
+        old_rate = interpreter.run_rate
+        interpreter.set_abilities(abilities)
+        if interpreter.run_rate != old_rate:
+            interpreter.reapply()
+            interpreter.retire()
+            self._movement.move_to.resume()
+
+    def request(self, token: Hashable, request: Request) -> None:
+        match request:
+            case HoldKeys():
+                self._hold(request)
+                self._finish(token, Result.DONE)
+            case ChargeJump():
+                self._finish(token, self._charge())
+            case Jump(power):
+                self._jump(token, self._charged_power() if power is None else power)
+            case Stop():
+                self._stop()
+                self._finish(token, Result.DONE)
+            case Perform(command):
+                self._finish(token, self._perform(command))
+            case MoveTo() | TurnTo() | Follow():
+                self._stop()
+                self._interpreter.autonomous = False
+                self._move_token = token
+                self._movement.move_to.begin(
+                    _goal_of(request), functools.partial(self._on_move_end, token)
+                )
+
+    def cancel(self, token: Hashable) -> None:
+        """Ends that request if it is still under way, and disturbs no other."""
+        if token in self._jump_tokens:
+            self._jump_tokens.remove(token)
+            self._finish(token, Result.CANCELLED)
+        elif token == self._move_token and not self._server_in_charge:
+            self._movement.move_to.cancel()
+
+    def receive(self, movement: ServerMovement) -> None:
+        """Any movement but the echo of the player's own puts the server in charge."""
+        if movement.autonomous or not movement.is_usable:
+            return
+        self._movement.interrupt()
+        self._server_in_charge = True
+        self.reporter.forget_state()
+        if not isinstance(movement.order, AdoptState):
+            self._events.append(ApproachStarted(movement.order.target))
+        self._movement.receive(movement, self._on_approach_end)
+
+    def break_off(self, result: Result) -> None:
+        """Ends every request under way, for a teleport or for good."""
+        self._movement.stop_completely(result)
+        self._end_jumps(result)
+        self._end_charge()
+
+    def retire(self) -> list[Output]:
+        """The last outcomes of a player that has left the world, or will never enter it."""
+        self.break_off(Result.NO_BODY)
+        events, self._events = self._events, []
+        return events
+
+    def collect(self) -> list[Output]:
+        """The news since the last call. Reports come first, so a use can follow its arrival."""
+        reporter, news = self.reporter, list[Output]()
+        # Under the server's charge a state would cancel the use that it has pending.
+        if not self._server_in_charge:
+            if report := reporter.state(*self._shown_state(), self._unsent_actions):
+                news.append(report)
+            self._unsent_actions = ()
+        news += self._jumps
+        if self._has_arrived and self.body.on_walkable:
+            news.append(reporter.position())
+        elif position := reporter.position_if_due():
+            news.append(position)
+        if self.body.on_walkable:
+            self._end_jumps(Result.DONE)
+        news += self._events
+        self._jumps, self._events, self._has_arrived = [], [], False
+        return news
+
+    def _shown_state(self) -> tuple[MotionState, HoldKey]:
+        """The raw state, or the keys that would do what the client's own move-to is doing."""
+        interpreter, trip = self._interpreter, self._movement.move_to.trip
+        if trip is None:
+            return interpreter.raw, interpreter.hold_key
+        forward = trip.gait.command if trip.gait else READY
+        return MotionState(interpreter.raw.style, forward, turn=trip.turning), trip.hold_key
+
+    def _take_charge(self) -> None:
+        interpreter = self._interpreter
+        self._movement.interrupt()
+        self._server_in_charge = False
+        if not interpreter.autonomous:
+            interpreter.autonomous = True
+            interpreter.reapply()
+            interpreter.retire()
+
+    def _hold(self, keys: HoldKeys) -> None:
+        interpreter = self._interpreter
+        is_repeat, self._keys = keys == self._keys, keys
+        is_any_held = keys.forward or keys.sidestep or keys.turn
+        # Neither a host that repeats its keys every frame nor a late release interrupts a move.
+        if is_repeat and self.body.is_moving_to:
+            return
+        if is_any_held or any(interpreter.raw.interpreted(HoldKey.NONE, 1.0).rates):
+            self._take_charge()
+            raw = interpreter.raw
+            self._switch(raw.forward, _FORWARD_KEYS[keys.forward])
+            self._switch(raw.sidestep, _SIDESTEP_KEYS[keys.sidestep])
+            self._switch(raw.turn, _TURN_KEYS[keys.turn])
+        interpreter.hold(HoldKey.RUN if keys.run else HoldKey.NONE)
+        interpreter.retire()
+
+    def _switch(self, held: int, wanted: int) -> None:
+        if wanted == held:
+            return
+        if wanted in (READY, NO_COMMAND):
+            self._interpreter.release(held)
+        else:
+            self._interpreter.press(wanted)
+
+    def _stop(self) -> None:
+        self._take_charge()
+        self._end_charge()
+        self._keys = HoldKeys()
+        self._interpreter.stop_all()
+
+    def _perform(self, command: int) -> Result:
+        self._take_charge()
+        self._stamp = (self._stamp + 1) % STAMP_RANGE
+        result = self._interpreter.press(command, stamp=self._stamp)
+        if result is Result.DONE and command & commands.ACTION:
+            self._unsent_actions += (Action(command, stamp=self._stamp, autonomous=True),)
+        return result
+
+    def _charge(self) -> Result:
+        # Between the nodes of a move the body is still, and a long jump would pin it there.
+        self._movement.move_to.cancel()
+        result = self._interpreter.charge_jump()
+        if result is Result.DONE and self._charged_at is None:
+            self._charged_at = self.body.clock.now
+        return result
+
+    def _charged_power(self) -> float:
+        if self._charged_at is None:
+            return 1.0
+        is_dual_wielding = self._interpreter.state.style == commands.DUAL_WIELD
+        seconds = _DUAL_WIELD_CHARGE_SECONDS if is_dual_wielding else _CHARGE_SECONDS
+        return min((self.body.clock.now - self._charged_at) / seconds, 1.0)
+
+    def _end_charge(self) -> None:
+        self._charged_at = None
+        self._interpreter.standing_long_jump = False
+
+    def _jump(self, token: Hashable, power: float) -> None:
+        self._take_charge()
+        launch = self._interpreter.jump(power)
+        self._end_charge()
+        if isinstance(launch, Result):
+            self._finish(token, launch)
+        else:
+            self._jump_tokens.append(token)
+            self._jumps.append(JumpReport(power, launch, self.body.position))
+
+    def _end_jumps(self, result: Result) -> None:
+        while self._jump_tokens:
+            self._finish(self._jump_tokens.pop(0), result)
+
+    def _on_move_end(self, token: Hashable, result: Result) -> None:
+        self._has_arrived |= result is Result.DONE
+        self._finish(token, result)
+
+    def _on_approach_end(self, result: Result) -> None:
+        self._has_arrived |= result is Result.DONE
+        self._events.append(ApproachEnded(result))
+
+    def _finish(self, token: Hashable, result: Result) -> None:
+        self._events.append(Finished(token, result))
+
+
+def _goal_of(request: MoveTo | TurnTo | Follow) -> Goal:
+    if isinstance(request, TurnTo):
+        if isinstance(request.goal, Position | Target):
+            return Goal(request.goal, MovementParameters(hold_key=HoldKey.RUN), walks=False)
+        params = MovementParameters(desired_heading=request.goal, hold_key=HoldKey.RUN)
+        return Goal(None, params, walks=False)
+    where = request.goal if isinstance(request, MoveTo) else request.target
+    is_point = isinstance(where, Position)
+    flags = DEFAULT_FLAGS ^ (MoveFlag.CAN_CHARGE if request.run else MoveFlag.CAN_RUN)
+    params = MovementParameters(
+        flags ^ MoveFlag.USE_SPHERES if is_point else flags,
+        distance_to_object=max(request.within, _NEAREST_TO_A_POINT),
+        hold_key=HoldKey.RUN if request.run else HoldKey.NONE,
+        ignore_height=is_point,
+        replan_angle=_REPLAN_ANGLE,
+    )
+    return Goal(where, params, follows=isinstance(request, Follow))

@@ -1,0 +1,91 @@
+"""What a space has to tell its owner."""
+
+from collections.abc import Hashable
+
+import attrs
+
+from portalspace.world.motion.commands import HoldKey
+from portalspace.world.motion.results import Result
+from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.position import Position
+from portalspace.world.vectors import Vec3
+
+
+@attrs.frozen
+class Moved:
+    """A body's newest pose. `velocity` is in the world's axes, and zero once it rests."""
+
+    guid: int
+    incarnation: int
+    position: Position
+    velocity: Vec3
+    grounded: bool
+
+
+@attrs.frozen
+class Finished:
+    """The one outcome of a request."""
+
+    token: Hashable
+    result: Result
+
+    @property
+    def completed(self) -> bool:
+        """True for an arrival or a landing, and never for a cancellation."""
+        return self.result is Result.DONE
+
+
+@attrs.frozen
+class ApproachStarted:
+    """The server is walking or turning the local player, as it does before a use."""
+
+    target: int | None
+
+
+@attrs.frozen
+class ApproachEnded:
+    result: Result
+
+
+@attrs.frozen
+class StateReport:
+    """To be sent as MoveToState. `state` is raw."""
+
+    state: MotionState
+    hold_key: HoldKey
+    actions: tuple[Action, ...]
+    position: Position
+    grounded: bool
+    standing_long_jump: bool
+
+
+@attrs.frozen
+class PositionReport:
+    """To be sent as AutonomousPosition."""
+
+    position: Position
+    grounded: bool
+
+
+@attrs.frozen
+class JumpReport:
+    """To be sent as Jump. `velocity` is in the body's own frame."""
+
+    power: float
+    velocity: Vec3
+    position: Position
+
+
+@attrs.frozen
+class GoalSnapshot:
+    """What a body is heading for. `stalled` means that it walks and gets no nearer."""
+
+    destination: Position | None
+    heading: float | None
+    target: int | None
+    stalled: bool = False
+    stuck: bool = False
+
+
+Report = StateReport | PositionReport | JumpReport
+Output = Moved | Finished | ApproachStarted | ApproachEnded | Report

@@ -1,0 +1,63 @@
+"""Decides when the server must hear of the local player."""
+
+import math
+
+from portalspace.world.motion.body import Body
+from portalspace.world.motion.commands import HoldKey
+from portalspace.world.motion.outputs import PositionReport, StateReport
+from portalspace.world.motion.states import STILL, Action, MotionState
+from portalspace.world.vectors import Vec3
+
+# A hair under a second, which a sum of steps may just miss.
+POSITION_INTERVAL = 1.0 - 1e-6
+
+
+class Reporter:
+    """Remembers what the server was last told, and reports only news."""
+
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        self._state: tuple[MotionState, HoldKey, bool] | None = (STILL, HoldKey.NONE, False)
+        self._position = body.position
+        self._plane: Vec3 | None = body.footing.normal
+        self._reported_at = -math.inf
+
+    @property
+    def owes_position(self) -> bool:
+        return self._body.position != self._position
+
+    def forget_state(self) -> None:
+        """The server has imposed a state, so the player's next one is news whatever it is."""
+        self._state = None
+
+    def accept_position(self) -> None:
+        """The server knows where the body is now."""
+        body = self._body
+        self._position, self._reported_at = body.position, body.clock.now
+        self._plane = body.footing.normal if body.on_walkable else None
+
+    def state(
+        self, state: MotionState, hold_key: HoldKey, actions: tuple[Action, ...]
+    ) -> StateReport | None:
+        body = self._body
+        long_jump = body.movement.interpreter.standing_long_jump
+        # At a standstill neither the hold key nor a charge shows.
+        shown = (state, HoldKey.NONE, False) if state.is_still else (state, hold_key, long_jump)
+        if shown == self._state and not actions:
+            return None
+        self._state = shown
+        self.accept_position()
+        return StateReport(state, hold_key, actions, body.position, body.on_walkable, long_jump)
+
+    def position_if_due(self) -> PositionReport | None:
+        body = self._body
+        if not body.on_walkable:
+            self._plane = None
+            return None
+        is_urgent = body.position.cell != self._position.cell or body.footing.normal != self._plane
+        is_time = body.clock.now - self._reported_at >= POSITION_INTERVAL
+        return self.position() if is_urgent or (is_time and self.owes_position) else None
+
+    def position(self) -> PositionReport:
+        self.accept_position()
+        return PositionReport(self._body.position, self._body.on_walkable)

@@ -1,0 +1,27 @@
+"""Where motions are played. The game plays them on a motion table, from its DAT files."""
+
+from typing import Protocol
+
+
+class MotionSink(Protocol):
+    """Each call returns the seconds of link animation that it adds to those still playing."""
+
+    def start(self, command: int, speed: float) -> float: ...
+
+    def stop(self, command: int) -> float: ...
+
+    def stop_all(self) -> float: ...
+
+
+class _Unanimated:
+    def start(self, command: int, speed: float) -> float:
+        return 0.0
+
+    def stop(self, command: int) -> float:
+        return 0.0
+
+    def stop_all(self) -> float:
+        return 0.0
+
+
+UNANIMATED: MotionSink = _Unanimated()

@@ -1,0 +1,294 @@
+"""One client's live bodies. Give it what the server and the player say, and drain its news."""
+
+import contextlib
+from collections.abc import Hashable, Iterator
+
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
+from portalspace.world.motion.body import NOWHERE, Body
+from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
+from portalspace.world.motion.controller import Controller
+from portalspace.world.motion.formulas import Abilities
+from portalspace.world.motion.orders import ServerMovement
+from portalspace.world.motion.outputs import Finished, GoalSnapshot, Moved, Output
+from portalspace.world.motion.requests import Request
+from portalspace.world.motion.results import Result
+from portalspace.world.motion.targets import Target, TargetStatus
+from portalspace.world.position import Position
+from portalspace.world.vectors import ZERO, Vec3
+
+INTERPOLATION_RANGE = 96.0
+# An item in a pack on a person is two deep. The limit ends a cycle.
+_DEEPEST_HOLDER = 8
+
+
+class Space:
+    """A call about a guid that has no body does nothing. Call `drain` after each batch of calls.
+
+    Every change first brings its body up to `now`, so no input is rounded to a step.
+    """
+
+    def __init__(self, geometry: Geometry = NO_GEOMETRY, step: float = LONGEST_STEP) -> None:
+        if not SHORTEST_STEP - 1e-3 <= step <= LONGEST_STEP:
+            raise ValueError(f"the physics step must be from 1/30 s to 0.2 s, not {step}")
+        self.geometry = geometry
+        self._step = max(step, SHORTEST_STEP)
+        self._now = self._due = 0.0
+        self._bodies: dict[int, Body] = {}
+        self._active: dict[int, Body] = {}
+        self._holders: dict[int, int] = {}
+        self._controller: Controller | None = None
+        self._abilities: Abilities | None = None
+        self._moved: dict[int, Body] = {}
+        self._news: list[Output] = []
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+    def __iter__(self) -> Iterator[Body]:
+        return iter(self._bodies.values())
+
+    @property
+    def player(self) -> Body | None:
+        return self._controller.body if self._controller else None
+
+    def get(self, guid: int) -> Body | None:
+        return self._bodies.get(guid)
+
+    def find(self, guid: int) -> Body | None:
+        """The body of `guid`, or of whoever holds it."""
+        for _ in range(_DEEPEST_HOLDER):
+            if guid not in self._holders:
+                return self._bodies.get(guid)
+            guid = self._holders[guid]
+        return None
+
+    def add(self, body: Body, now: float) -> None:
+        """Takes over `body`, in place of any other under its guid."""
+        if body.guid in self._bodies:
+            self.remove(body.guid, now)
+        self._holders.pop(body.guid, None)
+        self._bodies[body.guid] = body
+        body.surroundings = self
+        if body.on_walkable:
+            body.feel_ground(body.position)
+        with self._changing(body, now):
+            self._look_for_target()
+
+    def add_player(self, controller: Controller, now: float) -> None:
+        """Takes over the local player, with whatever it was asked to do beforehand."""
+        if self._controller:
+            self.remove(self._controller.body.guid, now)
+        self.add(controller.body, now)
+        self._controller = controller
+        with self._changing(controller.body, now):
+            controller.reporter.accept_position()
+            if self._abilities:
+                controller.set_abilities(self._abilities)
+            self._look_for_target()
+
+    def remove(self, guid: int, now: float) -> None:
+        """The entity has left the world, whether it had a body or a holder."""
+        self._holders.pop(guid, None)
+        self._withdraw(guid, TargetStatus.LEFT_WORLD, now)
+        if self.player:
+            self.player.targets.stop_waiting_for(guid)
+        self._collect()
+
+    def set_holder(self, guid: int, holder: int, now: float, *, wielded: bool = False) -> None:
+        """The entity has no body of its own any more; a move to it goes to its holder."""
+        self._withdraw(guid, TargetStatus.PARENTED if wielded else TargetStatus.CONTAINED, now)
+        self._holders[guid] = holder
+        self._look_for_target()
+        self._collect()
+
+    def teleport(self, guid: int, position: Position, now: float, *, grounded: bool = True) -> None:
+        """Ends the body's moves, and those of whoever was heading for it."""
+        if body := self._bodies.get(guid):
+            with self._changing(body, now):
+                body.break_off(TargetStatus.TELEPORTED, Result.TELEPORTED)
+                body.velocity = body.pace = ZERO
+                body.put(position, grounded=grounded)
+                if controller := self._controller_of(body):
+                    controller.break_off(Result.TELEPORTED)
+                    controller.reporter.accept_position()
+
+    def force(self, guid: int, position: Position, now: float, *, grounded: bool = True) -> None:
+        """Puts a body back and lets it carry on. The player keeps its heading, and answers."""
+        if body := self._bodies.get(guid):
+            with self._changing(body, now):
+                grounded = grounded and body.velocity.z <= 0
+                if controller := self._controller_of(body):
+                    body.put(position.facing(body.heading), grounded=grounded)
+                    body.positioning.constraint.anchor(position, body.position)
+                    self._news.append(controller.reporter.position())
+                else:
+                    body.positioning.interpolation.clear()
+                    body.put(position, grounded=grounded)
+
+    def receive_position(
+        self, guid: int, position: Position, now: float, *, grounded: bool = True
+    ) -> None:
+        """An ordinary report: it lengthens the player's leash, and draws a remote body to it."""
+        body, player = self._bodies.get(guid), self.player
+        if body is None or not (grounded or body is player):
+            return
+        with self._changing(body, now):
+            is_far = player and player.position.distance_to(position) >= INTERPOLATION_RANGE
+            if body is player:
+                body.positioning.constraint.anchor(position, body.position)
+            elif is_far or body.is_suspended:
+                body.positioning.interpolation.clear()
+                body.put(position)
+            else:
+                body.feel_ground(position)
+                body.positioning.interpolation.add(position, keep_heading=body.is_moving_to)
+
+    def receive_movement(self, guid: int, movement: ServerMovement, now: float) -> None:
+        if (body := self._bodies.get(guid)) and movement.is_usable:
+            with self._changing(body, now):
+                (self._controller_of(body) or body.movement).receive(movement)
+
+    def receive_velocity(self, guid: int, velocity: Vec3, now: float) -> None:
+        """In the world's axes. The player ignores it, since it is the echo of its own jump."""
+        if (body := self._bodies.get(guid)) and body is not self.player:
+            with self._changing(body, now):
+                body.push(velocity)
+
+    def receive_physics_state(self, guid: int, physics_state: int, now: float) -> None:
+        if body := self._bodies.get(guid):
+            with self._changing(body, now):
+                body.set_physics_state(physics_state)
+
+    def set_abilities(self, abilities: Abilities, now: float) -> None:
+        """Holds for this player and any later one."""
+        self._abilities = abilities
+        if controller := self._controller:
+            with self._changing(controller.body, now):
+                controller.set_abilities(abilities)
+
+    def request(self, token: Hashable, request: Request, now: float) -> None:
+        """Exactly one `Finished` will carry `token`."""
+        if controller := self._controller:
+            with self._changing(controller.body, now):
+                controller.request(token, request)
+        else:
+            self._news.append(Finished(token, Result.NO_BODY))
+
+    def cancel(self, token: Hashable, now: float) -> None:
+        """Ends that request if it is still under way."""
+        if controller := self._controller:
+            with self._changing(controller.body, now):
+                controller.cancel(token)
+
+    def clear(self, now: float) -> None:
+        """Removes every body, which finishes every request."""
+        if self.player:
+            self.remove(self.player.guid, now)
+        for guid in (*self._bodies, *self._holders):
+            self.remove(guid, now)
+        self._abilities = None
+
+    def next_step_at(self) -> float | None:
+        """When to call `advance`; None while nothing moves."""
+        return self._due if self._active else None
+
+    def advance(self, now: float) -> None:
+        self._now, self._due = now, now + self._step
+        for body in tuple(self._active.values()):
+            self._catch_up(body)
+            self._rest_if_idle(body)
+        self._collect()
+
+    def drain(self) -> list[Output]:
+        """The newest pose of each body that moved, and then all other news in order."""
+        poses: list[Output] = [
+            Moved(body.guid, body.incarnation, body.position, body.pace, body.on_walkable)
+            for body in self._moved.values()
+        ]
+        news, self._news = self._news, []
+        self._moved.clear()
+        return poses + news
+
+    def goal_of(self, guid: int) -> GoalSnapshot | None:
+        body = self._bodies.get(guid)
+        if body and (other := body.stuck_to):
+            return GoalSnapshot(other.position, None, other.guid, stuck=True)
+        trip = body.movement.move_to.trip if body and body.is_moving_to else None
+        if trip is None:
+            return None
+        where = trip.goal.where
+        return GoalSnapshot(
+            trip.destination,
+            trip.nodes[0] if trip.nodes else None,
+            where.guid if isinstance(where, Target) else None,
+            trip.stalled,
+        )
+
+    def wake(self, body: Body) -> None:
+        if not body.is_active:
+            if not self._active:
+                self._due = self._now + self._step
+            body.is_active = True
+            body.clock.resume(self._now)
+            self._active[body.guid] = body
+
+    @contextlib.contextmanager
+    def _changing(self, body: Body, now: float) -> Iterator[None]:
+        self._now = now
+        if body.is_active:
+            self._catch_up(body)
+        self.wake(body)
+        before = body.position
+        yield
+        if body.position != before:
+            self._moved[body.guid] = body
+        self._collect()
+        self._rest_if_idle(body)
+
+    def _catch_up(self, body: Body) -> None:
+        if body.is_suspended:
+            return
+        position, pace = body.position, body.pace
+        for seconds in body.clock.quanta(self._now, self._step):
+            body.advance(seconds)
+            if body.is_local:
+                self._collect()
+        if body.position is not position or body.pace != pace:
+            self._moved[body.guid] = body
+
+    def _rest_if_idle(self, body: Body) -> None:
+        if body.is_busy:
+            return
+        controller = self._controller_of(body)
+        if controller and controller.reporter.owes_position and not body.is_suspended:
+            return
+        if body.pace != ZERO:
+            body.pace = ZERO
+            self._moved[body.guid] = body
+        body.is_active = False
+        self._active.pop(body.guid, None)
+
+    def _withdraw(self, guid: int, status: TargetStatus, now: float) -> None:
+        self._now = now
+        body = self._bodies.pop(guid, None)
+        if body is None:
+            return
+        body.break_off(status, Result.NO_BODY)
+        if controller := self._controller_of(body):
+            self._news += controller.retire()
+            self._controller = None
+        body.surroundings, body.is_active = NOWHERE, False
+        self._active.pop(guid, None)
+        self._moved.pop(guid, None)
+
+    def _controller_of(self, body: Body) -> Controller | None:
+        return self._controller if body is self.player else None
+
+    def _look_for_target(self) -> None:
+        """Only the player can be waiting: a server's unknown target is replaced by a position."""
+        if self.player:
+            self.player.targets.look()
+
+    def _collect(self) -> None:
+        if self._controller:
+            self._news += self._controller.collect()
