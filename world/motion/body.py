@@ -223,7 +223,7 @@ class Body:
             movement.move_to.step()
             movement.interpreter.retire()
         if self._positioning:
-            self._positioning.after_step()
+            self._positioning.after_step(stride, seconds)
 
     def travel(self, stride: Stride, seconds: float) -> None:
         physics.travel(self, stride, seconds)

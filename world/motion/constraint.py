@@ -32,6 +32,5 @@ class Constraint:
 
     def restrain(self, offset: Vec3, *, in_contact: bool) -> Vec3:
         if in_contact and self.used > self.start:
-            offset = offset.scaled(max(self.limit - self.used, 0.0) / (self.limit - self.start))
-        self.used += offset.length
+            return offset.scaled(max(self.limit - self.used, 0.0) / (self.limit - self.start))
         return offset

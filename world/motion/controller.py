@@ -16,7 +16,7 @@ from portalspace.world.motion.outputs import (
     JumpReport,
     Output,
 )
-from portalspace.world.motion.parameters import DEFAULT_FLAGS, MoveFlag, MovementParameters
+from portalspace.world.motion.parameters import MoveFlag, MovementParameters
 from portalspace.world.motion.reporter import Reporter
 from portalspace.world.motion.requests import (
     ChargeJump,
@@ -172,9 +172,9 @@ class Controller:
         # Neither a host that repeats its keys every frame nor a late release interrupts a move.
         if is_repeat and self.body.is_moving_to:
             return
-        if is_any_held or any(interpreter.raw.interpreted(HoldKey.NONE, 1.0).rates):
+        raw = interpreter.raw
+        if is_any_held or raw.forward in _FORWARD_KEYS[1:] or raw.sidestep or raw.turn:
             self._take_charge()
-            raw = interpreter.raw
             self._switch(raw.forward, _FORWARD_KEYS[keys.forward])
             self._switch(raw.sidestep, _SIDESTEP_KEYS[keys.sidestep])
             self._switch(raw.turn, _TURN_KEYS[keys.turn])
@@ -255,13 +255,13 @@ def _goal_of(request: MoveTo | TurnTo | Follow) -> Goal:
         params = MovementParameters(desired_heading=request.goal, hold_key=HoldKey.RUN)
         return Goal(None, params, walks=False)
     where = request.goal if isinstance(request, MoveTo) else request.target
-    is_point = isinstance(where, Position)
-    flags = DEFAULT_FLAGS ^ (MoveFlag.CAN_CHARGE if request.run else MoveFlag.CAN_RUN)
+    is_point, follows = isinstance(where, Position), isinstance(request, Follow)
+    flags = MoveFlag.CAN_RUN if request.run else MoveFlag.CAN_WALK
     params = MovementParameters(
-        flags ^ MoveFlag.USE_SPHERES if is_point else flags,
+        flags if is_point else flags | MoveFlag.USE_SPHERES,
         distance_to_object=max(request.within, _NEAREST_TO_A_POINT),
         hold_key=HoldKey.RUN if request.run else HoldKey.NONE,
-        ignore_height=is_point,
+        ignore_height=is_point or follows,
         replan_angle=_REPLAN_ANGLE,
     )
-    return Goal(where, params, follows=isinstance(request, Follow))
+    return Goal(where, params, follows=follows)

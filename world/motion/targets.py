@@ -91,11 +91,8 @@ class TargetManager:
         target, found = watch.target, self._body.surroundings.find(watch.target.guid)
         if found is None:
             return
-        is_reborn = found.guid == target.guid and target.incarnation not in (
-            None,
-            found.incarnation,
-        )
-        if is_reborn or found is self._body:
+        is_another_life = target.incarnation not in (None, found.incarnation)
+        if (is_another_life and found.guid == target.guid) or found is self._body:
             self.receive(TargetStatus.LEFT_WORLD, None)
             return
         watch.body = found
