@@ -58,7 +58,8 @@ class Entity:
     """It never changes: look its GUID up again for a newer one.
 
     `incarnation` tells apart two objects that held the GUID in turn. `position` is None for
-    anything that is held, worn or packed. `description` is kept current by property updates.
+    anything that is held, worn or packed; it runs ahead of `reported_position`, the server's last
+    word. `description` is kept current by property updates.
     """
 
     guid: int
@@ -66,6 +67,7 @@ class Entity:
     kind: Kind
     description: WeenieDesc
     position: Position | None
+    reported_position: Position | None
     velocity: Vec3
     physics_state: int
     parent_guid: int | None

@@ -4,6 +4,7 @@ import attrs
 
 from portalspace.actors.protocol.hosts import Action
 from portalspace.runtime import Versioned
+from portalspace.world.motion.formulas import Abilities
 from portalspace.world.position import Position
 
 
@@ -80,16 +81,6 @@ class Steer(Versioned):
 @attrs.frozen
 class StopSteering(Versioned):
     request: int
-
-
-@attrs.frozen
-class Abilities:
-    """What the player's speed and jump depend on. `burden` is 1 at full capacity."""
-
-    run_skill: int = 0
-    jump_skill: int = 0
-    burden: float = 0.0
-    has_stamina: bool = True
 
 
 @attrs.frozen

@@ -1,0 +1,109 @@
+"""Between the Directory, which alone gives and takes bodies, and Movement, which runs them."""
+
+import attrs
+
+from portalspace.actors.events.entities import ApproachEnded
+from portalspace.actors.protocol.hosts import Steered
+from portalspace.actors.snapshot import Course
+from portalspace.net import messages as m
+from portalspace.runtime import Authority, Versioned
+from portalspace.world.motion.controller import Controller
+from portalspace.world.position import Position
+from portalspace.world.shapes import Shape
+from portalspace.world.vectors import Vec3
+
+Input = m.UpdatePosition | m.UpdateMotion | m.VectorUpdate | m.SetState
+Report = m.MoveToState | m.AutonomousPosition | m.Jump
+
+
+@attrs.frozen
+class Mover:
+    """What a body is made from. `body` is the id in its record's slot."""
+
+    guid: int
+    incarnation: int
+    body: int
+    shape: Shape
+    scale: float
+    is_creature: bool
+    physics_state: int
+
+
+@attrs.frozen
+class Landing:
+    """Where a placement leaves a body."""
+
+    position: Position
+    grounded: bool
+    velocity: Vec3
+
+
+@attrs.frozen
+class Grant(Versioned):
+    """A body to run. The local player's comes inside its `controller`, which is handed over.
+
+    `versions` is what Movement's news of this body must carry, until the next `Relocate`.
+    """
+
+    mover: Mover
+    landing: Landing
+    versions: Authority
+    controller: Controller | None = attrs.field(default=None, repr=False)
+
+
+@attrs.frozen
+class Suspend(Versioned):
+    """The body's clock stops until the next `Relocate`."""
+
+    guid: int
+
+
+@attrs.frozen
+class Relocate(Versioned):
+    """A committed placement of a live body. Only a `teleport` ends its moves and those at it."""
+
+    guid: int
+    landing: Landing
+    versions: Authority
+    teleport: bool
+
+
+@attrs.frozen
+class Revoke(Versioned):
+    """The entity has no body any more: it is gone, or has a `holder`."""
+
+    guid: int
+    holder: int | None = None
+    wielded: bool = False
+
+
+@attrs.frozen
+class Inform(Versioned):
+    """A server message about a live body, past its stamps. A position here is an ordinary one."""
+
+    message: Input
+
+
+@attrs.frozen
+class Pose(Versioned):
+    guid: int
+    position: Position
+    velocity: Vec3
+
+
+@attrs.frozen
+class Outbound(Versioned):
+    """For the server, once the Directory has added the player's stamps."""
+
+    guid: int
+    report: Report
+
+
+@attrs.frozen
+class Moved(Versioned):
+    """One turn of Movement. Each pose and report stands or is rejected on its own versions."""
+
+    poses: tuple[Pose, ...]
+    reports: tuple[Outbound, ...]
+    outcomes: tuple[Steered | ApproachEnded, ...]
+    course: Course

@@ -1,0 +1,1 @@
+"""The Session actor: generations, the connection, inbound routes and the command gate."""

@@ -1,0 +1,209 @@
+"""The Session actor: takes commands, and drives the steps of its `Lifetime`."""
+
+import logging
+from collections.abc import Mapping
+
+import attrs
+
+from portalspace.actors.crew import Crew
+from portalspace.actors.errors import Error, RuntimeFailure
+from portalspace.actors.events.session import Disposed, TeardownStalled
+from portalspace.actors.protocol import lifetime as commands
+from portalspace.actors.protocol.link import DatagramReceived, SocketClosed, SocketFailed
+from portalspace.actors.session.lifetime import (
+    LOBBY_STEPS,
+    START_STEPS,
+    STOP_STEPS,
+    Lifetime,
+    Steps,
+)
+from portalspace.actors.session.live import Overdue, TryAgain
+from portalspace.actors.session.login import Login
+from portalspace.actors.session.wire import TransportDue
+from portalspace.actors.snapshot import Phase
+from portalspace.net.messages import UnencodableMessage
+from portalspace.runtime import Actor, Address, Failed, Timer, Versioned, handles
+
+logger = logging.getLogger("portalspace.session")
+
+TEARDOWN_RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8)
+
+
+@attrs.frozen
+class RetryTeardown:
+    pass
+
+
+class Session(Actor):
+    """It supervises the whole crew: a handler's failure ends the generation, not the process."""
+
+    def __init__(self, crew: Crew, link: Address | None = None, login: Login | None = None) -> None:
+        super().__init__()
+        self.life = Lifetime(self, crew, link, login)
+        self._directory = crew.directory
+        self._start_steps = LOBBY_STEPS if login and not login.enter_world else START_STEPS
+        self.running = self.disposed = False
+        self._teardown_failures = 0
+        self._teardown_paused = False
+        self._teardown_retry: Timer | None = None
+
+    def versions(self, message: Versioned) -> Mapping[str, int]:
+        return {"generation": self.life.generation}
+
+    @handles(commands.Start, commands.Reconnect)
+    def _on_start(self, command: commands.Start | commands.Reconnect) -> None:
+        if self.disposed:
+            self.reject(command, "the session is disposed")
+        elif self.running and isinstance(command, commands.Start):
+            self.reject(command, "the session is already started")
+        else:
+            self._accept(command)
+            self._end(None)
+            self.running = True
+            self.life.starting = Steps(self.life, self._start_steps)
+            self._advance_start()
+            self._advance()
+
+    @handles(commands.Stop, commands.Dispose)
+    def _on_stop(self, command: commands.Stop | commands.Dispose) -> None:
+        idle = not self.running and self.life.stopping is None
+        if self.life.phase is Phase.DISPOSED:
+            self.reject(command, "the session is disposed")
+        elif idle and isinstance(command, commands.Stop):
+            self.reject(command, "the session is already stopped")
+        else:
+            self._accept(command)
+            self.disposed |= isinstance(command, commands.Dispose)
+            self._end(None)
+            self._advance()
+
+    @handles(commands.Transmit)
+    def _on_transmit(self, command: commands.Transmit) -> None:
+        if not self.life.commands_active:
+            self.reject(command, "commands are inert outside the world")
+            return
+        try:
+            self.life.conversation.send(command.message)
+        except UnencodableMessage as error:
+            self.reject(command, str(error))
+
+    @handles(DatagramReceived, SocketClosed, SocketFailed, TransportDue, TryAgain, Overdue)
+    def _on_conversation(self, message: object) -> None:
+        self.life.conversation.hear(message)
+        # First, so that the command gate is open before anything can answer these messages.
+        self._advance()
+        self._route_inbox()
+        if self.running and self.life.stopping is None and self.life.conversation.failure:
+            self._end(self.life.conversation.failure)
+            self._advance()
+
+    @handles(commands.Captured)
+    def _on_captured(self, message: commands.Captured) -> None:
+        self.life.inbox.decode(message.payload)
+        self._route_inbox()
+
+    @handles(commands.ResetDone)
+    def _on_reset_done(self, message: commands.ResetDone) -> None:
+        self._fence_answered(message.generation)
+
+    @handles(Failed)
+    def _on_failed(self, failure: Failed) -> None:
+        if isinstance(failure.message, commands.Reset):
+            self._fence_answered(failure.message.generation, failure.error)
+            return
+        doing = f"{failure.actor.name}, handling {type(failure.message).__name__},"
+        error = _as_error(failure.error, doing)
+        # During a teardown the failure belongs to the generation that is already ending.
+        if self.life.stopping is None:
+            self._end(error)
+            self._advance()
+
+    @handles(RetryTeardown)
+    def _on_retry_teardown(self, message: RetryTeardown) -> None:
+        self._teardown_paused = False
+        self._advance()
+
+    def _accept(self, command: object) -> None:
+        """A new command takes up a stalled teardown, with a new allowance of retries."""
+        self.reply(commands.Accepted(command))
+        if self._teardown_retry is not None:
+            self._teardown_retry.cancel()
+        self._teardown_failures, self._teardown_paused = 0, False
+
+    def _route_inbox(self) -> None:
+        life = self.life
+        if life.inbox.messages:
+            routed = tuple(filter(life.router.carries, life.inbox.messages))
+            life.inbox.messages.clear()
+            if routed:
+                self.send(self._directory, commands.Inbound(life.authority, routed))
+        if life.inbox.notices:
+            for notice in life.inbox.notices if life.router.accepting else ():
+                life.announce(notice)
+            life.inbox.notices.clear()
+
+    def _fence_answered(self, generation: int, failure: Exception | None = None) -> None:
+        if self.life.fence is not None:
+            self.life.fence.answered(generation, failure)
+        self._advance()
+
+    def _end(self, cause: Error | None) -> None:
+        """Ends the running generation, if there is one. Its steps go as far as they can at once."""
+        life = self.life
+        if not self.running:
+            return
+        self.running, life.starting = False, None
+        if life.stopping is None:
+            life.stopping, life.cause = Steps(life, STOP_STEPS), cause
+            self._teardown_failures = 0
+            self._advance_teardown()
+        else:
+            # The start that this calls off was still waiting for an earlier teardown.
+            life.advance_generation()
+
+    def _advance(self) -> None:
+        life = self.life
+        if life.stopping is not None:
+            self._advance_teardown()
+        if life.starting is not None:
+            self._advance_start()
+        if self.disposed and life.stopping is None and life.phase is not Phase.DISPOSED:
+            life.announce(Disposed(), Phase.DISPOSED)
+
+    def _advance_start(self) -> None:
+        steps = self.life.starting
+        assert steps is not None
+        try:
+            if steps.advance():
+                self.life.starting = None
+        except Exception as failure:
+            self._end(_as_error(failure, f"start step {steps.remaining[0]}"))
+
+    def _advance_teardown(self) -> None:
+        steps = self.life.stopping
+        assert steps is not None
+        try:
+            if not self._teardown_paused and steps.advance():
+                self.life.stopping = None
+        except Exception as failure:
+            self._pause_teardown(steps, _as_error(failure, f"teardown stage {steps.remaining[0]}"))
+
+    def _pause_teardown(self, steps: Steps, error: Error) -> None:
+        self._teardown_paused = True
+        if self._teardown_failures < len(TEARDOWN_RETRY_DELAYS):
+            delay = TEARDOWN_RETRY_DELAYS[self._teardown_failures]
+            self._teardown_failures += 1
+            self._teardown_retry = self.after(delay, RetryTeardown())
+        else:
+            self.running, self.life.starting = False, None
+            stalled = TeardownStalled(steps.remaining[0], steps.finished, error)
+            self.life.announce(stalled, Phase.STOPPING)
+
+
+def _as_error(failure: Exception, doing: str) -> Error:
+    if isinstance(failure, Error):
+        return failure
+    error = RuntimeFailure(f"{doing} failed: {type(failure).__name__}: {failure}")
+    error.__cause__ = failure
+    logger.debug("%s", error, exc_info=failure)
+    return error

@@ -1,0 +1,57 @@
+"""Decodes what the server sends, and keeps count. No message can end a session by its bytes."""
+
+import logging
+
+import attrs
+
+from portalspace.actors.events.base import Event
+from portalspace.actors.events.session import UnknownMessage
+from portalspace.actors.snapshot import Traffic
+from portalspace.net.messages import MalformedMessage, ServerMessage, Unknown, decode_server
+from portalspace.net.transport import Statistics
+
+logger = logging.getLogger("portalspace.session")
+
+
+class Inbox:
+    """Gathers one turn's `messages` for the routes and `notices` for the hosts."""
+
+    def __init__(self) -> None:
+        self.messages: list[ServerMessage] = []
+        self.notices: list[Event] = []
+        self.clock_offset: float | None = None
+        self._received = self._unknown = self._malformed = 0
+        self._earlier_links = Traffic()
+        self._link = Statistics()
+
+    def decode(self, payload: bytes) -> ServerMessage | None:
+        self._received += 1
+        try:
+            message = decode_server(payload)
+        except MalformedMessage as error:
+            self._malformed += 1
+            logger.warning("skipped a malformed message: %s", error)
+            return None
+        if isinstance(message, Unknown):
+            self._unknown += 1
+            self.notices.append(UnknownMessage(payload))
+            return None
+        self.messages.append(message)
+        return message
+
+    def count_link(self, link: Statistics) -> None:
+        self._earlier_links, self._link = self.traffic(), link
+
+    def traffic(self) -> Traffic:
+        earlier, link = self._earlier_links, self._link
+        return attrs.evolve(
+            earlier,
+            messages=self._received,
+            unknown=self._unknown,
+            malformed=self._malformed,
+            datagrams_sent=earlier.datagrams_sent + link.datagrams_sent,
+            datagrams_received=earlier.datagrams_received + link.datagrams_received,
+            retransmissions_sent=earlier.retransmissions_sent + link.retransmissions_sent,
+            retransmissions_received=earlier.retransmissions_received
+            + link.retransmissions_received,
+        )

@@ -1,0 +1,242 @@
+"""The conversation with a real server: dial, list, create, enter, log off."""
+
+import enum
+from collections.abc import Iterator
+
+import attrs
+
+from portalspace.actors.errors import (
+    ConnectionFailed,
+    ConnectionLost,
+    CreationRefused,
+    Error,
+    LoginRefused,
+    ServerSilent,
+)
+from portalspace.actors.protocol.link import DatagramReceived, SocketClosed, SocketFailed
+from portalspace.actors.session import refusals
+from portalspace.actors.session.conversation import Conversation
+from portalspace.actors.session.inbox import Inbox
+from portalspace.actors.session.login import Login
+from portalspace.actors.session.wire import TransportDue, Wire
+from portalspace.net import messages as m
+from portalspace.net.names import describe_creation_result
+from portalspace.net.transport import Closed, CloseReason, Datagram
+from portalspace.runtime import Actor, Address, Timer
+
+ATTEMPTS = 12
+# ACE restarts a closing session's 2 s linger at every refused try.
+RETRY_DELAY = 3.0
+ANSWER_TIMEOUT = 30.0
+# ACE takes 6 s. Past this it is left to finish the log-off on its own.
+LOG_OFF_TIMEOUT = 10.0
+
+
+class Stage(enum.Enum):
+    NEW = enum.auto()
+    DIALLING = "the list of characters"
+    LISTED = enum.auto()
+    CREATING = "the new character"
+    ENTERING = "leave to enter the world"
+    IN_WORLD = enum.auto()
+    LEAVING = enum.auto()
+    LEFT = enum.auto()
+
+
+@attrs.frozen
+class TryAgain:
+    pass
+
+
+@attrs.frozen
+class Overdue:
+    pass
+
+
+class LiveConversation(Conversation):
+    def __init__(
+        self, session: Actor, link: Address, login: Login, inbox: Inbox, sockets: Iterator[int]
+    ) -> None:
+        self._session, self._link, self._login, self._inbox = session, link, login, inbox
+        self._sockets = sockets
+        self._stage = Stage.NEW
+        self._wire: Wire | None = None
+        self._closing: set[int] = set()
+        self._timer: Timer | None = None
+        self._attempts = 0
+        self._answered = self._entry_sent = False
+
+    def connect(self) -> bool:
+        if self._stage is Stage.NEW:
+            self._dial()
+        return self._stage is Stage.LISTED
+
+    def select(self) -> bool:
+        if self._stage is Stage.CREATING:
+            return False
+        if not self.created and self._login.must_create(self.roster.characters):
+            self._create()
+            return False
+        if self._login.enter_world or self._login.create:
+            self.character = self._login.choose(self.roster.characters)
+        return True
+
+    def enter(self) -> bool:
+        if self._stage is Stage.LISTED:
+            self._attempts = 0
+            self._ask_to_enter()
+        return self._stage is Stage.IN_WORLD
+
+    def send(self, message: m.ClientMessage) -> None:
+        if self._wire is not None:
+            self._wire.send(message)
+
+    def leave(self) -> bool:
+        if self._stage not in (Stage.LEAVING, Stage.LEFT):
+            if self.failure is not None or not self._entry_sent:
+                self._hang_up()
+            else:
+                # Before the world is entered ACE would ignore this, so it is sent again then.
+                self.send(m.CharacterLogOffRequest())
+                self._reach(Stage.LEAVING, LOG_OFF_TIMEOUT)
+        return self._stage is Stage.LEFT
+
+    def release(self) -> bool:
+        self._drop_wire()
+        return not self._closing
+
+    def hear(self, message: object) -> None:
+        socket = self._wire.socket if self._wire else None
+        match message:
+            case DatagramReceived() if message.socket == socket:
+                self._poll(message.datagram)
+            case TransportDue():
+                self._poll(None)
+            case SocketFailed() if message.socket == socket:
+                self._fail(ConnectionFailed(message.reason))
+            case SocketClosed():
+                self._closing.discard(message.socket)
+            case TryAgain():
+                self._dial() if self._stage is Stage.DIALLING else self._ask_to_enter()
+            case Overdue():
+                self._fail(ConnectionFailed(f"the server did not send {self._stage.value}"))
+
+    def _poll(self, datagram: Datagram | None) -> None:
+        wire = self._wire
+        for heard in wire.poll(datagram) if wire else ():
+            if self._wire is wire and self._stage is not Stage.LEFT and self.failure is None:
+                self._react(heard)
+
+    def _react(self, heard: m.ServerMessage | Closed) -> None:
+        stage = self._stage
+        match heard:
+            case Closed():
+                self._on_closed(heard)
+            case m.CharacterError() | m.BootAccount() | m.AccountBanned():
+                self._on_refusal(heard)
+            case m.DDDInterrogation():
+                # Naming no data file suits every server, whatever its own files are.
+                self.send(m.DDDInterrogationResponse())
+            case m.DDDEndDDD():
+                self.send(m.DDDEndDDDRequest())
+            case m.ServerName():
+                self.server_name = heard.name
+            case m.CharacterList() if stage is Stage.DIALLING:
+                self.roster = heard
+                self._reach(Stage.LISTED)
+            case m.CharacterCreateResponse() if stage is Stage.CREATING:
+                self._on_created(heard)
+            case m.CharacterEnterWorldServerReady() if stage is Stage.ENTERING:
+                assert self.character is not None
+                self._entry_sent = True
+                self.send(m.CharacterEnterWorld(self.character.guid, self.roster.account))
+            case m.PlayerCreate() if stage is Stage.ENTERING:
+                self._reach(Stage.IN_WORLD)
+            case m.PlayerCreate() if stage is Stage.LEAVING:
+                self.send(m.CharacterLogOffRequest())
+            case m.CharacterLogOff():
+                self._fail(ConnectionLost("the server logged the character off"))
+
+    def _dial(self) -> None:
+        self._attempts += 1
+        self._wire = Wire(self._session, self._link, next(self._sockets), self._login, self._inbox)
+        self._reach(Stage.DIALLING, ANSWER_TIMEOUT)
+
+    def _create(self) -> None:
+        assert self._login.create is not None
+        name = " ".join(self._login.create.split())
+        if len(self.roster.characters) >= self.roster.slots:
+            raise CreationRefused(f"cannot create {name!r}: all {self.roster.slots} slots are used")
+        self.send(m.CharacterCreate(account=self.roster.account, name=name))
+        self._reach(Stage.CREATING, ANSWER_TIMEOUT)
+
+    def _ask_to_enter(self) -> None:
+        self._attempts += 1
+        self.send(m.CharacterEnterWorldRequest())
+        self._reach(Stage.ENTERING, ANSWER_TIMEOUT)
+
+    def _on_created(self, response: m.CharacterCreateResponse) -> None:
+        if response.character is None:
+            reason = describe_creation_result(response.result)
+            self._fail(CreationRefused(f"cannot create {self._login.create!r}: {reason}"))
+            return
+        self.created = True
+        characters = (*self.roster.characters, response.character)
+        self.roster = attrs.evolve(self.roster, characters=characters)
+        self._reach(Stage.LISTED)
+
+    def _on_closed(self, closed: Closed) -> None:
+        if self._stage is not Stage.DIALLING:
+            self._fail(ConnectionLost(str(closed)))
+            return
+        self._answered |= closed.reason is not CloseReason.NO_ANSWER
+        if self._attempts < ATTEMPTS:
+            self._drop_wire()
+            self._dial()
+        elif self._answered:
+            self._fail(ConnectionFailed(f"no handshake finished in {ATTEMPTS} attempts"))
+        else:
+            self._fail(ServerSilent(f"the server did not answer {ATTEMPTS} login attempts"))
+
+    def _on_refusal(self, refusal: refusals.Refusal) -> None:
+        code = refusal.error if isinstance(refusal, m.CharacterError) else None
+        error = refusals.error_for(refusal, in_world=self._stage is Stage.IN_WORLD)
+        if self._attempts >= ATTEMPTS or not isinstance(error, LoginRefused):
+            self._fail(error)
+        elif self._stage is Stage.DIALLING and code in refusals.PASSING_AT_LOGIN:
+            self._answered = True
+            self._drop_wire()
+            self._wait(RETRY_DELAY, TryAgain())
+        elif self._stage is Stage.ENTERING and code in refusals.PASSING_AT_ENTRY:
+            self._entry_sent = False
+            self._wait(RETRY_DELAY, TryAgain())
+        else:
+            self._fail(error)
+
+    def _fail(self, error: Error) -> None:
+        """While leaving, whatever ends the wait is the end that was wanted."""
+        if self._stage is Stage.LEAVING:
+            self._hang_up()
+        else:
+            self.failure = self.failure or error
+
+    def _hang_up(self) -> None:
+        if self._wire is not None:
+            self._wire.disconnect()
+        self._reach(Stage.LEFT)
+
+    def _drop_wire(self) -> None:
+        if self._wire is not None:
+            self._wire.disconnect()
+            self._wire.release()
+            self._closing.add(self._wire.socket)
+            self._wire = None
+
+    def _reach(self, stage: Stage, timeout: float | None = None) -> None:
+        self._stage = stage
+        self._wait(timeout, Overdue())
+
+    def _wait(self, delay: float | None, message: TryAgain | Overdue) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = None if delay is None else self._session.after(delay, message)

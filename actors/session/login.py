@@ -1,0 +1,77 @@
+"""Who logs in, and as which character."""
+
+import attrs
+
+from portalspace.actors.errors import CharacterNotFound, ConfigError, CredentialError
+from portalspace.net.messages import CharacterEntry, UnreadableText, check_text
+from portalspace.net.transport import ClientConnection
+
+FIRST_PLAYER_GUID = 0x5000_0000
+
+
+@attrs.frozen
+class Login:
+    """`character` is a name, an index or a GUID; without one, `create` or else the first.
+
+    `create` names a character to make if the account lacks it.
+    """
+
+    account: str
+    password: str = attrs.field(repr=False)
+    character: str | int | None = None
+    create: str | None = None
+    enter_world: bool = True
+    link_timeout: float = 30.0
+
+    def validate(self) -> None:
+        if not self.account.strip():
+            raise CredentialError("the account name is empty")
+        if not self.password:
+            raise CredentialError("the password is empty")
+        if not self.link_timeout > 0:
+            raise ConfigError(f"the link timeout must be positive, not {self.link_timeout}")
+        try:
+            ClientConnection(self.account, self.password, now=0.0)
+        except ValueError as error:
+            raise CredentialError(str(error)) from None
+        if self.create is not None:
+            _check_name(self.create)
+
+    def must_create(self, characters: tuple[CharacterEntry, ...]) -> bool:
+        return self.create is not None and _find(self.create, characters) is None
+
+    def choose(self, characters: tuple[CharacterEntry, ...]) -> CharacterEntry:
+        wanted = self.create if self.character is None else self.character
+        available = [entry for entry in characters if not entry.delete_seconds]
+        chosen = next(iter(available), None) if wanted is None else _find(wanted, characters)
+        if chosen in available:
+            assert chosen is not None
+            return chosen
+        if chosen is not None:
+            raise CharacterNotFound(f"{chosen.name} is being deleted")
+        if not available:
+            raise CharacterNotFound(f"account {self.account!r} has no characters; create one first")
+        names = ", ".join(entry.name for entry in available)
+        raise CharacterNotFound(f"account {self.account!r} has no character {wanted!r}: {names}")
+
+
+def _check_name(name: str) -> None:
+    if not name.strip():
+        raise ConfigError("the new character's name is empty")
+    try:
+        check_text(name)
+    except UnreadableText as error:
+        raise ConfigError(f"cannot name a character {name!r}: {error}") from None
+
+
+def _find(wanted: str | int, characters: tuple[CharacterEntry, ...]) -> CharacterEntry | None:
+    if isinstance(wanted, str):
+        return next((c for c in characters if _plain(c.name) == _plain(wanted)), None)
+    if wanted >= FIRST_PLAYER_GUID:
+        return next((c for c in characters if c.guid == wanted), None)
+    return characters[wanted] if 0 <= wanted < len(characters) else None
+
+
+def _plain(name: str) -> str:
+    # ACE lists a privileged account's characters with a plus sign.
+    return " ".join(name.casefold().split()).removeprefix("+")
