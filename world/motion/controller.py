@@ -1,6 +1,7 @@
 """The local player's side of movement: requests in, outcomes and reports for the server out."""
 
 import functools
+import math
 from collections.abc import Hashable
 
 from portalspace.world.motion import commands
@@ -8,14 +9,8 @@ from portalspace.world.motion.body import Body
 from portalspace.world.motion.commands import NO_COMMAND, READY, HoldKey
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.move_to import Goal
-from portalspace.world.motion.orders import AdoptState, ServerMovement
-from portalspace.world.motion.outputs import (
-    ApproachEnded,
-    ApproachStarted,
-    Finished,
-    JumpReport,
-    Output,
-)
+from portalspace.world.motion.orders import ServerMovement
+from portalspace.world.motion.outputs import ApproachEnded, Finished, JumpReport, Output
 from portalspace.world.motion.parameters import MoveFlag, MovementParameters
 from portalspace.world.motion.reporter import Reporter
 from portalspace.world.motion.requests import (
@@ -37,6 +32,7 @@ from portalspace.world.position import Position
 _CHARGE_SECONDS = 1.0
 _DUAL_WIELD_CHARGE_SECONDS = 0.8
 _REPLAN_ANGLE = 60.0
+_PATIENCE = 5.0
 _NEAREST_TO_A_POINT = 0.02
 
 # Indexed by a key's direction, so that -1 is the last.
@@ -113,8 +109,6 @@ class Controller:
         self._movement.interrupt()
         self._server_in_charge = True
         self.reporter.forget_state()
-        if not isinstance(movement.order, AdoptState):
-            self._events.append(ApproachStarted(movement.order.target))
         self._movement.receive(movement, self._on_approach_end)
 
     def break_off(self, result: Result) -> None:
@@ -263,5 +257,6 @@ def _goal_of(request: MoveTo | TurnTo | Follow) -> Goal:
         hold_key=HoldKey.RUN if request.run else HoldKey.NONE,
         ignore_height=is_point or follows,
         replan_angle=_REPLAN_ANGLE,
+        patience=math.inf if follows else _PATIENCE,
     )
     return Goal(where, params, follows=follows)

@@ -56,7 +56,7 @@ class Trip:
     steering: int = NO_COMMAND
     gait: Gait | None = None
     progress: Progress = attrs.Factory(Progress)
-    stalled: bool = False
+    advanced_at: float = 0.0
 
 
 class MoveToManager:
@@ -174,7 +174,8 @@ class MoveToManager:
             self._next_node(trip)
             return
         trip.gait, trip.hold_key = gait, gait.hold_key
-        trip.progress.restart(distance, self._body.clock.now)
+        trip.advanced_at = self._body.clock.now
+        trip.progress.restart(distance, trip.advanced_at)
         self._start(trip, gait.command)
 
     def _walk(self, trip: Trip, gait: Gait) -> None:
@@ -185,11 +186,14 @@ class MoveToManager:
         self._steer(trip, clockwise)
         distance = self._distance(trip)
         progressing = trip.progress.is_made(distance, body.clock.now, gait.moving_away)
-        trip.stalled = not (progressing or body.is_interpolating or self._interpreter.pending)
+        if progressing:
+            trip.advanced_at = body.clock.now
         if progressing and _shortfall(trip, gait, distance) <= 0:
             self._next_node(trip)
         elif progressing and trip.start.distance_to(body.position) > params.fail_distance:
             self._end(trip, Result.TOO_FAR)
+        elif body.clock.now - trip.advanced_at > params.patience:
+            self._end(trip, Result.CONSTRAINED if body.is_fully_constrained else Result.BLOCKED)
         elif min(clockwise, 360 - clockwise) > params.replan_angle:
             self._halt(trip)
             self._plan(trip, trip.destination)
@@ -247,7 +251,7 @@ class MoveToManager:
         for command in (trip.gait.command if trip.gait else trip.turning, trip.steering):
             if command:
                 self._stop(trip, command)
-        trip.gait, trip.turning, trip.steering, trip.stalled = None, NO_COMMAND, NO_COMMAND, False
+        trip.gait, trip.turning, trip.steering = None, NO_COMMAND, NO_COMMAND
 
     def _start(self, trip: Trip, command: int) -> None:
         interpreter = self._interpreter

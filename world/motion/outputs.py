@@ -36,14 +36,9 @@ class Finished:
 
 
 @attrs.frozen
-class ApproachStarted:
-    """The server is walking or turning the local player, as it does before a use."""
-
-    target: int | None
-
-
-@attrs.frozen
 class ApproachEnded:
+    """The end of a walk or turn that the server ordered for the player, as it does for a use."""
+
     result: Result
 
 
@@ -78,14 +73,11 @@ class JumpReport:
 
 @attrs.frozen
 class GoalSnapshot:
-    """What a body is heading for. `stalled` means that it walks and gets no nearer."""
+    """What a body is heading for."""
 
     destination: Position | None
-    heading: float | None
     target: int | None
-    stalled: bool = False
-    stuck: bool = False
 
 
 Report = StateReport | PositionReport | JumpReport
-Output = Moved | Finished | ApproachStarted | ApproachEnded | Report
+Output = Moved | Finished | ApproachEnded | Report

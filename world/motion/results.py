@@ -10,6 +10,7 @@ class Result(enum.IntEnum):
     CANCELLED = 0x36
     TARGET_LOST = 0x37
     NO_TARGET = 0x38
+    BLOCKED = 0x39
     TELEPORTED = 0x3C
     TOO_FAR = 0x3D
     NO_CROUCH_IN_COMBAT = 0x3F
@@ -33,6 +34,7 @@ _REASONS = {
     Result.CANCELLED: "it was stopped, or another move replaced it",
     Result.TARGET_LOST: "the target left, teleported or was picked up",
     Result.NO_TARGET: "the target is not in the world",
+    Result.BLOCKED: "the way is blocked, and the player gets no nearer",
     Result.TELEPORTED: "the player was teleported",
     Result.TOO_FAR: "the chase went too far from its start",
     Result.NO_CROUCH_IN_COMBAT: "nobody can crouch in combat",

@@ -32,9 +32,14 @@ class Space:
             raise ValueError(f"the physics step must be from 1/30 s to 0.2 s, not {step}")
         self.geometry = geometry
         self._step = max(step, SHORTEST_STEP)
+        self.clear()
+
+    def clear(self) -> None:
+        """Forgets everything, requests under way and undrained news included."""
         self._now = self._due = 0.0
         self._bodies: dict[int, Body] = {}
         self._active: dict[int, Body] = {}
+        self._suspended: set[int] = set()
         self._holders: dict[int, int] = {}
         self._controller: Controller | None = None
         self._abilities: Abilities | None = None
@@ -101,10 +106,17 @@ class Space:
         self._look_for_target()
         self._collect()
 
+    def suspend(self, guid: int, now: float) -> None:
+        """Stops the body's clock until it is teleported or forced somewhere."""
+        if body := self._bodies.get(guid):
+            with self._changing(body, now):
+                self._suspended.add(guid)
+
     def teleport(self, guid: int, position: Position, now: float, *, grounded: bool = True) -> None:
         """Ends the body's moves, and those of whoever was heading for it."""
         if body := self._bodies.get(guid):
             with self._changing(body, now):
+                self._suspended.discard(guid)
                 body.break_off(TargetStatus.TELEPORTED, Result.TELEPORTED)
                 body.velocity = body.pace = ZERO
                 body.put(position, grounded=grounded)
@@ -116,6 +128,8 @@ class Space:
         """Puts a body back and lets it carry on. The player keeps its heading, and answers."""
         if body := self._bodies.get(guid):
             with self._changing(body, now):
+                self._suspended.discard(guid)
+                self._moved[guid] = body  # It may be where it was, and not as `position` faces.
                 grounded = grounded and body.velocity.z <= 0
                 if controller := self._controller_of(body):
                     body.put(position.facing(body.heading), grounded=grounded)
@@ -180,14 +194,6 @@ class Space:
             with self._changing(controller.body, now):
                 controller.cancel(token)
 
-    def clear(self, now: float) -> None:
-        """Removes every body, which finishes every request."""
-        if self.player:
-            self.remove(self.player.guid, now)
-        for guid in (*self._bodies, *self._holders):
-            self.remove(guid, now)
-        self._abilities = None
-
     def next_step_at(self) -> float | None:
         """When to call `advance`; None while nothing moves."""
         return self._due if self._active else None
@@ -212,17 +218,12 @@ class Space:
     def goal_of(self, guid: int) -> GoalSnapshot | None:
         body = self._bodies.get(guid)
         if body and (other := body.stuck_to):
-            return GoalSnapshot(other.position, None, other.guid, stuck=True)
+            return GoalSnapshot(other.position, other.guid)
         trip = body.movement.move_to.trip if body and body.is_moving_to else None
         if trip is None:
             return None
         where = trip.goal.where
-        return GoalSnapshot(
-            trip.destination,
-            trip.nodes[0] if trip.nodes else None,
-            where.guid if isinstance(where, Target) else None,
-            trip.stalled,
-        )
+        return GoalSnapshot(trip.destination, where.guid if isinstance(where, Target) else None)
 
     def wake(self, body: Body) -> None:
         if not body.is_active:
@@ -246,7 +247,7 @@ class Space:
         self._rest_if_idle(body)
 
     def _catch_up(self, body: Body) -> None:
-        if body.is_suspended:
+        if self._is_stopped(body):
             return
         position, pace = body.position, body.pace
         for seconds in body.clock.quanta(self._now, self._step):
@@ -257,16 +258,20 @@ class Space:
             self._moved[body.guid] = body
 
     def _rest_if_idle(self, body: Body) -> None:
-        if body.is_busy:
-            return
-        controller = self._controller_of(body)
-        if controller and controller.reporter.owes_position and not body.is_suspended:
+        if not self._is_stopped(body) and (body.is_busy or self._owes_position(body)):
             return
         if body.pace != ZERO:
             body.pace = ZERO
             self._moved[body.guid] = body
         body.is_active = False
         self._active.pop(body.guid, None)
+
+    def _is_stopped(self, body: Body) -> bool:
+        return body.is_suspended or body.guid in self._suspended
+
+    def _owes_position(self, body: Body) -> bool:
+        controller = self._controller_of(body)
+        return controller is not None and controller.reporter.owes_position
 
     def _withdraw(self, guid: int, status: TargetStatus, now: float) -> None:
         self._now = now
@@ -279,6 +284,7 @@ class Space:
             self._controller = None
         body.surroundings, body.is_active = NOWHERE, False
         self._active.pop(guid, None)
+        self._suspended.discard(guid)
         self._moved.pop(guid, None)
 
     def _controller_of(self, body: Body) -> Controller | None:

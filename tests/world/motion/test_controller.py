@@ -10,7 +10,6 @@ from portalspace.world.motion.formulas import Abilities, jump_height, run_rate
 from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.outputs import (
     ApproachEnded,
-    ApproachStarted,
     Finished,
     JumpReport,
     Moved,
@@ -127,10 +126,7 @@ def test_a_server_approach_sends_only_positions_even_as_it_ends(before):
     scene.space.cancel("it", scene.now)
     scene.run(6)
     assert scene.all(StateReport) == []
-    assert scene.all(ApproachStarted | ApproachEnded) == [
-        ApproachStarted(OTHER),
-        ApproachEnded(Result.DONE),
-    ]
+    assert scene.all(ApproachEnded) == [ApproachEnded(Result.DONE)]
     assert scene.all(PositionReport)[-1].position == scene.player.position
 
 

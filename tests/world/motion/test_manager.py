@@ -65,7 +65,7 @@ def test_the_sticky_guid_holds_a_body_to_its_victim_for_a_second(step):
     scene.run(0.25)
     assert body.position.distance_to(at(0, 3)) == near(0.96 + 0.3)
     assert body.heading == near(body.position.bearing_to(at(0, 3)))
-    assert scene.space.goal_of(OTHER).stuck
+    assert scene.space.goal_of(OTHER).target == PLAYER
     scene.run(0.5)
     assert body.stuck_to is None
     assert scene.is_at_rest

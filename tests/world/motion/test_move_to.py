@@ -184,4 +184,4 @@ def test_the_goal_can_be_shown():
     assert scene.space.goal_of(PLAYER) is None
     scene.ask(MoveTo(Target(OTHER)))
     goal = scene.space.goal_of(PLAYER)
-    assert (goal.destination, goal.heading, goal.target) == (at(10, 0), 90, OTHER)
+    assert (goal.destination, goal.target) == (at(10, 0), OTHER)

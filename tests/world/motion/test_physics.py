@@ -32,13 +32,15 @@ def test_a_runner_keeps_to_a_steep_but_walkable_slope(step, north):
 
 
 @pytest.mark.parametrize("step", STEPS)
-def test_a_cliff_blocks_a_move_which_shows_as_stalled(step):
+def test_a_cliff_blocks_a_move_which_fails_after_five_seconds_of_no_progress(step):
     scene = Scene(step, CLIFF)
     scene.ask(MoveTo(at(0, 60)))
     scene.run(6)
     assert scene.results() == []
     assert 117 < scene.player.position.origin.y <= 120
-    assert scene.space.goal_of(PLAYER).stalled
+    scene.run(3)
+    assert scene.results() == [Result.BLOCKED]
+    scene.ask(HoldKeys(forward=1))
     scene.run(30)
     assert not scene.player.is_fully_constrained
 

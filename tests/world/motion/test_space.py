@@ -12,7 +12,6 @@ from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.outputs import (
     ApproachEnded,
-    ApproachStarted,
     Finished,
     JumpReport,
     Moved,
@@ -118,7 +117,7 @@ calls = st.one_of(
     st.tuples(st.just("receive_physics_state"), guids, st.sampled_from([HAS_GRAVITY, HIDDEN])),
     st.tuples(st.just("set_abilities"), st.builds(Abilities, st.integers(0, 900))),
     st.tuples(st.just("set_holder"), guids, guids),
-    st.tuples(st.just("remove"), guids),
+    st.tuples(st.sampled_from(["remove", "suspend"]), guids),
 )
 BUMPS = Hills(lambda x, y: 40 * ((x, y) == (120, 120)))
 
@@ -126,9 +125,11 @@ BUMPS = Hills(lambda x, y: 40 * ((x, y) == (120, 120)))
 @settings(max_examples=100)
 @given(st.lists(st.tuples(calls, st.sampled_from([0, 0.1, 1.5])), min_size=10, max_size=30))
 def test_every_request_gets_one_outcome_whatever_happens(script):
-    scene, tokens = Scene(geometry=BUMPS), []
+    scene, tokens, approaches = Scene(geometry=BUMPS), [], 0
     scene.add(at(4, 4))
     for token, ((verb, *arguments), seconds) in enumerate(script):
+        if verb == "receive_movement" and arguments[0] == PLAYER and scene.space.player:
+            approaches += not isinstance(arguments[1].order, AdoptState)
         if verb == "request":
             tokens.append(token)
             scene.ask(*arguments, token)
@@ -139,10 +140,10 @@ def test_every_request_gets_one_outcome_whatever_happens(script):
         else:
             scene.add(arguments[1], arguments[0], token)
         scene.run(seconds)
-    scene.space.clear(scene.now)
+    for body in list(scene.space):
+        scene.space.remove(body.guid, scene.now)
     assert Counter(outcome.token for outcome in scene.all(Finished)) == Counter(tokens)
-    approaches = [type(item) for item in scene.all(ApproachStarted | ApproachEnded)]
-    assert approaches == [ApproachStarted, ApproachEnded] * (len(approaches) // 2)
+    assert len(scene.all(ApproachEnded)) == approaches
     assert all(pose.position.is_valid for pose in scene.all(Moved))
     assert scene.is_at_rest
     assert len(scene.space) == 0

@@ -1,0 +1,173 @@
+"""Movement runs the bodies that the Directory lends it, and tells it what they did."""
+
+import attrs
+
+from portalspace.actors.crew import Crew, Member
+from portalspace.actors.errors import ActionError
+from portalspace.actors.events.entities import ApproachEnded
+from portalspace.actors.movement.inbound import movement_of
+from portalspace.actors.movement.orders import error_of, request_of
+from portalspace.actors.movement.outbound import action_of
+from portalspace.actors.protocol.bodies import (
+    Grant,
+    Inform,
+    Moved,
+    Outbound,
+    Pose,
+    Relocate,
+    Revoke,
+    Suspend,
+)
+from portalspace.actors.protocol.hosts import Steered
+from portalspace.actors.protocol.steering import SetAbilities, Steer, StopSteering
+from portalspace.actors.snapshot import Course
+from portalspace.net import messages as m
+from portalspace.runtime import Alarm, Authority, handles
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
+from portalspace.world.motion import outputs
+from portalspace.world.motion.body import Body
+from portalspace.world.motion.clock import LONGEST_STEP
+from portalspace.world.motion.results import Result
+from portalspace.world.motion.space import Space
+
+_NO_COURSE = Course()
+
+
+@attrs.frozen
+class Step:
+    """The physics timer, which is set only while something moves."""
+
+
+class Movement(Member):
+    """`bodies` holds, by GUID, the id of the slot that each body in `space` was granted from."""
+
+    def __init__(
+        self, crew: Crew, geometry: Geometry = NO_GEOMETRY, step: float = LONGEST_STEP
+    ) -> None:
+        super().__init__(crew)
+        self.space = Space(geometry, step)
+        self.bodies: dict[int, int] = {}
+        self._granted_under: dict[int, Authority] = {}
+        self._course = _NO_COURSE
+        self._alarm = Alarm(self, Step())
+
+    def reset(self) -> None:
+        self.space.clear()
+        self.bodies.clear()
+        self._granted_under.clear()
+        self._course = _NO_COURSE
+        self._alarm.ring_by(None)
+
+    @handles(Grant)
+    def _on_grant(self, grant: Grant) -> None:
+        mover, landing = grant.mover, grant.landing
+        self.bodies[mover.guid], self._granted_under[mover.guid] = mover.body, grant.versions
+        if controller := grant.controller:
+            controller.body.set_physics_state(mover.physics_state)
+            controller.body.put(landing.position, grounded=landing.grounded)
+            self.space.add_player(controller, self.now)
+        else:
+            body = Body(
+                mover.guid,
+                mover.incarnation,
+                landing.position,
+                mover.shape,
+                is_creature=mover.is_creature,
+                physics_state=mover.physics_state,
+                scale=mover.scale,
+                grounded=landing.grounded,
+                velocity=landing.velocity,
+            )
+            self.space.add(body, self.now)
+        self._report()
+
+    @handles(Suspend)
+    def _on_suspend(self, message: Suspend) -> None:
+        self.space.suspend(message.guid, self.now)
+        self._report()
+
+    @handles(Relocate)
+    def _on_relocate(self, message: Relocate) -> None:
+        guid, landing = message.guid, message.landing
+        if guid not in self.bodies:
+            return
+        self._granted_under[guid] = message.versions
+        place = self.space.teleport if message.teleport else self.space.force
+        place(guid, landing.position, self.now, grounded=landing.grounded)
+        self.space.receive_velocity(guid, landing.velocity, self.now)
+        self._report()
+
+    @handles(Revoke)
+    def _on_revoke(self, message: Revoke) -> None:
+        if message.holder is None:
+            self.space.remove(message.guid, self.now)
+        else:
+            self.space.set_holder(message.guid, message.holder, self.now, wielded=message.wielded)
+        self.bodies.pop(message.guid, None)
+        self._granted_under.pop(message.guid, None)
+        self._report()
+
+    @handles(Inform)
+    def _on_inform(self, inform: Inform) -> None:
+        space, message, now = self.space, inform.message, self.now
+        match message:
+            case m.UpdatePosition():
+                space.receive_position(
+                    message.guid, message.position, now, grounded=message.grounded
+                )
+            case m.UpdateMotion():
+                space.receive_movement(message.guid, movement_of(message), now)
+            case m.VectorUpdate():
+                space.receive_velocity(message.guid, message.velocity, now)
+            case m.SetState():
+                space.receive_physics_state(message.guid, message.state, now)
+        self._report()
+
+    @handles(Steer)
+    def _on_steer(self, steer: Steer) -> None:
+        try:
+            request = request_of(steer.order)
+        except ValueError as nonsense:
+            self._report(Steered(steer.request, ActionError(str(nonsense))))
+        else:
+            self.space.request(steer.request, request, self.now)
+            self._report()
+
+    @handles(StopSteering)
+    def _on_stop_steering(self, message: StopSteering) -> None:
+        self.space.cancel(message.request, self.now)
+        self._report()
+
+    @handles(SetAbilities)
+    def _on_set_abilities(self, message: SetAbilities) -> None:
+        self.space.set_abilities(message.abilities, self.now)
+        self._report()
+
+    @handles(Step)
+    def _on_step(self, _: Step) -> None:
+        self.space.advance(self.now)
+        self._report()
+
+    def _report(self, *refusals: Steered) -> None:
+        """Ends every turn: all its news goes in one message, and no news in none."""
+        self._alarm.ring_by(self.space.next_step_at())
+        player, under = self.space.player, self._granted_under
+        poses: list[Pose] = []
+        reports: list[Outbound] = []
+        outcomes: list[Steered | ApproachEnded] = [*refusals]
+        for news in self.space.drain():
+            if isinstance(news, outputs.Moved):
+                poses.append(Pose(under[news.guid], news.guid, news.position, news.velocity))
+            elif isinstance(news, outputs.Finished):
+                assert isinstance(news.token, int)
+                outcomes.append(Steered(news.token, error_of(news.result)))
+            elif isinstance(news, outputs.ApproachEnded):
+                outcomes.append(ApproachEnded(arrived=news.result is Result.DONE))
+            elif player:
+                reports.append(Outbound(under[player.guid], player.guid, action_of(news)))
+        goal = self.space.goal_of(player.guid) if player else None
+        course = Course(goal.destination, goal.target) if goal else _NO_COURSE
+        if poses or reports or outcomes or course != self._course:
+            self._course = course
+            moved = Moved(self.authority, tuple(poses), tuple(reports), tuple(outcomes), course)
+            self.send(self.crew.directory, moved)

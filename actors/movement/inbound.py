@@ -1,0 +1,62 @@
+"""The server's motion messages, in the terms of the rules."""
+
+from portalspace.net import messages as m
+from portalspace.world.motion.commands import NO_COMMAND, READY, widen
+from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
+from portalspace.world.motion.parameters import MovementParameters
+from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.position import Position
+
+
+def movement_of(message: m.UpdateMotion) -> ServerMovement:
+    motion = message.motion
+    return ServerMovement(_order(motion), widen(motion.stance), message.autonomous)
+
+
+def _order(motion: m.Motion) -> AdoptState | Approach | Face:
+    match motion:
+        case m.InterpretedMotion(state=state):
+            actions = tuple(
+                Action(widen(item.command), item.speed, item.sequence, item.autonomous)
+                for item in state.commands
+            )
+            return AdoptState(_state(state), actions, motion.sticky_guid, motion.standing_long_jump)
+        case m.MoveToObject():
+            return _approach(motion, motion.target_guid)
+        case m.MoveToPosition():
+            return _approach(motion, None)
+        case m.TurnToObject():
+            return _face(motion.target_heading, motion.params, motion.target_guid)
+        case m.TurnToHeading():
+            return _face(motion.params.desired_heading, motion.params, None)
+
+
+def _state(state: m.MotionState) -> MotionState:
+    return MotionState(
+        widen(state.style or NO_COMMAND),
+        *_axis(state.forward_command or READY, state.forward_speed),
+        *_axis(state.sidestep_command, state.sidestep_speed),
+        *_axis(state.turn_command, state.turn_speed),
+    )
+
+
+def _axis(command: int | None, speed: float | None) -> tuple[int, float]:
+    return widen(command) if command else NO_COMMAND, 1.0 if speed is None else speed
+
+
+def _approach(motion: m.MoveToObject | m.MoveToPosition, target: int | None) -> Approach:
+    sent = motion.params
+    params = MovementParameters(
+        sent.flags,
+        sent.distance_to_object,
+        sent.min_distance,
+        sent.fail_distance,
+        sent.speed,
+        sent.walk_run_threshold,
+        sent.desired_heading,
+    )
+    return Approach(Position(motion.cell, motion.origin), params, motion.run_rate, target)
+
+
+def _face(heading: float, sent: m.TurnToParameters, target: int | None) -> Face:
+    return Face(heading, MovementParameters(sent.flags, speed=sent.speed), target)
