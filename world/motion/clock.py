@@ -19,9 +19,9 @@ class ObjectClock:
         self.now = 0.0
         self._host_time: float | None = None
 
-    def resume(self, host_time: float) -> None:
+    def resume(self, host_time: float, *, was_stopped: bool = False) -> None:
         """Lets the time at rest pass without steps. The first call only meets the host's clock."""
-        if self._host_time is not None:
+        if self._host_time is not None and not was_stopped:
             self.now += max(host_time - self._host_time, 0.0)
         self._host_time = host_time
 

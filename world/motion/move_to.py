@@ -186,7 +186,7 @@ class MoveToManager:
         self._steer(trip, clockwise)
         distance = self._distance(trip)
         progressing = trip.progress.is_made(distance, body.clock.now, gait.moving_away)
-        if progressing:
+        if progressing or body.is_interpolating or self._interpreter.pending:
             trip.advanced_at = body.clock.now
         if progressing and _shortfall(trip, gait, distance) <= 0:
             self._next_node(trip)

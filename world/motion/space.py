@@ -230,7 +230,7 @@ class Space:
             if not self._active:
                 self._due = self._now + self._step
             body.is_active = True
-            body.clock.resume(self._now)
+            body.clock.resume(self._now, was_stopped=self._is_stopped(body))
             self._active[body.guid] = body
 
     @contextlib.contextmanager
