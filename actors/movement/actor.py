@@ -39,14 +39,22 @@ class Step:
 
 
 class Movement(Member):
-    """`bodies` holds, by GUID, the id of the slot that each body in `space` was granted from."""
+    """`bodies` holds, by GUID, the id of the slot that each body in `space` was granted from.
+
+    When `passive`, as in a replay, the player's body follows the server like any other.
+    """
 
     def __init__(
-        self, crew: Crew, geometry: Geometry = NO_GEOMETRY, step: float = LONGEST_STEP
+        self,
+        crew: Crew,
+        geometry: Geometry = NO_GEOMETRY,
+        step: float = LONGEST_STEP,
+        passive: bool = False,
     ) -> None:
         super().__init__(crew)
         self.space = Space(geometry, step)
         self.bodies: dict[int, int] = {}
+        self._passive = passive
         self._granted_under: dict[int, Authority] = {}
         self._course = _NO_COURSE
         self._alarm = Alarm(self, Step())
@@ -62,7 +70,7 @@ class Movement(Member):
     def _on_grant(self, grant: Grant) -> None:
         mover, landing = grant.mover, grant.landing
         self.bodies[mover.guid], self._granted_under[mover.guid] = mover.body, grant.versions
-        if controller := grant.controller:
+        if (controller := grant.controller) and not self._passive:
             controller.body.set_physics_state(mover.physics_state)
             controller.body.put(landing.position, grounded=landing.grounded)
             self.space.add_player(controller, self.now)

@@ -83,6 +83,8 @@ class Controller:
                 self._jump(token, self._charged_power() if power is None else power)
             case Stop():
                 self._stop()
+                # Even from a standstill, since the server may have begun an approach by now.
+                self.reporter.forget_state()
                 self._finish(token, Result.DONE)
             case Perform(command):
                 self._finish(token, self._perform(command))

@@ -27,7 +27,7 @@ class Reporter:
         return self._body.position != self._position
 
     def forget_state(self) -> None:
-        """The server has imposed a state, so the player's next one is news whatever it is."""
+        """Makes the player's next state news, whatever it is."""
         self._state = None
 
     def accept_position(self) -> None:

@@ -9,7 +9,6 @@ from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.protocol.lifetime import ResetDone
 from portalspace.actors.protocol.steering import Steer
 from portalspace.runtime import Actor, Authority, Rejected, SimulatedDispatcher, handles
-from portalspace.world.geometry import NO_GEOMETRY
 from portalspace.world.motion.body import HAS_GRAVITY, Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.shapes import HUMAN
@@ -36,9 +35,9 @@ class Listener(Actor):
 class Bench:
     """It starts with a player at `at()`, granted under `versions(1)`."""
 
-    def __init__(self, geometry=NO_GEOMETRY):
+    def __init__(self, **options):
         self.dispatcher, self.crew = SimulatedDispatcher(), Crew.named()
-        self.movement, directory = Movement(self.crew, geometry), Listener()
+        self.movement, directory = Movement(self.crew, **options), Listener()
         self.dispatcher.spawn(self.movement, self.crew.movement)
         self.dispatcher.spawn(directory, self.crew.directory)
         self.heard, self.run = directory.heard, self.dispatcher.advance

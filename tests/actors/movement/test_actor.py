@@ -112,7 +112,7 @@ def test_nonsense_fails_alone(bench, order):
 
 @pytest.mark.parametrize("east", [0, 15])
 def test_a_move_up_a_cliff_fails_in_words(east):
-    bench = Bench(Hills(lambda x, y: 60 * (y > 120)))
+    bench = Bench(geometry=Hills(lambda x, y: 60 * (y > 120)))
     request = bench.steer(MoveTo(at(east, 40)))
     bench.run(15)
     assert "blocked" in str(bench.error_of(request))
@@ -182,6 +182,30 @@ def test_a_server_approach_to_a_held_thing_goes_to_its_holder_with_positions_alo
     assert bench.news("outcomes") == [ApproachEnded(arrived=True)]
     assert {type(each) for each in bench.sent} == {m.AutonomousPosition}
     assert bench.sent[-1].position.distance_to(at(0, 20)) == pytest.approx(0.96 + 0.6, abs=0.05)
+
+
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_halt_tells_the_server_to_give_up_its_approach(bench, has_begun):
+    if has_begun:
+        bench.inform(approach(PLAYER, OTHER))
+    bench.steer(Halt())
+    assert [type(each) for each in bench.sent] == [m.MoveToState]
+    assert (ApproachEnded(arrived=False) in bench.news("outcomes")) == has_begun
+    assert bench.is_at_rest
+
+
+def test_a_passive_player_follows_the_server_and_reports_nothing():
+    bench = Bench(passive=True)
+    running = m.InterpretedMotion(state=m.MotionState(forward_command=7, forward_speed=2))
+    bench.inform(m.UpdateMotion(guid=PLAYER, autonomous=True, motion=running))
+    bench.run(1.01)
+    assert bench.pose_of(PLAYER).position.distance_to(at(0, 8)) < 0.01
+    bench.inform(m.UpdateMotion(guid=PLAYER, autonomous=True, motion=m.InterpretedMotion()))
+    bench.inform(m.UpdatePosition(guid=PLAYER, position=at(1, 7)))
+    bench.run(1)
+    assert bench.pose_of(PLAYER).position == at(1, 7)
+    assert bench.sent == []
+    assert bench.is_at_rest
 
 
 def test_a_reset_leaves_nothing_and_refuses_the_old_generation(bench):
