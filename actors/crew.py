@@ -23,6 +23,10 @@ class Crew:
         return cls(*(Address(prefix + field.name) for field in attrs.fields(cls)))
 
     @property
+    def members(self) -> tuple[Address, ...]:
+        return self.session, *self.fence
+
+    @property
     def fence(self) -> tuple[Address, ...]:
         """The order of a reset. The Directory is first: nothing stale lands after its turn."""
         return self.directory, self.set_position, self.publication, self.movement, self.character
@@ -52,5 +56,6 @@ class Member(Actor):
         self.reply(ResetDone(message.generation))
 
     def _adopt(self, generation: int) -> None:
+        self.generation = generation
         self._generation = {"generation": generation}
         self.authority = Authority.of(generation=generation)

@@ -94,5 +94,20 @@ class Entity:
     def stack_size(self) -> int:
         return self.description.stack_size or 1
 
+    def moved(self, to: Position | None, reported: Position | None, velocity: Vec3) -> "Entity":
+        # Spelled out, since `attrs.evolve` is too slow for every step of every body.
+        return Entity(
+            self.guid,
+            self.incarnation,
+            self.kind,
+            self.description,
+            to,
+            reported,
+            velocity,
+            self.physics_state,
+            self.parent_guid,
+            self.properties,
+        )
+
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name!r} 0x{self.guid:08X}>"

@@ -7,6 +7,7 @@ from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
 from portalspace.runtime import Authority, Versioned
+from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
@@ -27,6 +28,17 @@ class Mover:
     scale: float
     is_creature: bool
     physics_state: int
+
+    def build(self, position: Position) -> Body:
+        return Body(
+            self.guid,
+            self.incarnation,
+            position,
+            self.shape,
+            is_creature=self.is_creature,
+            physics_state=self.physics_state,
+            scale=self.scale,
+        )
 
 
 @attrs.frozen

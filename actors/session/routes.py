@@ -2,7 +2,7 @@
 
 import functools
 
-from portalspace.net.messages import SERVER_MESSAGES, ServerMessage
+from portalspace.net.messages import SERVER_MESSAGES, PingResponse, ServerMessage
 
 # In the order of attachment, each with the codec modules whose messages it carries.
 ROUTES = {
@@ -17,9 +17,9 @@ ROUTES = {
 
 @functools.cache
 def route_table() -> dict[type[ServerMessage], str]:
-    """Login messages are on no route: the Session itself is their reader."""
+    """The other login messages are on no route: the Session itself is their reader."""
     by_module = {module: route for route, modules in ROUTES.items() for module in modules}
-    return {
+    return {PingResponse: "character"} | {
         cls: by_module[module]
         for cls in SERVER_MESSAGES.classes.values()
         if (module := cls.__module__.rpartition(".")[2]) != "login"

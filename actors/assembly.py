@@ -1,0 +1,46 @@
+"""Puts one client's six actors on a dispatcher."""
+
+from collections.abc import Iterable
+
+from portalspace.actors.character.actor import Character
+from portalspace.actors.character.state.tables import Tables
+from portalspace.actors.crew import Crew
+from portalspace.actors.directory.actor import Directory
+from portalspace.actors.movement.actor import Movement
+from portalspace.actors.publication.actor import Publication
+from portalspace.actors.session.actor import Session
+from portalspace.actors.session.login import Login
+from portalspace.actors.set_position.actor import SetPosition
+from portalspace.runtime import Address, Dispatcher
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
+from portalspace.world.motion.clock import LONGEST_STEP
+
+
+def assemble(
+    dispatcher: Dispatcher,
+    *,
+    hosts: Iterable[Address] = (),
+    link: Address | None = None,
+    login: Login | None = None,
+    geometry: Geometry = NO_GEOMETRY,
+    tables: Tables | None = None,
+    step: float = LONGEST_STEP,
+    prefix: str = "",
+    passive: bool | None = None,
+) -> Crew:
+    """The session waits for a `Start`. Without a `link` it takes `Captured` messages instead.
+
+    A `passive` player is not driven but watched, as is the default without a link.
+    """
+    crew = Crew.named(prefix)
+    actors = (
+        Session(crew, link, login),
+        Directory(crew, geometry),
+        SetPosition(crew, geometry),
+        Publication(crew),
+        Movement(crew, geometry, step, link is None if passive is None else passive),
+        Character(crew, hosts, tables),
+    )
+    for actor, address in zip(actors, crew.members, strict=True):
+        dispatcher.spawn(actor, address, supervisor=crew.session)
+    return crew

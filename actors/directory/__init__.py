@@ -1,0 +1,1 @@
+"""The Directory actor: the one table of entities, and the versions that guard it."""

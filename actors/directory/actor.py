@@ -1,0 +1,181 @@
+"""The Directory actor."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from portalspace.actors.crew import Crew, Member
+from portalspace.actors.directory.forgetting import Forgetting, ForgettingDue
+from portalspace.actors.directory.intake import Intake
+from portalspace.actors.directory.placements import Placements, RetryPlacement
+from portalspace.actors.directory.portal import Portal
+from portalspace.actors.directory.slot import SlotConflict
+from portalspace.actors.directory.steering import Steering
+from portalspace.actors.directory.table import EntityTable
+from portalspace.actors.events.entities import Arrived, Removal
+from portalspace.actors.protocol import placement as p
+from portalspace.actors.protocol.bodies import Moved, Outbound, Pose
+from portalspace.actors.protocol.hosts import Changed
+from portalspace.actors.protocol.lifetime import Announce, Inbound, SetIdentity, Transmit
+from portalspace.actors.protocol.steering import Steer, StopSteering
+from portalspace.actors.snapshot import WorldView
+from portalspace.net.messages import LoginComplete
+from portalspace.runtime import Versioned, handles
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
+
+
+class Directory(Member):
+    """Whatever a turn changes reaches the Character in one message, at the turn's end."""
+
+    def __init__(self, crew: Crew, geometry: Geometry = NO_GEOMETRY) -> None:
+        super().__init__(crew)
+        self.table = table = EntityTable()
+        self.portal = portal = Portal()
+        self.placements = placements = Placements(self, table)
+        self.forgetting = Forgetting(self, table, geometry)
+        self.steering = Steering(self, table, placements, portal)
+        self.intake = Intake(self, table, placements, portal, self.forgetting)
+        self.world = WorldView()
+        self._course = self.world.course
+
+    def versions(self, message: Versioned) -> Mapping[str, int]:
+        if isinstance(message, p.Step | Pose | Outbound):
+            return self.placements.versions_of(self.table.records.get(message.guid))
+        return super().versions(message)
+
+    def reset(self) -> None:
+        self.placements.cancel_retries()
+        self.steering.waiting.clear()
+        for part in (self.table, self.portal, self.forgetting, self.intake):
+            part.clear()
+        self.world = WorldView()
+        self._course = self.world.course
+
+    def on_receive(self, message: Any) -> None:
+        super().on_receive(message)
+        self._end_turn()
+
+    @handles(Announce)
+    def _on_announce(self, message: Announce) -> None:
+        self.send(self.crew.character, message)
+
+    @handles(SetIdentity)
+    def _on_set_identity(self, message: SetIdentity) -> None:
+        self.intake.existence.set_player(message.guid)
+
+    @handles(Inbound)
+    def _on_inbound(self, message: Inbound) -> None:
+        self.intake.take(message.messages)
+
+    @handles(ForgettingDue)
+    def _on_forgetting_due(self, message: ForgettingDue) -> None:
+        for record in self.forgetting.take_expired():
+            self.intake.existence.remove(record, Removal.FORGOTTEN)
+
+    @handles(p.CommitBody)
+    def _on_commit_body(self, step: p.CommitBody) -> None:
+        slot = self.table.records[step.guid].slot
+        try:
+            slot.commit(step.body)
+        except SlotConflict as conflict:
+            self.reject(step, str(conflict))
+        else:
+            self.reply(p.BodyCommitted(step.authority.plus(body_epoch=slot.epoch), step.guid))
+
+    @handles(p.DispatchCollisions)
+    def _on_dispatch_collisions(self, step: p.DispatchCollisions) -> None:
+        records = self.table.records
+        pending = records[step.guid].pending
+        assert pending is not None
+        pending.touched = tuple(guid for guid in step.touched if guid in records)
+        self.reply(p.CollisionsDispatched(step.authority, step.guid))
+
+    @handles(p.FinalCommit)
+    def _on_final_commit(self, step: p.FinalCommit) -> None:
+        record = self.table.records[step.guid]
+        self.placements.final_commit(record, step)
+        if record is self.table.player and self.portal.awaits_destination(record):
+            self.placements.suspend_clock(record)
+        self.reply(p.Committed(step.authority, step.guid))
+
+    @handles(p.DiscardBody)
+    def _on_discard_body(self, message: p.DiscardBody) -> None:
+        if record := self.table.records.get(message.guid):
+            record.slot.discard(message.body)
+
+    @handles(p.Ended)
+    def _on_ended(self, message: p.Ended) -> None:
+        self.placements.on_ended(message)
+
+    @handles(RetryPlacement)
+    def _on_retry_placement(self, message: RetryPlacement) -> None:
+        self.placements.attempt(self.table.records[message.guid])
+
+    @handles(Steer)
+    def _on_steer(self, message: Steer) -> None:
+        self.steering.submit(message)
+
+    @handles(StopSteering)
+    def _on_stop_steering(self, message: StopSteering) -> None:
+        self.steering.stop(message)
+
+    @handles(Moved)
+    def _on_moved(self, message: Moved) -> None:
+        for pose in message.poses:
+            if self._is_current(pose):
+                self.table.move(self.table.records[pose.guid], pose.position, pose.velocity)
+        for outbound in message.reports:
+            if self._is_current(outbound):
+                self._report(outbound)
+        self.table.changes += message.outcomes
+        self._course = message.course
+
+    def _is_current(self, news: Pose | Outbound) -> bool:
+        stale = news.authority.stale_against(self.versions(news))
+        if stale:
+            self.reject(news, stale)
+        return stale is None
+
+    def _report(self, outbound: Outbound) -> None:
+        """Stamps move only with a placement's authority, so no old position gets a new stamp."""
+        if self.portal.in_transit:
+            self.reject(outbound, "the player is in portal space")
+            return
+        stamps = self.table.records[outbound.guid].stamps
+        report = attrs.evolve(
+            outbound.report,
+            instance_seq=stamps.instance,
+            server_control_seq=stamps.server_control,
+            teleport_seq=stamps.teleport,
+            force_position_seq=stamps.force_position,
+        )
+        self.send(self.crew.session, Transmit(self.authority, report))
+
+    def _end_turn(self) -> None:
+        table = self.table
+        if self.portal.in_transit and (player := table.player) and self.portal.arrive(player):
+            self.send(self.crew.session, Transmit(self.authority, LoginComplete()))
+            table.changes.append(Arrived(player.entity))
+        if self.steering.waiting:
+            self.steering.release()
+        if table.displaced:
+            self.forgetting.review()
+        self._publish()
+
+    def _publish(self) -> None:
+        table, shown, player = self.table, self.world, self.table.player
+        entities = table.publish()
+        course = self._course
+        if (
+            table.changes
+            or entities is not shown.entities
+            or table.player_guid != shown.player_guid
+            or (course is not shown.course and course != shown.course)
+        ):
+            versions = player.committed_under if player and player.slot.live else None
+            self.world = WorldView(
+                entities, table.player_guid, versions, self.portal.in_transit, course
+            )
+            changes, table.changes = tuple(table.changes), []
+            self.send(self.crew.character, Changed(self.authority, self.world, changes))

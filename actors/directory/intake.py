@@ -1,0 +1,191 @@
+"""Takes each server message to the part of the Directory that it concerns, or parks it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from portalspace.actors.crew import Member
+from portalspace.actors.directory.belongings import PROPERTY_TABLES, Belongings
+from portalspace.actors.directory.existence import Existence
+from portalspace.actors.directory.forgetting import Forgetting
+from portalspace.actors.directory.parking import Parking
+from portalspace.actors.directory.placements import Placements
+from portalspace.actors.directory.portal import Portal
+from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.table import EntityTable
+from portalspace.actors.directory.updates import Updates
+from portalspace.actors.events.entities import EnteredPortalSpace, Removal
+from portalspace.net import messages as m
+from portalspace.world.stamps import is_newer
+
+
+class Intake:
+    """Each handler says whether the message goes on to the Character. Most others simply do."""
+
+    def __init__(
+        self,
+        owner: Member,
+        table: EntityTable,
+        placements: Placements,
+        portal: Portal,
+        forgetting: Forgetting,
+    ) -> None:
+        self._owner, self._table, self._placements = owner, table, placements
+        self._portal, self._forgetting = portal, forgetting
+        self._updates = Updates(owner, table, placements, portal)
+        self._belongings = Belongings(table, placements)
+        self.existence = Existence(table, placements, self._updates)
+        self.parking = Parking()
+        self._stack: list[m.ServerMessage] = []
+
+    def clear(self) -> None:
+        self.parking, self._stack = Parking(), []
+
+    def take(self, messages: tuple[m.ServerMessage, ...]) -> None:
+        """What a create releases from parking goes on the stack, ahead of the rest."""
+        stack = self._stack = list(reversed(messages))
+        while stack:
+            message = stack.pop()
+            handler = _HANDLERS.get(type(message))
+            if handler is None or handler(self, message):
+                self._table.changes.append(message)
+
+    def _on_description(self, message: m.ObjectDescription) -> bool:
+        guid, physics, table = message.guid, message.physics, self._table
+        record = table.records.get(guid)
+        if record is not None and is_newer(record.stamps.instance, physics.instance_seq):
+            return False
+        if physics.parent is not None and physics.parent.guid not in table.records:
+            return self._park(message, guid, physics.instance_seq, physics.parent.guid)
+        self._forgetting.restart(guid)
+        if record is not None and record.stamps.instance == physics.instance_seq:
+            self.existence.refresh(record, message)
+            return True
+        if record is not None:
+            self.existence.remove(record, Removal.REBORN)
+            if guid == table.player_guid:
+                self._portal.forget_destination()
+        self.existence.create(message)
+        self._stack += reversed(self.parking.release(guid, self._owner.now))
+        return True
+
+    def _on_delete(self, message: m.DeleteObject) -> bool:
+        """It is never parked: ACE deletes and then creates again under the same instance."""
+        if message.guid == self._table.player_guid:
+            return False
+        self.parking.purge(message.guid, message.instance_seq)
+        record = self._table.records.get(message.guid)
+        if record is None or record.stamps.instance != message.instance_seq:
+            return False
+        self.existence.remove(record, Removal.DELETED)
+        return True
+
+    def _on_update(self, message: Any) -> bool:
+        record = self._table.records.get(message.guid)
+        if record is None or is_newer(message.instance_seq, record.stamps.instance):
+            return self._park(message, message.guid, message.instance_seq, message.guid)
+        if record.stamps.instance != message.instance_seq:
+            return False
+        gate = _GATES[type(message)]
+        return gate(self._updates, record, message) and type(message) not in _FOR_MOVEMENT_ALONE
+
+    def _on_parent(self, message: m.ParentEvent) -> bool:
+        parent, child = map(self._table.records.get, (message.parent_guid, message.child_guid))
+        if parent is None or is_newer(message.parent_instance_seq, parent.stamps.instance):
+            return self._park(message, message.child_guid, None, message.parent_guid)
+        if parent.stamps.instance != message.parent_instance_seq:
+            return False
+        if child is None:
+            return self._park(message, message.child_guid, None, message.child_guid)
+        return self._updates.parent(child, message)
+
+    def _on_player_create(self, message: m.PlayerCreate) -> bool:
+        self.existence.set_player(message.guid)
+        self._portal.log_in()
+        return True
+
+    def _on_player_teleport(self, message: m.PlayerTeleport) -> bool:
+        player, was_in_transit = self._table.player, self._portal.in_transit
+        if not self._portal.announce(message.teleport_seq, player, self._owner.now):
+            return False
+        if player is not None and self._portal.awaits_destination(player):
+            self._placements.suspend_clock(player)
+        if not was_in_transit:
+            self._table.changes.append(EnteredPortalSpace())
+        return True
+
+    def _on_property(self, message: Any) -> bool:
+        guid = message.guid if isinstance(message, m.PublicUpdate) else self._table.player_guid
+        if record := self._table.records.get(guid):
+            key = PROPERTY_TABLES[type(message)], message.key
+            self._belongings.set_property(record, key, message.value)
+        return True
+
+    def _on_item(self, message: Any) -> bool:
+        record, belongings = self._table.records.get(message.guid), self._belongings
+        if record is None or record is self._table.player:
+            return True
+        match message:
+            case m.SetStackSize():
+                belongings.set_stack(record, message)
+            case m.ItemServerSaysContainId():
+                belongings.contain(record, message.container_guid)
+            case m.WieldItem():
+                belongings.wield(record, message.equip_mask)
+            case m.ItemServerSaysMoveItem():
+                belongings.let_go(record)
+            case m.InventoryRemoveObject():
+                self.existence.remove(record, Removal.DELETED)
+        return True
+
+    def _on_container(self, message: m.ViewContents | m.CloseGroundContainer) -> bool:
+        if container := self._table.records.get(message.container_guid):
+            if isinstance(message, m.ViewContents):
+                self._belongings.open(container, message.items)
+            else:
+                self._belongings.close(container)
+        return True
+
+    def _on_trade(self, message: m.AddToTrade | m.ResetTrade | m.CloseTrade) -> bool:
+        if isinstance(message, m.AddToTrade):
+            self._forgetting.offer_in_trade(message.guid)
+        else:
+            self._forgetting.end_trade()
+        return True
+
+    def _park(
+        self, message: m.ServerMessage, subject: int, instance: int | None, awaited: int
+    ) -> bool:
+        self.parking.park(message, subject, instance, awaited, self._owner.now)
+        return False
+
+
+_GATES: dict[type, Callable[[Updates, Record, Any], bool]] = {
+    m.UpdatePosition: Updates.position,
+    m.UpdateMotion: Updates.motion,
+    m.VectorUpdate: Updates.vector,
+    m.SetState: Updates.state,
+    m.ObjDescEvent: Updates.appearance,
+    m.PickupEvent: Updates.pickup,
+}
+_FOR_MOVEMENT_ALONE = (m.UpdatePosition, m.VectorUpdate)
+
+_HANDLERS: dict[type, Callable[[Intake, Any], bool]] = {
+    m.CreateObject: Intake._on_description,
+    m.UpdateObject: Intake._on_description,
+    m.DeleteObject: Intake._on_delete,
+    m.ParentEvent: Intake._on_parent,
+    m.PlayerCreate: Intake._on_player_create,
+    m.PlayerTeleport: Intake._on_player_teleport,
+    m.SetStackSize: Intake._on_item,
+    m.ItemServerSaysContainId: Intake._on_item,
+    m.WieldItem: Intake._on_item,
+    m.ItemServerSaysMoveItem: Intake._on_item,
+    m.InventoryRemoveObject: Intake._on_item,
+    m.ViewContents: Intake._on_container,
+    m.CloseGroundContainer: Intake._on_container,
+    m.AddToTrade: Intake._on_trade,
+    m.ResetTrade: Intake._on_trade,
+    m.CloseTrade: Intake._on_trade,
+    **dict.fromkeys(_GATES, Intake._on_update),
+    **dict.fromkeys(PROPERTY_TABLES, Intake._on_property),
+}

@@ -1,0 +1,157 @@
+"""The records, who holds what, and what has changed in this turn."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from portalspace.actors.directory.record import Record, holder_of, model_of
+from portalspace.actors.directory.stamps import Stamps
+from portalspace.actors.entity import Entity, kind_of
+from portalspace.actors.errors import ConnectionLost
+from portalspace.actors.events.entities import Removal, Removed, Spawned, Updated
+from portalspace.actors.guid_map import GuidMap
+from portalspace.actors.protocol.hosts import Change
+from portalspace.actors.snapshot import WorldView
+from portalspace.net import messages as m
+from portalspace.world import cells
+from portalspace.world.position import Position
+from portalspace.world.vectors import ZERO, Vec3
+
+ENTITY_LIMIT = 20_000
+"""A crowded town has some hundreds. A server that sends more than this is left."""
+
+_NO_PROPERTIES: dict[Any, Any] = {}
+
+
+class EntityTable:
+    """`changes` is the turn's story for the hosts.
+
+    `displaced` holds the GUIDs that may have come into sight, or gone out of it, during the turn.
+    """
+
+    def __init__(self) -> None:
+        self.identity_revision = 0
+        self.player_guid = 0
+        self._incarnations = itertools.count(1)
+        self.clear()
+
+    def clear(self) -> None:
+        """Incarnations and identity revisions go on counting, so that neither is ever repeated."""
+        self.identity_revision += self.player_guid != 0
+        self.player_guid = 0
+        self.records: dict[int, Record] = {}
+        self.changes: list[Change] = []
+        self.displaced: dict[int, None] = {}
+        self._held: dict[int, dict[int, None]] = {}
+        self._unpublished: dict[int, Entity | None] = {}
+        self._published = WorldView().entities
+
+    @property
+    def player(self) -> Record | None:
+        return self.records.get(self.player_guid)
+
+    def set_player(self, guid: int) -> None:
+        self.displaced.update({self.player_guid: None, guid: None})
+        if self.player is not None:
+            self.player.slot.reserved = False
+        self.player_guid = guid
+        self.identity_revision += 1
+        if self.player is not None:
+            self.player.slot.reserved = True
+
+    def held_by(self, guid: int) -> list[Record]:
+        return [self.records[held] for held in self._held.get(guid, ())]
+
+    def chain_of(self, record: Record) -> Iterator[Record]:
+        """The record and then each of its holders, up to one that stands in the world."""
+        seen = set()
+        link: Record | None = record
+        while link is not None and link.guid not in seen:
+            yield link
+            if link.entity.position is not None:
+                return
+            seen.add(link.guid)
+            link = self.records.get(holder_of(link.entity) or 0)
+
+    def add(self, message: m.ObjectDescription, position: Position | None) -> Record:
+        if len(self.records) >= ENTITY_LIMIT:
+            raise ConnectionLost(f"the server has sent more than {ENTITY_LIMIT} objects at once")
+        physics, guid = message.physics, message.guid
+        entity = Entity(
+            guid,
+            next(self._incarnations),
+            kind_of(message.weenie, physics.state),
+            message.weenie,
+            position,
+            position,
+            ZERO,
+            physics.state,
+            physics.parent.guid if physics.parent else None,
+            _NO_PROPERTIES,
+        )
+        record = self.records[guid] = Record(guid, entity, Stamps.of(physics), model_of(message))
+        record.slot.reserved = guid == self.player_guid
+        self._unpublished[guid] = entity
+        self._rehold(guid, None, holder_of(entity))
+        self.changes.append(Spawned(entity))
+        return record
+
+    def remove(self, record: Record, reason: Removal) -> None:
+        for held in self.held_by(record.guid):
+            if held.entity.parent_guid == record.guid:
+                self.amend(held, parent_guid=None)
+        del self.records[record.guid]
+        self._unpublished[record.guid] = None
+        self._rehold(record.guid, holder_of(record.entity), None)
+        self.changes.append(Removed(record.entity, reason))
+
+    def amend(self, record: Record, **changes: Any) -> None:
+        """Any change but plain movement. Hosts hear of it, unless it changes nothing."""
+        before = record.entity
+        if all(getattr(before, name) == value for name, value in changes.items()):
+            return
+        record.entity = self._unpublished[record.guid] = attrs.evolve(before, **changes)
+        holders = holder_of(before), holder_of(record.entity)
+        if holders[0] != holders[1] or "position" in changes:
+            self._rehold(record.guid, *holders)
+        self.changes.append(Updated(record.entity))
+
+    def move(self, record: Record, position: Position, velocity: Vec3) -> None:
+        entity = record.entity
+        if record.guid == self.player_guid and _changes_sight(entity.position, position):
+            self.displaced[record.guid] = None
+        moved = entity.moved(position, entity.reported_position, velocity)
+        record.entity = self._unpublished[record.guid] = moved
+
+    def note_report(self, record: Record, position: Position) -> None:
+        entity = record.entity
+        if _changes_sight(entity.reported_position, position):
+            self.displaced[record.guid] = None
+        moved = entity.moved(entity.position, position, entity.velocity)
+        record.entity = self._unpublished[record.guid] = moved
+
+    def publish(self) -> GuidMap[Entity]:
+        if self._unpublished:
+            self._published = self._published.changed(self._unpublished.items())
+            self._unpublished = {}
+        return self._published
+
+    def _rehold(self, guid: int, old: int | None, new: int | None) -> None:
+        self.displaced[guid] = None
+        if old is not None:
+            del self._held[old][guid]
+            if not self._held[old]:
+                del self._held[old]
+        if new is not None:
+            self._held.setdefault(new, {})[guid] = None
+
+
+def _changes_sight(old: Position | None, new: Position) -> bool:
+    """Outdoors, all the cells of a landblock see the same."""
+    if old is None:
+        return True
+    if old.cell == new.cell:
+        return False
+    return old.landblock != new.landblock or cells.is_indoors(old.cell) or new.indoors

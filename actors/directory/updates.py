@@ -1,0 +1,120 @@
+"""Stamped news of a known object. Each method says whether the message passed its gate."""
+
+from portalspace.actors.crew import Member
+from portalspace.actors.directory.placements import Placements
+from portalspace.actors.directory.portal import Portal
+from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.slot import SlotConflict
+from portalspace.actors.directory.stamps import Verdict
+from portalspace.actors.directory.table import EntityTable
+from portalspace.actors.events.entities import PlacementRoute
+from portalspace.actors.protocol.bodies import Landing
+from portalspace.net import messages as m
+from portalspace.net.names import PhysicsState
+from portalspace.world.motion.space import INTERPOLATION_RANGE
+from portalspace.world.vectors import ZERO
+
+_MISSILE = int(PhysicsState.MISSILE)
+_FROZEN = int(PhysicsState.FROZEN)
+
+
+class Updates:
+    def __init__(
+        self, owner: Member, table: EntityTable, placements: Placements, portal: Portal
+    ) -> None:
+        self._owner, self._table, self._placements, self._portal = owner, table, placements, portal
+
+    def position(self, record: Record, message: m.UpdatePosition) -> bool:
+        table, position = self._table, message.position
+        local = record.guid == table.player_guid
+        if not position.is_valid:
+            return False
+        verdict = record.stamps.judge_position(message, local=local)
+        if verdict is Verdict.STALE:
+            return False
+        table.note_report(record, position)
+        if verdict is Verdict.FORCED and record.entity.position is not None:
+            position = position.facing(record.entity.position.heading)
+        elif record.entity.position is None:
+            table.amend(record, position=position, parent_guid=None)
+        if local and verdict is Verdict.TELEPORT:
+            self._portal.note_teleport(self._owner.now)
+
+        route = self._route(record, message, verdict)
+        if route is None:
+            self._placements.inform(record, message)
+        else:
+            velocity = ZERO if local else message.velocity or ZERO
+            self._placements.place(record, route, Landing(position, message.grounded, velocity))
+        return True
+
+    def motion(self, record: Record, message: m.UpdateMotion) -> bool:
+        passed = record.stamps.admit_motion(message)
+        if passed:
+            self._placements.inform(record, message)
+        return passed
+
+    def vector(self, record: Record, message: m.VectorUpdate) -> bool:
+        passed = record.stamps.advance("vector", message.vector_seq)
+        if passed:
+            self._placements.inform(record, message)
+        return passed
+
+    def appearance(self, record: Record, message: m.ObjDescEvent) -> bool:
+        return record.stamps.advance("appearance", message.visual_desc_seq)
+
+    def state(self, record: Record, message: m.SetState) -> bool:
+        if not record.stamps.advance("state", message.state_seq):
+            return False
+        flipped = record.entity.physics_state ^ message.state
+        self._table.amend(record, physics_state=message.state)
+        self._placements.inform(record, message)
+        if flipped & _FROZEN:
+            # Freezing suspends the object's clock, and thawing resets it.
+            record.clock_epoch += 1
+        if flipped & message.state & _MISSILE and record.entity.position is not None:
+            self._launch(record, message)
+        return True
+
+    def pickup(self, record: Record, message: m.PickupEvent) -> bool:
+        passed = record.stamps.advance("position", message.position_seq)
+        if passed:
+            self._placements.take_out(record, parent_guid=None)
+        return passed
+
+    def parent(self, child: Record, message: m.ParentEvent) -> bool:
+        passed = child.stamps.advance("position", message.child_position_seq)
+        if passed:
+            self._placements.take_out(child, parent_guid=message.parent_guid)
+        return passed
+
+    def _route(
+        self, record: Record, message: m.UpdatePosition, verdict: Verdict
+    ) -> PlacementRoute | None:
+        """None for a position that the body merely hears of."""
+        if verdict is Verdict.FORCED:
+            return PlacementRoute.FORCED
+        if verdict is Verdict.TELEPORT:
+            return PlacementRoute.TELEPORT
+        if not record.slot.live and record.pending is None:
+            return PlacementRoute.FIRST_ENTRY
+        player = self._table.player
+        if record is player:
+            return None
+        if record.entity.physics_state & _MISSILE:
+            return PlacementRoute.PROJECTILE
+        viewer = player.entity.position if player else None
+        is_far = viewer and viewer.distance_to(message.position) >= INTERPOLATION_RANGE
+        return PlacementRoute.REMOTE_SNAP if is_far and message.grounded else None
+
+    def _launch(self, record: Record, message: m.SetState) -> None:
+        """The bind moves the body epoch, so an attempt under way is rejected and made afresh."""
+        try:
+            record.slot.bind_projectile()
+        except SlotConflict as conflict:
+            self._owner.reject(message, str(conflict))
+            return
+        entity = record.entity
+        if record.pending is None and entity.position is not None:
+            flight = Landing(entity.position, False, entity.velocity)
+            self._placements.place(record, PlacementRoute.PROJECTILE, flight)

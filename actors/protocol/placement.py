@@ -1,0 +1,185 @@
+"""The placement transaction: Directory, SetPosition and Publication, in the order of its steps."""
+
+import enum
+
+import attrs
+
+from portalspace.actors.events.entities import PlacementRoute
+from portalspace.actors.protocol.bodies import Landing, Mover
+from portalspace.runtime import Versioned
+from portalspace.world.collision import Obstacle
+from portalspace.world.motion.controller import Controller
+from portalspace.world.position import Position
+
+
+@attrs.frozen
+class Model:
+    """What the server says that a body is made of."""
+
+    setup: int
+    scale: float
+    elasticity: float
+    is_creature: bool
+
+
+@attrs.frozen
+class Place(Versioned):
+    """Directory to SetPosition. It supersedes the entity's earlier one, and ends in one `Ended`.
+
+    With `publish`, `body` is yet to be built for the local player; otherwise it is in the slot.
+    """
+
+    guid: int
+    token: int
+    route: PlacementRoute
+    goal: Landing
+    body: int
+    model: Model
+    physics_state: int
+    publish: bool
+    obstacles: tuple[Obstacle, ...] = ()
+
+
+@attrs.frozen
+class Withdraw(Versioned):
+    """Directory to SetPosition: the entity has left the world. So has its `controller`, if any."""
+
+    guid: int
+    controller: int | None = None
+
+
+@attrs.frozen
+class Step(Versioned):
+    """One step of an operation. Each receiver checks the versions that it owns."""
+
+    guid: int
+
+
+@attrs.frozen
+class Resume(Step):
+    """SetPosition to itself: try the geometry again."""
+
+
+@attrs.frozen
+class Prepare(Step):
+    """To Publication: build a candidate. Refused while there is another, or a controller."""
+
+    mover: Mover
+    position: Position
+
+
+@attrs.frozen
+class Prepared(Step):
+    pass
+
+
+@attrs.frozen
+class Seal(Step):
+    """To Publication: this operation will commit that candidate and no other."""
+
+
+@attrs.frozen
+class Sealed(Step):
+    pass
+
+
+@attrs.frozen
+class CommitBody(Step):
+    """To the Directory: put the candidate's body in the slot, dormant."""
+
+    body: int
+
+
+@attrs.frozen
+class BodyCommitted(Step):
+    pass
+
+
+@attrs.frozen
+class Evaluate(Step):
+    """To Publication: hand the dormant controller over for activation."""
+
+
+@attrs.frozen
+class Evaluated(Step):
+    controller: Controller = attrs.field(repr=False)
+
+
+@attrs.frozen
+class GroundPhase(Step):
+    """SetPosition to itself."""
+
+
+@attrs.frozen
+class DispatchCollisions(Step):
+    """To the Directory, even after a search that failed."""
+
+    touched: tuple[int, ...]
+
+
+@attrs.frozen
+class CollisionsDispatched(Step):
+    pass
+
+
+@attrs.frozen
+class Respond(Step):
+    """SetPosition to itself."""
+
+
+@attrs.frozen
+class FinalCommit(Step):
+    """To the Directory. Once past its version check it cannot fail."""
+
+    mover: Mover
+    landing: Landing
+    controller: Controller | None = attrs.field(repr=False)
+
+
+@attrs.frozen
+class Committed(Step):
+    pass
+
+
+@attrs.frozen
+class Activate(Step):
+    """To Publication: the controller is live."""
+
+
+@attrs.frozen
+class DiscardBody(Versioned):
+    """To the Directory: empty the slot, but only of this very body."""
+
+    guid: int
+    body: int
+
+
+@attrs.frozen
+class Discard(Versioned):
+    """To Publication: drop the candidate, but only the one with this body."""
+
+    body: int
+
+
+@attrs.frozen
+class Retire(Versioned):
+    """To Publication: the published controller with this body has left the world."""
+
+    body: int
+
+
+class Ending(enum.StrEnum):
+    COMMITTED = "committed"
+    CANCELLED = "cancelled"
+    REJECTED = "rejected"
+    EXPIRED = "deferred past its deadline"
+
+
+@attrs.frozen
+class Ended(Versioned):
+    """SetPosition to the Directory: the one outcome of a `Place`."""
+
+    guid: int
+    token: int
+    ending: Ending
+    reason: str = ""

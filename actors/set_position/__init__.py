@@ -1,0 +1,1 @@
+"""The SetPosition actor: the only way in which a body is put anywhere."""

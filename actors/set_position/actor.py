@@ -1,0 +1,168 @@
+"""The SetPosition actor. Its handlers read in the order in which an operation meets them."""
+
+from collections.abc import Mapping
+
+from portalspace.actors.crew import Crew, Member
+from portalspace.actors.protocol import placement as p
+from portalspace.actors.set_position.operation import Operation, Stage
+from portalspace.runtime import Rejected, Versioned, handles
+from portalspace.world.geometry import NO_GEOMETRY, Geometry, GeometryUnavailable
+
+GEOMETRY_DEADLINE = 25.0
+FIRST_DEFERRAL = 0.05
+LONGEST_DEFERRAL = 5.0
+
+
+class SetPosition(Member):
+    """At most one operation for each entity. Its token is the version that its steps carry."""
+
+    def __init__(self, crew: Crew, geometry: Geometry = NO_GEOMETRY) -> None:
+        super().__init__(crew)
+        self.operations: dict[int, Operation] = {}
+        self._geometry = geometry
+
+    def versions(self, message: Versioned) -> Mapping[str, int]:
+        if not isinstance(message, p.Step):
+            return super().versions(message)
+        operation = self.operations.get(message.guid)
+        token = operation.request.token if operation else 0
+        return {**super().versions(message), "operation": token}
+
+    def reset(self) -> None:
+        """The others clear their own slots, since the fence resets them too."""
+        for operation in list(self.operations.values()):
+            self._end(operation, p.Ending.CANCELLED, "the generation ended")
+
+    @handles(p.Place)
+    def _on_place(self, request: p.Place) -> None:
+        self._cancel(request.guid, "a newer placement superseded it")
+        authority = request.authority.plus(operation=request.token)
+        operation = Operation(request, authority, self.now + GEOMETRY_DEADLINE)
+        self.operations[request.guid] = operation
+        self._open(operation)
+
+    def _open(self, operation: Operation) -> None:
+        try:
+            operation.prepare_mover(self._geometry)
+        except GeometryUnavailable as error:
+            self._defer(operation, error)
+            return
+        authority, request = operation.authority, operation.request
+        if request.publish:
+            operation.stage = Stage.PREPARE
+            prepare = p.Prepare(authority, request.guid, operation.mover, request.goal.position)
+            self.send(self.crew.publication, prepare)
+        else:
+            operation.stage = Stage.GROUND
+            self.send(self.address, p.GroundPhase(authority, request.guid))
+
+    @handles(p.Prepared)
+    def _on_prepared(self, step: p.Prepared) -> None:
+        self._reach(Stage.COMMIT, step)
+        self.send(self.crew.publication, p.Seal(step.authority, step.guid))
+
+    @handles(p.Sealed)
+    def _on_sealed(self, step: p.Sealed) -> None:
+        body = self.operations[step.guid].request.body
+        self.send(self.crew.directory, p.CommitBody(step.authority, step.guid, body))
+
+    @handles(p.BodyCommitted)
+    def _on_body_committed(self, step: p.BodyCommitted) -> None:
+        self._reach(Stage.EVALUATE, step)
+        self.send(self.crew.publication, p.Evaluate(step.authority, step.guid))
+
+    @handles(p.Evaluated)
+    def _on_evaluated(self, step: p.Evaluated) -> None:
+        self._reach(Stage.GROUND, step).controller = step.controller
+        self.send(self.address, p.GroundPhase(step.authority, step.guid))
+
+    @handles(p.GroundPhase)
+    def _on_ground_phase(self, step: p.Step) -> None:
+        operation = self.operations[step.guid]
+        try:
+            operation.find_ground(self._geometry)
+        except GeometryUnavailable as error:
+            self._defer(operation, error)
+            return
+        operation.stage = Stage.COLLISIONS
+        touched = operation.found.touched
+        self.send(self.crew.directory, p.DispatchCollisions(step.authority, step.guid, touched))
+
+    @handles(p.CollisionsDispatched)
+    def _on_collisions_dispatched(self, step: p.CollisionsDispatched) -> None:
+        self._reach(Stage.RESPONSE, step)
+        self.send(self.address, p.Respond(step.authority, step.guid))
+
+    @handles(p.Respond)
+    def _on_respond(self, step: p.Respond) -> None:
+        operation = self._reach(Stage.FINAL_COMMIT, step)
+        landing = operation.landing()
+        if landing is None:
+            reason = operation.found.error.name.lower().replace("_", " ")
+            self._abort(operation, p.Ending.REJECTED, reason)
+            return
+        controller, operation.controller = operation.controller, None
+        commit = p.FinalCommit(step.authority, step.guid, operation.mover, landing, controller)
+        self.send(self.crew.directory, commit)
+
+    @handles(p.Committed)
+    def _on_committed(self, step: p.Committed) -> None:
+        operation = self.operations[step.guid]
+        if operation.request.publish:
+            self.send(self.crew.publication, p.Activate(step.authority, step.guid))
+        self._end(operation, p.Ending.COMMITTED)
+
+    @handles(p.Resume)
+    def _on_resume(self, step: p.Resume) -> None:
+        operation = self.operations[step.guid]
+        if operation.stage is Stage.OPEN:
+            self._open(operation)
+        else:
+            self._on_ground_phase(step)
+
+    @handles(p.Withdraw)
+    def _on_withdraw(self, message: p.Withdraw) -> None:
+        self._cancel(message.guid, "the entity left the world")
+        if message.controller is not None:
+            self.send(self.crew.publication, p.Retire(self.authority, message.controller))
+
+    def on_rejected(self, rejection: Rejected) -> None:
+        step = rejection.message
+        if isinstance(step, p.Step) and not step.authority.stale_against(self.versions(step)):
+            self._abort(self.operations[step.guid], p.Ending.REJECTED, str(rejection.reason))
+
+    def _reach(self, stage: Stage, step: p.Step) -> Operation:
+        operation = self.operations[step.guid]
+        operation.stage, operation.authority = stage, step.authority
+        return operation
+
+    def _defer(self, operation: Operation, error: GeometryUnavailable) -> None:
+        if self.now >= operation.deadline:
+            self._abort(operation, p.Ending.EXPIRED, str(error))
+            return
+        delay = min(FIRST_DEFERRAL * 2**operation.deferrals, LONGEST_DEFERRAL)
+        operation.deferrals += 1
+        resume = p.Resume(operation.authority, operation.request.guid)
+        operation.retry = self.at(min(self.now + delay, operation.deadline), resume)
+
+    def _cancel(self, guid: int, reason: str) -> None:
+        if operation := self.operations.get(guid):
+            self._abort(operation, p.Ending.CANCELLED, reason)
+
+    def _abort(self, operation: Operation, ending: p.Ending, reason: str) -> None:
+        """Undoes whatever may have been installed. Each discard names the body that it is for."""
+        request = operation.request
+        if operation.has_candidate:
+            self.send(self.crew.publication, p.Discard(self.authority, request.body))
+            self.send(
+                self.crew.directory, p.DiscardBody(self.authority, request.guid, request.body)
+            )
+        self._end(operation, ending, reason)
+
+    def _end(self, operation: Operation, ending: p.Ending, reason: str = "") -> None:
+        request = operation.request
+        del self.operations[request.guid]
+        if operation.retry is not None:
+            operation.retry.cancel()
+        ended = p.Ended(self.authority, request.guid, request.token, ending, reason)
+        self.send(self.crew.directory, ended)
