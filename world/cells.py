@@ -55,6 +55,10 @@ def locate(cell: int, x: float, y: float) -> tuple[int, float, float]:
     0xXXYYFFFF also names a landblock. With an unusable `cell`, or past the world's edge, the
     answer is NO_CELL and the same point.
     """
+    if EPSILON <= x < LANDBLOCK_SIZE and EPSILON <= y < LANDBLOCK_SIZE and is_usable(cell):
+        # Nearly every step of every body stays in its landblock.
+        index = 1 + int(x // CELL_SIZE) * CELLS_PER_SIDE + int(y // CELL_SIZE)
+        return cell & ~_WHOLE_LANDBLOCK | index, x, y
     if cell & _WHOLE_LANDBLOCK == _WHOLE_LANDBLOCK:
         cell = cell - _WHOLE_LANDBLOCK + 1
     if not (is_usable(cell) and math.isfinite(x) and math.isfinite(y)):

@@ -25,7 +25,6 @@ from portalspace.net import messages as m
 from portalspace.runtime import Alarm, Authority, handles
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion import outputs
-from portalspace.world.motion.body import Body
 from portalspace.world.motion.clock import LONGEST_STEP
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.space import Space
@@ -70,22 +69,14 @@ class Movement(Member):
     def _on_grant(self, grant: Grant) -> None:
         mover, landing = grant.mover, grant.landing
         self.bodies[mover.guid], self._granted_under[mover.guid] = mover.body, grant.versions
-        if (controller := grant.controller) and not self._passive:
-            controller.body.set_physics_state(mover.physics_state)
-            controller.body.put(landing.position, grounded=landing.grounded)
+        controller = None if self._passive else grant.controller
+        body = controller.body if controller else mover.build(landing.position)
+        body.set_physics_state(mover.physics_state)
+        body.put(landing.position, grounded=landing.grounded)
+        if controller:
             self.space.add_player(controller, self.now)
         else:
-            body = Body(
-                mover.guid,
-                mover.incarnation,
-                landing.position,
-                mover.shape,
-                is_creature=mover.is_creature,
-                physics_state=mover.physics_state,
-                scale=mover.scale,
-                grounded=landing.grounded,
-                velocity=landing.velocity,
-            )
+            body.push(landing.velocity)
             self.space.add(body, self.now)
         self._report()
 
@@ -136,7 +127,8 @@ class Movement(Member):
         try:
             request = request_of(steer.order)
         except ValueError as nonsense:
-            self._report(Steered(steer.request, ActionError(str(nonsense))))
+            refusal = Steered(steer.request, ActionError(str(nonsense)))
+            self.send(self.crew.directory, Moved(self.authority, (), (), (refusal,), self._course))
         else:
             self.space.request(steer.request, request, self.now)
             self._report()
@@ -156,26 +148,32 @@ class Movement(Member):
         self.space.advance(self.now)
         self._report()
 
-    def _report(self, *refusals: Steered) -> None:
-        """Ends every turn: all its news goes in one message, and no news in none."""
+    def _report(self) -> None:
+        """Ends a turn: all its news goes in one message, and no news in none."""
         self._alarm.ring_by(self.space.next_step_at())
+        news, course = self.space.drain(), self._course_now()
+        if news or course != self._course:
+            self._course = course
+            self.send(self.crew.directory, self._bundle(news))
+
+    def _course_now(self) -> Course:
+        player = self.space.player
+        goal = self.space.goal_of(player.guid) if player else None
+        return Course(goal.destination, goal.target) if goal else _NO_COURSE
+
+    def _bundle(self, news: list[outputs.Output]) -> Moved:
         player, under = self.space.player, self._granted_under
         poses: list[Pose] = []
         reports: list[Outbound] = []
-        outcomes: list[Steered | ApproachEnded] = [*refusals]
-        for news in self.space.drain():
-            if isinstance(news, outputs.Moved):
-                poses.append(Pose(under[news.guid], news.guid, news.position, news.velocity))
-            elif isinstance(news, outputs.Finished):
-                assert isinstance(news.token, int)
-                outcomes.append(Steered(news.token, error_of(news.result)))
-            elif isinstance(news, outputs.ApproachEnded):
-                outcomes.append(ApproachEnded(arrived=news.result is Result.DONE))
+        outcomes: list[Steered | ApproachEnded] = []
+        for item in news:
+            if isinstance(item, outputs.Moved):
+                poses.append(Pose(under[item.guid], item.guid, item.position, item.velocity))
+            elif isinstance(item, outputs.Finished):
+                assert isinstance(item.token, int)
+                outcomes.append(Steered(item.token, error_of(item.result)))
+            elif isinstance(item, outputs.ApproachEnded):
+                outcomes.append(ApproachEnded(arrived=item.result is Result.DONE))
             elif player:
-                reports.append(Outbound(under[player.guid], player.guid, action_of(news)))
-        goal = self.space.goal_of(player.guid) if player else None
-        course = Course(goal.destination, goal.target) if goal else _NO_COURSE
-        if poses or reports or outcomes or course != self._course:
-            self._course = course
-            moved = Moved(self.authority, tuple(poses), tuple(reports), tuple(outcomes), course)
-            self.send(self.crew.directory, moved)
+                reports.append(Outbound(under[player.guid], player.guid, action_of(item)))
+        return Moved(self.authority, tuple(poses), tuple(reports), tuple(outcomes), self._course)

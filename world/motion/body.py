@@ -209,11 +209,14 @@ class Body:
     def step(self, seconds: float) -> None:
         self.clock.now += seconds
         start, movement, positioning = self.position, self._movement, self._positioning
+        if positioning and not positioning.has_a_say:
+            positioning = None
         stride = self._own_stride(seconds)
         if positioning:
             stride = positioning.adjust(stride, seconds)
         self.travel(stride, seconds)
-        self.pace = start.offset_to(self.position).scaled(1 / seconds)
+        has_moved = self.position is not start
+        self.pace = start.offset_to(self.position).scaled(1 / seconds) if has_moved else ZERO
         if stride.heading != self.heading:
             self.heading = stride.heading
             self.position = self.position.facing(stride.heading)
@@ -222,8 +225,8 @@ class Body:
         if movement:
             movement.move_to.step()
             movement.interpreter.retire()
-        if self._positioning:
-            self._positioning.after_step(stride, seconds)
+        if positioning:
+            positioning.after_step(stride, seconds)
 
     def travel(self, stride: Stride, seconds: float) -> None:
         physics.travel(self, stride, seconds)

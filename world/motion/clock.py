@@ -36,5 +36,10 @@ class ObjectClock:
         self._host_time = host_time
         if accrued > LONGEST_GAP:
             return ()
+        whole, spare = divmod(accrued, longest)
+        if whole and spare < SHORTEST_STEP - _SLACK:
+            # Every real timer is a little late, which must not make two steps of one.
+            self._host_time -= spare
+            return (longest,) * int(whole)
         count = int((accrued - _SLACK) / longest) + 1
         return (accrued / count,) * count

@@ -1,6 +1,7 @@
 """What a space has to tell its owner."""
 
 from collections.abc import Hashable
+from typing import NamedTuple
 
 import attrs
 
@@ -11,12 +12,10 @@ from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
 
-@attrs.frozen
-class Moved:
+class Moved(NamedTuple):
     """A body's newest pose. `velocity` is in the world's axes, and zero once it rests."""
 
     guid: int
-    incarnation: int
     position: Position
     velocity: Vec3
     grounded: bool
@@ -71,8 +70,7 @@ class JumpReport:
     position: Position
 
 
-@attrs.frozen
-class GoalSnapshot:
+class GoalSnapshot(NamedTuple):
     """What a body is heading for."""
 
     destination: Position | None

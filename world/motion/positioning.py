@@ -1,5 +1,6 @@
 """The three things that may overrule a body's own stride, in the order in which they do."""
 
+import math
 from typing import TYPE_CHECKING
 
 from portalspace.world.motion.constraint import Constraint
@@ -23,6 +24,11 @@ class PositionManager:
     @property
     def is_busy(self) -> bool:
         return bool(self.interpolation.points) or self.sticky.target is not None
+
+    @property
+    def has_a_say(self) -> bool:
+        """False for most steps of most bodies, which then skip all three."""
+        return self.is_busy or self.constraint.limit < math.inf
 
     def adjust(self, stride: Stride, seconds: float) -> Stride:
         stride = self.interpolation.steer(stride, seconds, is_stuck=self.sticky.target is not None)

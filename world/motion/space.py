@@ -45,6 +45,7 @@ class Space:
         self._abilities: Abilities | None = None
         self._moved: dict[int, Body] = {}
         self._news: list[Output] = []
+        self._poses_are_due = self._player_stirred = False
 
     def __len__(self) -> int:
         return len(self._bodies)
@@ -147,15 +148,17 @@ class Space:
         if body is None or not (grounded or body is player):
             return
         with self._changing(body, now):
-            is_far = player and player.position.distance_to(position) >= INTERPOLATION_RANGE
             if body is player:
                 body.positioning.constraint.anchor(position, body.position)
-            elif is_far or body.is_suspended:
+            elif body.is_suspended or (
+                player and player.position.distance_to(position) >= INTERPOLATION_RANGE
+            ):
                 body.positioning.interpolation.clear()
                 body.put(position)
             else:
-                body.feel_ground(position)
                 body.positioning.interpolation.add(position, keep_heading=body.is_moving_to)
+                if not (body.is_interpolating and body.on_walkable):  # A glide ends by feeling it.
+                    body.feel_ground(position)
 
     def receive_movement(self, guid: int, movement: ServerMovement, now: float) -> None:
         if (body := self._bodies.get(guid)) and movement.is_usable:
@@ -199,16 +202,25 @@ class Space:
         return self._due if self._active else None
 
     def advance(self, now: float) -> None:
-        self._now, self._due = now, now + self._step
+        # Steps keep their beat, so that the lateness of timers does not add up.
+        is_on_beat = self._due <= now < self._due + self._step
+        self._now, self._due = now, (self._due if is_on_beat else now) + self._step
+        self._poses_are_due = True
         for body in tuple(self._active.values()):
             self._catch_up(body)
             self._rest_if_idle(body)
         self._collect()
 
     def drain(self) -> list[Output]:
-        """The newest pose of each body that moved, and then all other news in order."""
+        """The newest pose of each body that moved, and then all other news in order.
+
+        Poses wait for a step, a halt or other news, so that a crowd's many inputs make few batches.
+        """
+        if not (self._poses_are_due or self._news):
+            return []
+        self._poses_are_due = False
         poses: list[Output] = [
-            Moved(body.guid, body.incarnation, body.position, body.pace, body.on_walkable)
+            Moved(body.guid, body.position, body.pace, body.on_walkable)
             for body in self._moved.values()
         ]
         news, self._news = self._news, []
@@ -226,6 +238,7 @@ class Space:
         return GoalSnapshot(trip.destination, where.guid if isinstance(where, Target) else None)
 
     def wake(self, body: Body) -> None:
+        self._player_stirred |= body.is_local
         if not body.is_active:
             if not self._active:
                 self._due = self._now + self._step
@@ -241,7 +254,7 @@ class Space:
         self.wake(body)
         before = body.position
         yield
-        if body.position != before:
+        if body.position is not before:
             self._moved[body.guid] = body
         self._collect()
         self._rest_if_idle(body)
@@ -253,6 +266,7 @@ class Space:
         for seconds in body.clock.quanta(self._now, self._step):
             body.advance(seconds)
             if body.is_local:
+                self._player_stirred = True
                 self._collect()
         if body.position is not position or body.pace != pace:
             self._moved[body.guid] = body
@@ -263,6 +277,7 @@ class Space:
         if body.pace != ZERO:
             body.pace = ZERO
             self._moved[body.guid] = body
+        self._poses_are_due |= body.guid in self._moved
         body.is_active = False
         self._active.pop(body.guid, None)
 
@@ -296,5 +311,6 @@ class Space:
             self.player.targets.look()
 
     def _collect(self) -> None:
-        if self._controller:
+        if self._controller and self._player_stirred:
+            self._player_stirred = False
             self._news += self._controller.collect()

@@ -147,3 +147,23 @@ def test_every_request_gets_one_outcome_whatever_happens(script):
     assert all(pose.position.is_valid for pose in scene.all(Moved))
     assert scene.is_at_rest
     assert len(scene.space) == 0
+
+
+def test_timers_that_are_late_cost_no_extra_steps_and_lose_no_ground():
+    scene = Scene()
+    walker = scene.add(at())
+    scene.tell(OTHER, state(forward=commands.WALK_FORWARD))
+    for step, lateness in enumerate([0.02, 0.001, 0.03, 0.02] * 5, 1):
+        scene.space.advance(scene.space.next_step_at() + lateness)
+        assert walker.clock.now == pytest.approx(0.2 * step)
+    assert scene.space.next_step_at() == pytest.approx(scene.now + 0.2 * 21)
+
+
+def test_a_moving_bodys_pose_waits_for_the_next_step():
+    scene = Scene()
+    scene.add(at())
+    scene.tell(OTHER, state(forward=commands.WALK_FORWARD))
+    scene.space.receive_position(OTHER, at(1, 1), scene.now + 0.1)
+    assert scene.space.drain() == []
+    scene.run(0.2)
+    assert len(scene.all(Moved)) == 1
