@@ -22,7 +22,7 @@ from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.protocol.steering import SetAbilities, Steer, StopSteering
 from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
-from portalspace.runtime import Alarm, Authority, handles
+from portalspace.runtime import Alarm, Authority, Rejected, handles
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion import outputs
 from portalspace.world.motion.clock import LONGEST_STEP
@@ -142,6 +142,13 @@ class Movement(Member):
     def _on_set_abilities(self, message: SetAbilities) -> None:
         self.space.set_abilities(message.abilities, self.now)
         self._report()
+
+    @handles(Rejected)
+    def on_rejected(self, rejection: Rejected) -> None:
+        """A placement outdates poses and positions, but the server must still hear of the keys."""
+        match rejection.message:
+            case Outbound(report=m.MoveToState()):
+                self.space.repeat_state()
 
     @handles(Step)
     def _on_step(self, _: Step) -> None:

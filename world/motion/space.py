@@ -197,6 +197,11 @@ class Space:
             with self._changing(controller.body, now):
                 controller.cancel(token)
 
+    def repeat_state(self) -> None:
+        """The server missed the player's last state. It is sent when the player next stirs."""
+        if self._controller:
+            self._controller.reporter.forget_state()
+
     def next_step_at(self) -> float | None:
         """When to call `advance`; None while nothing moves."""
         return self._due if self._active else None

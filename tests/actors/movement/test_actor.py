@@ -1,5 +1,6 @@
 import math
 
+import attrs
 import pytest
 
 from portalspace.actors.errors import ActionError, ActionRefused, NotInWorld, TargetGone
@@ -20,6 +21,7 @@ from portalspace.actors.protocol.steering import (
 )
 from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
+from portalspace.runtime import Rejected
 from portalspace.world.motion.body import HAS_GRAVITY, HIDDEN, MISSILE
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.vectors import ZERO, Vec3
@@ -145,6 +147,17 @@ def test_a_suspended_body_waits_and_goes_on_under_its_new_versions(bench):
 def test_a_forced_position_that_changes_nothing_still_gives_the_true_heading(bench):
     bench.relocate(PLAYER, at(heading=90))
     assert bench.pose_of(PLAYER).position == at()
+
+
+def test_a_stop_that_crossed_a_placement_is_reported_again(bench):
+    bench.steer(HoldKeys(forward=1))
+    bench.steer(HoldKeys())
+    stop = bench.news("reports")[-1]
+    bench.heard.clear()
+    bench.tell(Rejected(stop, "the player is in portal space"))
+    assert bench.heard == []
+    bench.relocate(PLAYER, at(40), teleport=True)
+    assert bench.sent == [attrs.evolve(stop.report, position=at(40))]
 
 
 def test_a_teleport_is_not_reported_back(bench):
