@@ -1,0 +1,275 @@
+"""The headless host: keeps a session in the world, and serves a program outside the actors."""
+
+import logging
+import math
+import random
+from typing import Protocol
+
+import attrs
+
+from portalspace.actors.errors import (
+    ConfigError,
+    ConnectionFailed,
+    Displaced,
+    Error,
+    HostDetached,
+    RuntimeFailure,
+)
+from portalspace.actors.events import session as events
+from portalspace.actors.events.base import Event, Outcome
+from portalspace.actors.events.entities import Arrived
+from portalspace.actors.hosts.host import Host
+from portalspace.actors.protocol.hosts import Action
+from portalspace.actors.protocol.lifetime import Dispose
+from portalspace.actors.snapshot import Snapshot
+from portalspace.runtime import Authority, Timer, handles
+
+logger = logging.getLogger("portalspace.host")
+
+ARRIVAL_TIMEOUT = 60.0
+
+
+@attrs.frozen(kw_only=True)
+class Backoff:
+    """When to log in again. The wait doubles from `first` to `longest`, less up to half at random.
+
+    `attempts` limits the retries in a row; `longest` seconds in the world start the count afresh.
+    The first login's failure is final unless `at_first_login`, and so is being pushed out by
+    another login unless `when_displaced`. The jitter comes from `seed` and the account's name.
+    """
+
+    first: float = 1.0
+    longest: float = 60.0
+    attempts: int | None = None
+    at_first_login: bool = False
+    when_displaced: bool = False
+    seed: int = 0
+
+    def __attrs_post_init__(self) -> None:
+        if not 0 < self.first <= self.longest < math.inf:
+            raise ConfigError("a back-off needs 0 < first <= longest, both finite")
+
+    def allows(self, error: Error, attempt: int, has_arrived: bool) -> bool:
+        if isinstance(error, Displaced):
+            passing = self.when_displaced
+        elif isinstance(error, ConnectionFailed):
+            passing = not error.permanent
+        else:
+            passing = isinstance(error, RuntimeFailure)
+        within_limit = self.attempts is None or attempt <= self.attempts
+        return passing and within_limit and (has_arrived or self.at_first_login)
+
+    def delay(self, attempt: int, jitter: float) -> float:
+        return min(self.first * 2.0 ** min(attempt - 1, 64), self.longest) * (1 - jitter / 2)
+
+
+NEVER = Backoff(attempts=0)
+
+
+@attrs.frozen
+class Retrying(Event):
+    """The session has ended with `error`, and will start again in `delay` seconds."""
+
+    error: Error
+    attempt: int
+    delay: float
+
+
+class Outlet(Protocol):
+    """Where the host's program collects its news. No method may block."""
+
+    def show(self, snapshot: Snapshot) -> None: ...
+
+    def publish(self, event: Event, now: float) -> None: ...
+
+    def settle(self, ticket: int, result: object = None, error: Error | None = None) -> None: ...
+
+    def end(self, error: Error | None) -> None: ...
+
+
+@attrs.frozen
+class Begin:
+    pass
+
+
+@attrs.frozen
+class Close:
+    pass
+
+
+@attrs.frozen
+class Act:
+    """Like the next two, it has its `ticket` settled once. It dies with its `authority`."""
+
+    ticket: int
+    authority: Authority
+    action: Action
+    timeout: float | None
+
+
+@attrs.frozen
+class Remind:
+    ticket: int
+    delay: float
+
+
+@attrs.frozen
+class Relog:
+    """Settled when a new login has arrived."""
+
+    ticket: int
+
+
+@attrs.frozen
+class Withdraw:
+    ticket: int
+
+
+@attrs.frozen
+class ReminderDue:
+    ticket: int
+
+
+@attrs.frozen
+class ArrivalOverdue:
+    pass
+
+
+class HeadlessHost(Host):
+    """Tell it `Begin`, and in the end `Close`. A `passive` session need never arrive."""
+
+    def __init__(
+        self, outlet: Outlet, account: str, backoff: Backoff = NEVER, *, passive: bool = False
+    ) -> None:
+        super().__init__()
+        self._outlet, self._account = outlet, account
+        self._backoff, self._passive = backoff, passive
+        self._tickets: dict[int, int] = {}
+        self._reminders: dict[int, Timer] = {}
+        self._relogs: list[int] = []
+        self._retry: Timer | None = None
+        self._arrival: Timer | None = None
+        self._arrived_at: float | None = None
+        self._failure: Error | None = None
+        self._retries = self._failures_in_a_row = 0
+        self._has_arrived = self._closing = False
+
+    def on_event(self, event: Event) -> None:
+        self._outlet.show(self.snapshot)
+        if isinstance(event, Outcome):
+            self._outlet.settle(self._tickets.pop(event.request), event.result, event.error)
+            return
+        self._outlet.publish(event, self.now)
+        match event:
+            case events.Connecting():
+                _cancel(self._retry)
+            case events.EnteredWorld() if not self._passive:
+                self._arrival = self.after(ARRIVAL_TIMEOUT, ArrivalOverdue())
+            case Arrived() if self._arrival is not None and self._arrival.pending:
+                self._on_first_arrival()
+            case events.Disconnecting():
+                _cancel(self._arrival)
+            case events.Disconnected() if not self._closing:
+                self._on_disconnected(event)
+            case events.TeardownStalled():
+                self._give_up_at_once(event.error)
+            case events.Disposed():
+                self._outlet.end(self._failure)
+
+    def on_snapshot(self, snapshot: Snapshot) -> None:
+        self._outlet.show(snapshot)
+
+    def on_detached(self, error: HostDetached) -> None:
+        self._give_up_at_once(error)
+
+    @handles(Begin)
+    def _on_begin(self, message: Begin) -> None:
+        if not self._closing:
+            self.start_session()
+
+    @handles(Close)
+    def _on_close(self, message: Close) -> None:
+        if not self._closing:
+            self._close(None)
+
+    @handles(Act)
+    def _on_act(self, message: Act) -> None:
+        request = self.perform(message.action, message.timeout, message.authority)
+        self._tickets[request] = message.ticket
+
+    @handles(Remind)
+    def _on_remind(self, message: Remind) -> None:
+        self._reminders[message.ticket] = self.after(message.delay, ReminderDue(message.ticket))
+
+    @handles(ReminderDue)
+    def _on_reminder_due(self, message: ReminderDue) -> None:
+        del self._reminders[message.ticket]
+        self._outlet.settle(message.ticket)
+
+    @handles(Relog)
+    def _on_relog(self, message: Relog) -> None:
+        """A login that is already under way will serve."""
+        if self._retry is not None and self._retry.pending:
+            self._retry.cancel()
+            self.start_session()
+        elif self._arrived_at is not None and not self._relogs and not self._closing:
+            self.reconnect_session()
+        self._relogs.append(message.ticket)
+
+    @handles(Withdraw)
+    def _on_withdraw(self, message: Withdraw) -> None:
+        _cancel(self._reminders.pop(message.ticket, None))
+        for request, ticket in self._tickets.items():
+            if ticket == message.ticket:
+                self.abandon(request)
+
+    @handles(ArrivalOverdue)
+    def _on_arrival_overdue(self, message: ArrivalOverdue) -> None:
+        self._failure = ConnectionFailed("the server let the character in, but never placed it")
+        self.stop_session()
+
+    def _on_first_arrival(self) -> None:
+        _cancel(self._arrival)
+        logger.info("%s is in the world", self._account)
+        self._has_arrived, self._arrived_at = True, self.now
+        while self._relogs:
+            self._outlet.settle(self._relogs.pop())
+
+    def _on_disconnected(self, event: events.Disconnected) -> None:
+        error, self._failure = event.error or self._failure, None
+        arrived_at, self._arrived_at = self._arrived_at, None
+        if arrived_at is not None and self.now - arrived_at >= self._backoff.longest:
+            self._failures_in_a_row = 0
+        if event.restarting:
+            return
+        self._failures_in_a_row += 1
+        if error and self._backoff.allows(error, self._failures_in_a_row, self._has_arrived):
+            self._retry_later(error, self._failures_in_a_row)
+        else:
+            self._close(error)
+
+    def _retry_later(self, error: Error, attempt: int) -> None:
+        self._retries += 1
+        # A generator's state is 2.5 KB, too much to keep for every idle client.
+        jitter = random.Random(f"{self._backoff.seed} {self._account} {self._retries}").random()
+        delay = self._backoff.delay(attempt, jitter)
+        logger.info("%s: %s; logging in again in %.1f s", self._account, error, delay)
+        self._retry = self.after(delay, Begin())
+        self._outlet.publish(Retrying(error, attempt, delay), self.now)
+
+    def _close(self, error: Error | None) -> None:
+        self._closing, self._failure = True, error
+        _cancel(self._retry)
+        _cancel(self._arrival)
+        self.send(self._session, Dispose())
+
+    def _give_up_at_once(self, error: Error) -> None:
+        """For when the end of the teardown would never be heard of."""
+        if not self._closing:
+            self._close(error)
+        self._outlet.end(error)
+
+
+def _cancel(timer: Timer | None) -> None:
+    if timer is not None:
+        timer.cancel()

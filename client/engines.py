@@ -1,0 +1,64 @@
+"""What turns the actors and reads the sockets."""
+
+import contextlib
+import functools
+from collections.abc import AsyncIterator, Callable, Iterator
+
+import attrs
+
+from portalspace.background import open_background
+from portalspace.links import pollers
+from portalspace.links.link import Network
+from portalspace.links.udp import UdpLink
+from portalspace.runtime import Dispatcher, ManualDispatcher, TrioDispatcher
+
+PUMP_ROUNDS = 8
+"""A pump gives up after this many full batches, so that a flood cannot freeze a frame."""
+
+
+@attrs.frozen
+class Engine:
+    """With a `pump`, nothing happens between two calls of it."""
+
+    dispatcher: Dispatcher
+    network: Network
+    pump: Callable[[], None] | None = None
+
+
+@contextlib.asynccontextmanager
+async def trio_engine(
+    *, threads: bool, on_crash: Callable[[Exception], None]
+) -> AsyncIterator[Engine]:
+    """Trio reads the sockets; it turns the actors too, unless they have `threads` of their own."""
+    with contextlib.ExitStack() as stack:
+        async with open_background(on_crash) as background:
+            poller: pollers.Poller
+            if pollers.SELECTOR_IS_WAITABLE:
+                poller = pollers.SelectorPoller()
+                background.start(poller.run)
+            else:
+                poller = pollers.TaskPoller(background.start)
+            stack.callback(poller.close)
+            dispatcher: Dispatcher
+            if threads:
+                from portalspace.runtime import ThreadDispatcher
+
+                dispatcher = stack.enter_context(ThreadDispatcher())
+            else:
+                dispatcher = TrioDispatcher()
+                background.start(dispatcher.run)
+            yield Engine(dispatcher, functools.partial(UdpLink, poller))
+
+
+@contextlib.contextmanager
+def manual_engine() -> Iterator[Engine]:
+    dispatcher = ManualDispatcher()
+    with contextlib.closing(pollers.SelectorPoller()) as poller:
+
+        def pump() -> None:
+            poller.drain()
+            for _ in range(PUMP_ROUNDS):
+                if not dispatcher.pump():
+                    break
+
+        yield Engine(dispatcher, functools.partial(UdpLink, poller), pump)

@@ -1,0 +1,250 @@
+"""The handle on one client. It only tells its host messages and reads what that publishes."""
+
+import contextlib
+import math
+import weakref
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar, overload
+
+import pykka
+
+from portalspace.actors.crew import Crew
+from portalspace.actors.errors import ActionTimedOut, RuntimeFailure
+from portalspace.actors.events.base import Event
+from portalspace.actors.hosts.headless import Act, Close, Relog, Remind, Withdraw
+from portalspace.actors.hosts.host import Host
+from portalspace.actors.protocol.hosts import Action
+from portalspace.actors.snapshot import Snapshot, Traffic
+from portalspace.feed import HISTORY_LIMIT, EventStream, Reply
+from portalspace.rig import Rig
+from portalspace.runtime import Address
+from portalspace.verbs import Verbs
+from portalspace.waiting import Bell, checkpoint, current_caller, shielded
+from portalspace.world.geometry import Geometry
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Event)
+
+STREAM_LIMIT = 1024
+
+_FAREWELL_PAUSES = (0.0, 0.01, 0.05, 0.2, 0.75)
+"""How long closing waits for attached hosts to hear of it."""
+
+
+class Client(Verbs):
+    """One account's presence on a server, through any number of reconnects.
+
+    Use it from any thread, under trio or asyncio. Once it has given up, whatever is awaited raises
+    the error that it gave up on.
+    """
+
+    def __init__(self, rig: Rig) -> None:
+        self.account = rig.account
+        self._rig, self._feed = rig, rig.feed
+        self._marks: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+        self._latest_mark = 0
+
+    def __repr__(self) -> str:
+        return f"<Client {self.account!r}, {self.snapshot.session.phase}>"
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The newest immutable picture of the session, the world and the character."""
+        return self._feed.snapshot
+
+    @property
+    def in_world(self) -> bool:
+        """True from a login's arrival until it disconnects."""
+        return self._feed.arrival is not None
+
+    @property
+    def now(self) -> float:
+        """The runtime's clock, in seconds from no particular moment."""
+        return self._rig.dispatcher.now()
+
+    @property
+    def server_time(self) -> float | None:
+        """The server's clock in seconds, once it has sent it."""
+        offset = self.snapshot.session.clock_offset
+        return None if offset is None else self.now + offset
+
+    @property
+    def traffic(self) -> Traffic:
+        """Totals over all logins, brought up to date at every keep-alive."""
+        return self.snapshot.session.traffic
+
+    @property
+    def teardown(self) -> tuple[str, ...]:
+        """The stages that the latest disconnection acknowledged."""
+        return self._feed.teardown
+
+    @property
+    def crew(self) -> Crew:
+        """The addresses of this client's actors, for diagnostics."""
+        return self._rig.crew
+
+    @property
+    def geometry(self) -> Geometry:
+        """The terrain that the client walks on."""
+        return self._rig.geometry
+
+    @overload
+    def events(self, *, limit: int = ...) -> EventStream[Event]: ...
+    @overload
+    def events(self, kind: type[E], /, *kinds: type[E], limit: int = ...) -> EventStream[E]: ...
+    def events(self, *kinds: type[Event], limit: int = STREAM_LIMIT) -> EventStream[Event]:
+        """A stream of the events of these types, or of all, from this call on."""
+        return self._subscribe(kinds or (Event,), limit, since=None)
+
+    async def wait_for(
+        self,
+        kind: type[E] | tuple[type[E], ...],
+        where: Callable[[E], object] | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> E:
+        """Returns the first such event since this task's last action began, or its last wait ended.
+
+        It looks back a minute at most. Raises ActionTimedOut.
+        """
+        caller, kinds = current_caller(), kind if isinstance(kind, tuple) else (kind,)
+        since = self._marks.get(caller, self._latest_mark), self.now
+        with self._subscribe(kinds, 2 * HISTORY_LIMIT, since) as stream:
+
+            def first_match() -> E | None:
+                return next(filter(where or bool, iter(stream.poll, None)), None)
+
+            names = " or ".join(each.__name__ for each in kinds)
+            event = await self._poll(stream.bell, first_match, timeout, names)
+        self._marks[caller] = stream.position
+        return event
+
+    async def wait_until(
+        self, condition: Callable[[], T | None], *, timeout: float | None = None
+    ) -> T:
+        """Returns the condition's first true value, asking now and at each new snapshot."""
+        return await self._poll(self._feed.changed, condition, timeout, "the condition")
+
+    async def sleep(self, seconds: float) -> None:
+        """Lets time pass on the runtime's clock, under any loop or none."""
+        _check_seconds(seconds)
+        await self._call(partial(Remind, delay=seconds))
+
+    async def ready(self, *, timeout: float | None = None) -> None:
+        """Returns when the character is in the world, which may be at once."""
+        feed = self._feed
+        self._mark(await self._poll(feed.changed, lambda: feed.arrival, timeout, "the login"))
+
+    async def reconnect(self) -> None:
+        """Logs off, and returns when back in the world."""
+        self._mark(self._feed.published)
+        await self._call(Relog)
+
+    async def wait_closed(self) -> None:
+        """Returns when the client is closed, or raises the error that it gave up on."""
+        await self.wait_until(lambda: self._feed.ended)
+        if self._feed.error:
+            raise self._feed.final_error()
+
+    async def close(self) -> None:
+        """Logs off for good and frees everything, even in a task that is being cancelled."""
+        rig, feed = self._rig, self._feed
+        try:
+            with shielded():
+                if rig.tell(Close()):
+                    await self.wait_until(lambda: feed.ended)
+                    for pause in _FAREWELL_PAUSES:
+                        if not rig.hosts_have_heard_the_end():
+                            await self._ask(partial(Remind, delay=pause))
+        finally:
+            rig.dismantle()
+
+    def attach(self, host: Host | pykka.ActorRef[Any]) -> Address:
+        """Adds a host of your own, or a pykka actor that is to be told every event.
+
+        It first hears of every entity that is already there.
+        """
+        self._feed.check_open()
+        return self._rig.attach(host)
+
+    def detach(self, host: Address) -> None:
+        """Stops an attached host, and its actions."""
+        self._rig.detach(host)
+
+    async def _perform(self, action: Action, timeout: float | None) -> Any:
+        _check_seconds(timeout)
+        self._mark(self._feed.published)
+        # Taken now: however long the message is on its way, it cannot reach a later login.
+        authority = self.snapshot.session.authority
+        return await self._call(lambda ticket: Act(ticket, authority, action, timeout))
+
+    async def _until(self, condition: Callable[[Snapshot], object], timeout: float | None) -> Any:
+        return await self.wait_until(lambda: condition(self.snapshot), timeout=timeout)
+
+    def _mark(self, number: int) -> None:
+        self._marks[current_caller()] = self._latest_mark = number
+
+    def _subscribe(
+        self, kinds: tuple[type[E], ...], limit: int, since: tuple[int, float] | None
+    ) -> EventStream[E]:
+        for kind in kinds:
+            if not (isinstance(kind, type) and issubclass(kind, Event)):
+                raise TypeError(f"{kind!r} is not a type of event")
+        if limit < 1:
+            raise ValueError(f"a stream's limit must be at least 1, not {limit}")
+        stream = EventStream(self._feed, kinds, limit)
+        self._feed.subscribe(stream, since)
+        return stream
+
+    async def _call(self, request: Callable[[int], object]) -> Any:
+        await checkpoint()  # a task that is already cancelled sends nothing
+        self._feed.check_open()
+        reply = await self._ask(request)
+        if reply.error is not None:
+            raise reply.error
+        return reply.result
+
+    async def _ask(self, request: Callable[[int], object]) -> Reply:
+        with self._pending(request, Bell()) as reply:
+            await reply.bell.wait(0)
+        return reply
+
+    async def _poll(
+        self, bell: Bell, probe: Callable[[], T | None], timeout: float | None, awaited: str
+    ) -> T:
+        _check_seconds(timeout)
+        await checkpoint()
+        with contextlib.ExitStack() as stack:
+            deadline = None
+            while True:
+                rings, ended = bell.rings, self._feed.ended
+                if found := probe():
+                    return found
+                if ended:
+                    raise self._feed.final_error()
+                if deadline is None and timeout is not None:
+                    reminder = self._pending(partial(Remind, delay=timeout), bell)
+                    deadline = stack.enter_context(reminder)
+                elif deadline is not None and deadline.settled:
+                    raise deadline.error or ActionTimedOut(f"waited {timeout:g} s for {awaited}")
+                await bell.wait(rings)
+
+    @contextlib.contextmanager
+    def _pending(self, request: Callable[[int], object], bell: Bell) -> Iterator[Reply]:
+        feed = self._feed
+        reply = feed.expect_reply(bell)
+        try:
+            if not self._rig.tell(request(reply.ticket)):
+                swamped = RuntimeFailure("too many requests are waiting for the runtime")
+                feed.settle(reply.ticket, error=feed.final_error() if feed.ended else swamped)
+            yield reply
+        finally:
+            if not reply.settled:
+                feed.forget_reply(reply)
+                self._rig.tell(Withdraw(reply.ticket))
+
+
+def _check_seconds(seconds: float | None) -> None:
+    if seconds is not None and (math.isnan(seconds) or seconds < 0):
+        raise ValueError(f"a time must be 0 seconds or more, not {seconds}")

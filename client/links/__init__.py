@@ -1,0 +1,1 @@
+"""Links: the actors that stand for the network, real or in memory."""
