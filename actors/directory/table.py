@@ -22,6 +22,8 @@ from portalspace.world.vectors import ZERO, Vec3
 ENTITY_LIMIT = 20_000
 """A crowded town has some hundreds. A server that sends more than this is left."""
 
+# An item in a pack in a chest makes three. The limit ends a cycle.
+_LONGEST_CHAIN = 8
 _NO_PROPERTIES: dict[Any, Any] = {}
 
 
@@ -66,14 +68,12 @@ class EntityTable:
 
     def chain_of(self, record: Record) -> Iterator[Record]:
         """The record and then each of its holders, up to one that stands in the world."""
-        seen = set()
-        link: Record | None = record
-        while link is not None and link.guid not in seen:
-            yield link
-            if link.entity.position is not None:
+        for _ in range(_LONGEST_CHAIN):
+            yield record
+            holder = self.records.get(holder_of(record.entity) or 0)
+            if holder is None or record.entity.position is not None:
                 return
-            seen.add(link.guid)
-            link = self.records.get(holder_of(link.entity) or 0)
+            record = holder
 
     def add(self, message: m.ObjectDescription, position: Position | None) -> Record:
         if len(self.records) >= ENTITY_LIMIT:

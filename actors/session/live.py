@@ -34,13 +34,21 @@ LOG_OFF_TIMEOUT = 10.0
 
 class Stage(enum.Enum):
     NEW = enum.auto()
-    DIALLING = "the list of characters"
+    DIALLING = enum.auto()
     LISTED = enum.auto()
-    CREATING = "the new character"
-    ENTERING = "leave to enter the world"
+    CREATING = enum.auto()
+    ENTERING = enum.auto()
     IN_WORLD = enum.auto()
     LEAVING = enum.auto()
     LEFT = enum.auto()
+
+
+_AWAITED = {
+    Stage.DIALLING: "the list of characters",
+    Stage.CREATING: "the new character",
+    Stage.ENTERING: "leave to enter the world",
+    Stage.LEAVING: "the end of the log-off",
+}
 
 
 @attrs.frozen
@@ -119,7 +127,7 @@ class LiveConversation(Conversation):
             case TryAgain():
                 self._dial() if self._stage is Stage.DIALLING else self._ask_to_enter()
             case Overdue():
-                self._fail(ConnectionFailed(f"the server did not send {self._stage.value}"))
+                self._fail(ConnectionFailed(f"the server did not send {_AWAITED[self._stage]}"))
 
     def _poll(self, datagram: Datagram | None) -> None:
         wire = self._wire
