@@ -4,6 +4,7 @@ import enum
 
 import attrs
 
+from portalspace.actors.character.state.character import CharacterState
 from portalspace.actors.entity import Entity
 from portalspace.actors.guid_map import GuidMap
 from portalspace.net.messages import CharacterEntry
@@ -75,3 +76,4 @@ class WorldView:
 class Snapshot:
     session: SessionStatus = SessionStatus()
     world: WorldView = WorldView()
+    character: CharacterState = CharacterState()

@@ -4,23 +4,32 @@ from collections.abc import Iterable
 
 import attrs
 
+from portalspace.actors.character import readers  # noqa: F401 (they register themselves)
 from portalspace.actors.character.actions.movement import Obey
 from portalspace.actors.character.host_queues import HostQueues, RetryReceipt
+from portalspace.actors.character.ledger import Ledger
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.character.runner import Expire, Runner, Wake
 from portalspace.actors.character.state.tables import Tables
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.errors import ActionRefused, NotInWorld
 from portalspace.actors.events.base import Event, Outcome
-from portalspace.actors.events.chat import Chat
-from portalspace.actors.events.entities import Placed, PlacementRoute, Spawned
+from portalspace.actors.events.entities import Placed, PlacementRoute, Removed, Spawned
 from portalspace.actors.events.session import Disconnecting
-from portalspace.actors.protocol.hosts import Abandon, Acknowledge, Attach, Changed, Detach, Perform
+from portalspace.actors.protocol.hosts import (
+    Abandon,
+    Acknowledge,
+    Attach,
+    Change,
+    Changed,
+    Detach,
+    Perform,
+)
 from portalspace.actors.protocol.lifetime import Announce, Transmit
-from portalspace.actors.protocol.steering import Order, Steer
+from portalspace.actors.protocol.steering import Order, SetAbilities, Steer
 from portalspace.actors.snapshot import Phase, Snapshot, WorldView
-from portalspace.net import messages as m
 from portalspace.runtime import Address, Rejected, handles
+from portalspace.world.motion.formulas import Abilities
 
 
 class Character(Member):
@@ -28,16 +37,19 @@ class Character(Member):
         self, crew: Crew, hosts: Iterable[Address] = (), tables: Tables | None = None
     ) -> None:
         super().__init__(crew)
-        self.snapshot = Snapshot()
+        self.ledger = Ledger(tables)
+        self.snapshot = Snapshot(character=self.ledger.state)
         self.hosts = HostQueues(self, self._on_host_gone)
-        self.actions = Runner(self, self.hosts.add)
+        self.actions = Runner(self, self.ledger, self.hosts.add)
+        self._abilities: Abilities | None = None
         for host in hosts:
             self.hosts.attach(host)
 
     def reset(self) -> None:
         self._end_actions()
-        self.snapshot = Snapshot(self.snapshot.session)
-        self.actions.world = self.snapshot.world
+        self.ledger = self.actions.ledger = Ledger(self.ledger.tables)
+        self.snapshot = Snapshot(self.snapshot.session, character=self.ledger.state)
+        self._abilities = None
 
     @handles(Announce)
     def _on_announce(self, message: Announce) -> None:
@@ -46,19 +58,43 @@ class Character(Member):
             self._end_actions()
         if message.event is not None:
             self.hosts.add(message.event)
-        self.hosts.flush(self.snapshot)
+        self._publish()
 
     @handles(Changed)
     def _on_changed(self, message: Changed) -> None:
-        self.snapshot = Snapshot(self.snapshot.session, message.world)
-        self.actions.world = message.world
+        ledger, before = self.ledger, self.ledger.state
+        ledger.world, ledger.now = message.world, self.now
+        news: list[Change] = []
         for change in message.changes:
+            caused = ledger.read(change)
+            # Nothing about an entity may follow its removal.
+            news += (*caused, change) if isinstance(change, Removed) else (change, *caused)
+        for change in news:
             if isinstance(change, Event):
                 self.hosts.add(change)
-            elif isinstance(change, m.HearSpeech):
-                own = change.sender_guid == message.world.player_guid
-                self.hosts.add(Chat(change.text, change.sender, change.sender_guid, own=own))
-            self.actions.observe(change)
+        if ledger.state is not before:
+            self._share_abilities()
+        if news:
+            self.actions.observe(news)
+        self._publish()
+
+    def _share_abilities(self) -> None:
+        state = self.ledger.state
+        if not state.sheet.attribute_records:
+            return
+        abilities = state.sheet.abilities
+        if state.stamina.current == 0:
+            abilities = attrs.evolve(abilities, stamina=0)
+        if abilities != self._abilities:
+            self._abilities = abilities
+            for runner in (self.crew.publication, self.crew.movement):
+                self.send(runner, SetAbilities(self.authority, abilities))
+
+    def _publish(self) -> None:
+        """Ends a turn."""
+        shown, ledger = self.snapshot, self.ledger
+        if shown.world is not ledger.world or shown.character is not ledger.state:
+            self.snapshot = Snapshot(shown.session, ledger.world, ledger.state)
         self.hosts.flush(self.snapshot)
 
     @handles(Perform)
@@ -74,23 +110,23 @@ class Character(Member):
         else:
             refusal = ActionRefused(f"{type(action).__name__} is no action of the character's")
             self.hosts.add(Outcome(message.request, error=refusal), host)
-        self.hosts.flush(self.snapshot)
+        self._publish()
 
     @handles(Abandon)
     def _on_abandon(self, message: Abandon) -> None:
         assert self.sender is not None
         self.actions.abandon(self.sender, message.request)
-        self.hosts.flush(self.snapshot)
+        self._publish()
 
     @handles(Wake)
     def _on_wake(self, message: Wake) -> None:
         self.actions.wake(message.serial)
-        self.hosts.flush(self.snapshot)
+        self._publish()
 
     @handles(Expire)
     def _on_expire(self, message: Expire) -> None:
         self.actions.expire(message.serial)
-        self.hosts.flush(self.snapshot)
+        self._publish()
 
     def on_rejected(self, rejection: Rejected) -> None:
         match rejection.message:
@@ -98,7 +134,7 @@ class Character(Member):
                 self._end_actions()
             case Steer(request=request):
                 self.actions.steering_refused(request, NotInWorld(str(rejection.reason)))
-        self.hosts.flush(self.snapshot)
+        self._publish()
 
     def _end_actions(self) -> None:
         self.actions.end_all(lambda: NotInWorld("the session ended before the action did"))
@@ -109,7 +145,7 @@ class Character(Member):
     @handles(Attach)
     def _on_attach(self, message: Attach) -> None:
         self.hosts.attach(message.host, _story_so_far(self.snapshot.world))
-        self.hosts.flush(self.snapshot)
+        self._publish()
 
     @handles(Detach)
     def _on_detach(self, message: Detach) -> None:

@@ -1,20 +1,23 @@
-"""An action as a short procedure: a generator that sends, then reads what the server answers.
+"""An action as a short procedure: a generator that sends, then waits for the server's answer.
 
-Each `yield` gives the next change, or `None` when the procedure is merely woken. Yielding a time
-asks to be woken then.
+It is resumed after every turn that brought news, and sees the state as it is after all of that
+news. Yielding a time asks to be resumed then at the latest.
 """
 
 import abc
 import enum
-from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING, ClassVar, TypeAlias, TypeVar
+import math
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar
 
 import attrs
 
+from portalspace.actors.character.state.character import CharacterState
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionError, TargetGone
 from portalspace.actors.protocol.hosts import Action, Change, Steered
-from portalspace.actors.protocol.steering import Order, Target
+from portalspace.actors.protocol.steering import Halt, Order, Target
 from portalspace.actors.snapshot import WorldView
 from portalspace.net import messages as m
 
@@ -22,7 +25,10 @@ if TYPE_CHECKING:
     from portalspace.actors.character.runner import Runner
 
 T = TypeVar("T")
-Steps: TypeAlias = Generator[float | None, Change | None, T]
+Steps: TypeAlias = Generator[float | None, None, T]
+
+HEARD_LIMIT = 512
+"""A procedure remembers the latest so many changes of each type."""
 
 
 class Lane(enum.Enum):
@@ -30,6 +36,7 @@ class Lane(enum.Enum):
 
     HANDS = enum.auto()
     VOICE = enum.auto()
+    COMPANY = enum.auto()
 
 
 @attrs.frozen
@@ -47,28 +54,37 @@ class Procedure(Action, abc.ABC):
 
     def targets(self) -> tuple[Target, ...]:
         """The action fails the moment one of these is gone, unless the procedure releases it."""
-        return ()
+        return tuple(f for f in attrs.astuple(self, recurse=False) if isinstance(f, Target))
 
 
 class Interrupted(ActionError):
-    """Ends a procedure that wants to act after its outcome was given."""
+    """Ends a procedure that wants to go on after its outcome was given."""
 
 
 class Doer:
     """One procedure's view of the character, and its means of acting."""
 
     def __init__(self, runner: "Runner", serial: int, targets: tuple[Target, ...]) -> None:
-        self._runner = runner
+        self.runner = runner
         self.serial = serial
-        self.watched = {target.guid: target for target in targets}
+        self.watched = {(target.guid, target.incarnation) for target in targets}
         self.settled = False
         self.approaching = False
-        self.undo: Callable[[], None] | None = None
+        self.undo: Callable[[], object] | None = None
         """Stops what is under way, if the outcome is given before the procedure's end."""
+        self._heard: dict[type, deque[Any]] = defaultdict(lambda: deque(maxlen=HEARD_LIMIT))
+
+    @property
+    def now(self) -> float:
+        return self.runner.now
 
     @property
     def world(self) -> WorldView:
-        return self._runner.world
+        return self.runner.ledger.world
+
+    @property
+    def state(self) -> CharacterState:
+        return self.runner.ledger.state
 
     @property
     def guid(self) -> int:
@@ -80,55 +96,89 @@ class Doer:
             raise TargetGone(f"0x{target.guid:08X} is no longer there")
         return entity
 
-    def release(self, target: Target) -> None:
-        """From now on the target may vanish, as food does when it is eaten."""
-        self.watched.pop(target.guid, None)
+    def watch(self, entity: Entity) -> None:
+        self.watched.add((entity.guid, entity.incarnation))
+
+    def release(self, entity: Entity) -> None:
+        """From now on it may vanish, as food does when it is eaten."""
+        self.watched.discard((entity.guid, entity.incarnation))
+
+    def allow(self, seconds: float) -> None:
+        """Starts the default deadline afresh. One that the host gave stays as it is."""
+        self.runner.allow(self.serial, seconds)
+
+    def hear(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            self._heard[type(change)].append(change)
+
+    def heard(self, kind: type[T]) -> Sequence[T]:
+        """The messages or events of exactly this type since the latest `request`."""
+        return self._heard.get(kind, ())
 
     def send(self, message: m.ClientMessage) -> None:
-        if self.settled:
-            raise Interrupted
-        self._runner.transmit(message)
+        self._go_on()
+        self.runner.transmit(message)
 
-    def until(self, condition: Callable[[], object]) -> Steps[None]:
-        while not condition():
+    def request(self, message: m.ClientMessage) -> None:
+        """Sends, and listens afresh: nothing that came before can be the answer."""
+        self.send(message)
+        self._heard.clear()
+
+    def exchange(self, message: m.ClientMessage, answered: Callable[[], object]) -> Steps[None]:
+        """Requests, and waits for an answer that the server owes.
+
+        The wait outlasts a timeout or a cancellation, so that the next action is not given it.
+        """
+        self.request(message)
+        yield None
+        while not answered():
             yield None
 
-    def sleep_until(self, due: float) -> Steps[None]:
-        while self._runner.now < due:
-            yield due
+    def ask(self, message: m.ClientMessage) -> Steps[None]:
+        """An exchange for what the server deals with at once, but may do in silence.
 
-    def pace(self) -> Steps[None]:
-        """Waits until the next line of chat may be sent."""
-        yield from self.sleep_until(self._runner.next_line)
-        self._runner.spoke()
-
-    def ask(self, message: m.ClientMessage) -> Steps[list[Change]]:
-        """Sends, and returns all that came until the server had dealt with the message.
-
-        The server takes a client's messages in order, so the answer to a ping marks that moment.
+        It takes a client's messages in order, so the answer to a ping marks that moment.
         """
-        self.send(message)
-        ping = self._runner.ping()
-        answers = []
-        while not self._runner.has_answered(ping):
-            if (change := (yield None)) is not None:
-                answers.append(change)
-        return answers
+        self.request(message)
+        ping = self.runner.ping()
+        while not self.runner.has_answered(ping):
+            yield None
+
+    def until(self, condition: Callable[[], object], within: float = math.inf) -> Steps[bool]:
+        """Says whether the condition came to hold in time."""
+        due = self.now + within
+        while not condition():
+            self._go_on()
+            if self.now >= due:
+                return False
+            yield due
+        return True
+
+    def sleep(self, seconds: float) -> Steps[None]:
+        yield from self.until(lambda: False, seconds)
 
     def steer(self, order: Order) -> Steps[None]:
         """Has the body carry out an order."""
+        self._go_on()
+        request = self.runner.steer(order)
+        self.undo = lambda: self.runner.stop_steering(request)
+
+        def outcomes() -> list[Steered]:
+            return [each for each in self.heard(Steered) if each.request == request]
+
+        yield from self.until(outcomes)
+        self.undo = None
+        if error := outcomes()[0].error:
+            raise error
+
+    def led(self, steps: Steps[T]) -> Steps[T]:
+        """Runs an exchange during which the server may walk the character to its target."""
+        self.approaching, self.undo = True, lambda: self.runner.steer(Halt())
+        try:
+            return (yield from steps)
+        finally:
+            self.approaching, self.undo = False, None
+
+    def _go_on(self) -> None:
         if self.settled:
             raise Interrupted
-        request = self._runner.steer(order)
-        self.undo = lambda: self._runner.stop_steering(request)
-        while True:
-            change = yield None
-            if isinstance(change, Steered) and change.request == request:
-                self.undo = None
-                if change.error is not None:
-                    raise change.error
-                return
-
-    def give_way(self) -> Steps[None]:
-        """Waits out a walk that the server leads, which any move of our own would cancel."""
-        yield from self.until(lambda: not self._runner.approaching)

@@ -2,10 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import attrs
 
+from portalspace.actors.character.ledger import Ledger
 from portalspace.actors.character.procedure import Doer, Lane, Procedure, Steps
 from portalspace.actors.crew import Member
 from portalspace.actors.errors import ActionError, ActionRefused, ActionTimedOut, TargetGone
@@ -14,14 +15,11 @@ from portalspace.actors.events.entities import Removed
 from portalspace.actors.protocol.hosts import Change, Steered
 from portalspace.actors.protocol.lifetime import Transmit
 from portalspace.actors.protocol.steering import Order, Steer, StopSteering
-from portalspace.actors.snapshot import WorldView
 from portalspace.net import messages as m
 from portalspace.runtime import Address, Timer
 
 ACTION_LIMIT = 256
 """Past this many unfinished actions, a new one is refused."""
-
-CHAT_INTERVAL = 0.5
 
 LINGER = 20.0
 """How long an action that was given up keeps its lane, to soak up the server's late answer.
@@ -46,13 +44,17 @@ class _Job:
     request: int
     procedure: Procedure
     me: Doer
+    has_own_deadline: bool
     steps: Steps[object] | None = None
     deadline: Timer | None = None
     alarm: Timer | None = None
 
 
 class Runner:
-    def __init__(self, owner: Member, report: Callable[[Outcome, Address], None]) -> None:
+    def __init__(
+        self, owner: Member, ledger: Ledger, report: Callable[[Outcome, Address], None]
+    ) -> None:
+        self.ledger = ledger
         self._owner = owner
         self._report = report
         self._serials = itertools.count(1)
@@ -60,7 +62,9 @@ class Runner:
         self._turn_ended = False
         self._pings = self._pongs = 0
         self.next_line = -math.inf
-        self.world = WorldView()
+        """When the next line of chat may be sent."""
+        self.busy_until = -math.inf
+        """Until when the server may still count the last pick-up as under way."""
 
     def __len__(self) -> int:
         return len(self._jobs)
@@ -78,7 +82,9 @@ class Runner:
     ) -> None:
         """A `timeout` counts from now, so it includes the wait for a turn."""
         serial = next(self._serials)
-        job = _Job(host, request, procedure, Doer(self, serial, procedure.targets()))
+        job = _Job(
+            host, request, procedure, Doer(self, serial, procedure.targets()), timeout is not None
+        )
         try:
             if len(self._jobs) >= ACTION_LIMIT:
                 raise ActionRefused(f"{ACTION_LIMIT} actions are already waiting")
@@ -94,21 +100,31 @@ class Runner:
             self._start(job)
         self._hand_over()
 
-    def observe(self, change: Change) -> None:
-        if isinstance(change, m.PingResponse):
-            self._pongs = min(self._pongs + 1, self._pings)
-        if not self._jobs:
+    def observe(self, changes: Sequence[Change]) -> None:
+        if not self._jobs and self._pongs == self._pings:
             return
+        pongs = sum(isinstance(change, m.PingResponse) for change in changes)
+        self._pongs = min(self._pongs + pongs, self._pings)
+        removed = [change.entity for change in changes if isinstance(change, Removed)]
         for job in list(self._jobs.values()):
-            self._resume(job, change)
-            if isinstance(change, Removed) and change.entity.guid in job.me.watched:
-                self._lose_target(job, change)
+            if job.steps is not None:
+                job.me.hear(changes)
+                self._resume(job)
+            for entity in removed:
+                if (entity.guid, entity.incarnation) in job.me.watched:
+                    self._give_up(job, TargetGone(f"{entity.name} is no longer there"))
         self._hand_over()
+
+    def allow(self, serial: int, seconds: float) -> None:
+        job = self._jobs[serial]
+        if not (job.has_own_deadline or job.me.settled):
+            _cancel(job.deadline)
+            job.deadline = self._owner.after(seconds, Expire(serial))
 
     def wake(self, serial: int) -> None:
         if job := self._jobs.get(serial):
             job.alarm = None
-            self._resume(job, None)
+            self._resume(job)
             self._hand_over()
 
     def expire(self, serial: int) -> None:
@@ -141,6 +157,7 @@ class Runner:
         except m.UnencodableMessage as error:
             raise ActionRefused(str(error)) from None
         self._owner.send(self._owner.crew.session, Transmit(self._owner.authority, message))
+        self.ledger.read(message)
 
     def ping(self) -> int:
         self.transmit(m.PingRequest())
@@ -149,9 +166,6 @@ class Runner:
 
     def has_answered(self, ping: int) -> bool:
         return self._pongs >= ping
-
-    def spoke(self) -> None:
-        self.next_line = self.now + CHAT_INTERVAL
 
     def steer(self, order: Order) -> int:
         request = next(self._serials)
@@ -162,7 +176,7 @@ class Runner:
         self._owner.send(self._owner.crew.directory, StopSteering(self._owner.authority, request))
 
     def steering_refused(self, request: int, error: ActionError) -> None:
-        self.observe(Steered(request, error))
+        self.observe([Steered(request, error)])
 
     def _head(self, lane: Lane) -> _Job | None:
         return next((job for job in self._jobs.values() if job.procedure.lane is lane), None)
@@ -172,22 +186,21 @@ class Runner:
         while self._turn_ended:
             self._turn_ended = False
             for job in list(self._jobs.values()):
-                self._resume(job, None)
+                self._resume(job)
             for lane in Lane:
                 if (head := self._head(lane)) and head.steps is None:
                     self._start(head)
 
     def _start(self, job: _Job) -> None:
-        if job.deadline is None:
-            job.deadline = self._owner.after(job.procedure.patience, Expire(job.me.serial))
+        self.allow(job.me.serial, job.procedure.patience)
         job.steps = job.procedure.steps(job.me)
-        self._resume(job, None)
+        self._resume(job)
 
-    def _resume(self, job: _Job, change: Change | None) -> None:
+    def _resume(self, job: _Job) -> None:
         if job.steps is None:
             return
         try:
-            due = job.steps.send(change)
+            due = next(job.steps)
         except StopIteration as end:
             self._settle(job, result=end.value)
             self._drop(job)
@@ -198,11 +211,6 @@ class Runner:
             if due is not None and (job.alarm is None or job.alarm.due != due):
                 _cancel(job.alarm)
                 job.alarm = self._owner.at(due, Wake(job.me.serial))
-
-    def _lose_target(self, job: _Job, removed: Removed) -> None:
-        entity = removed.entity
-        if job.me.watched[entity.guid].incarnation == entity.incarnation:
-            self._give_up(job, TargetGone(f"{entity.name} is no longer there"))
 
     def _give_up(self, job: _Job, error: ActionError) -> None:
         if job.me.settled:

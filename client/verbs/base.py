@@ -2,8 +2,9 @@
 
 import abc
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import Any, TypeVar
 
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import TargetGone
@@ -11,6 +12,8 @@ from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.protocol.steering import Target
 from portalspace.actors.snapshot import Snapshot
 from portalspace.world.position import InvalidPosition, Position
+
+E = TypeVar("E", bound=Enum)
 
 Thing = Entity | int
 """An entity, or the GUID of whatever holds it now."""
@@ -42,6 +45,9 @@ class Base(abc.ABC):
             thing = entity
         return Target(thing.guid, thing.incarnation)
 
+    def _optional(self, thing: Thing | None) -> Target | None:
+        return None if thing is None else self._target(thing)
+
     def _position(self, place: Position | str) -> Position:
         if isinstance(place, str):
             player = self.snapshot.world.player
@@ -55,3 +61,18 @@ class Base(abc.ABC):
 def check_range(name: str, value: float, least: float, most: float) -> None:
     if not (math.isfinite(value) and least <= value <= most):
         raise ValueError(f"{name} must be a finite number from {least} to {most}, not {value}")
+
+
+def check_amount(amount: int | None) -> None:
+    if amount is not None and not (isinstance(amount, int) and 0 < amount < 2**31):
+        raise ValueError(f"an amount is a whole number from 1 up, not {amount!r}")
+
+
+def choose(what: str, name: str, choices: Iterable[E]) -> E:
+    """The member of that name, whatever its letter case, spaces and underscores."""
+    members = {str(member.name).lower(): member for member in choices}
+    wanted = "".join(str(name).replace("_", " ").lower().split())
+    for known, member in members.items():
+        if known.replace("_", "") == wanted:
+            return member
+    raise ValueError(f"{name!r} is no {what}: choose from {', '.join(members)}")

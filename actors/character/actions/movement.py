@@ -27,5 +27,6 @@ class Obey(Procedure):
 
     def steps(self, me: Doer) -> Steps[None]:
         if not isinstance(self.order, Halt):
-            yield from me.give_way()
+            # Any move of our own would cancel a walk that the server leads.
+            yield from me.until(lambda: not me.runner.approaching)
         yield from me.steer(self.order)

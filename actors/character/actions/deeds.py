@@ -1,0 +1,154 @@
+"""What the actions of the hands share: walking within reach, and the server's two answers."""
+
+import abc
+from collections.abc import Callable
+
+import attrs
+
+from portalspace.actors.character.actions.movement import WALK_PATIENCE
+from portalspace.actors.character.actions.reasons import complaint, refusal
+from portalspace.actors.character.procedure import Doer, Lane, Procedure, Steps
+from portalspace.actors.character.state.possessions import is_carried, root_of
+from portalspace.actors.entity import Entity, Kind
+from portalspace.actors.errors import ActionRefused, TargetGone
+from portalspace.actors.events.entities import ApproachEnded, EnteredPortalSpace
+from portalspace.actors.protocol.steering import MoveTo, Target
+from portalspace.net import messages as m
+from portalspace.net.names import ErrorCode
+
+PATIENCE = 30.0
+REACH = 3.0
+"""The server walks the last metres. It would give up on a long walk after 15 seconds."""
+
+GRACE = 2.0
+"""How long the objects that an answer names may take to follow it."""
+
+_USE_RADIUS = 0.6
+_PORTAL_RADIUS = 2.0
+_BUSY_PAUSE = 0.25
+
+
+@attrs.frozen
+class Deed(Procedure):
+    lane = Lane.HANDS
+    patience = PATIENCE
+
+    @abc.abstractmethod
+    def do(self, me: Doer) -> Steps[object]: ...
+
+    def steps(self, me: Doer) -> Steps[object]:
+        yield from me.until(lambda: not me.world.in_portal_space)
+        if me.state.dead:
+            raise ActionRefused("The character is dead.", ErrorCode.DEAD)
+        return (yield from self.do(me))
+
+
+def target_of(entity: Entity) -> Target:
+    return Target(entity.guid, entity.incarnation)
+
+
+def carried(me: Doer, target: Target) -> Entity:
+    item = me.entity(target)
+    if not is_carried(me.world, item):
+        raise ActionRefused(f"The character does not carry {item.name}.")
+    return item
+
+
+def distance_to(me: Doer, entity: Entity) -> float:
+    player, place = me.world.player, me.world.entities.get(entity.guid, entity).position
+    if place is None or player is None or player.position is None:
+        raise TargetGone(f"{entity.name} is no longer within sight")
+    return player.position.distance_to(place)
+
+
+def _use_radius(entity: Entity) -> float:
+    if entity.kind is Kind.PORTAL:
+        return _PORTAL_RADIUS  # Touching a portal would use it before we do.
+    return max(_USE_RADIUS, entity.description.use_radius or 0.0)
+
+
+def is_near(me: Doer, entity: Entity) -> bool:
+    return distance_to(me, entity) <= _use_radius(entity) + REACH
+
+
+def approach(me: Doer, entity: Entity, within: float) -> Steps[None]:
+    """Returns on arrival. A walk that is cancelled or replaced raises, and nothing follows it."""
+    me.allow(WALK_PATIENCE)
+    yield from me.steer(MoveTo(target_of(entity), within))
+    me.allow(PATIENCE)
+
+
+def reach(me: Doer, thing: Entity, exchange: Callable[[], Steps[None]]) -> Steps[None]:
+    """Makes an exchange about `thing` from within reach of it."""
+    place = root_of(me.world, thing)
+    if place.guid == me.guid:
+        yield from _when_free(me, exchange)
+        return
+    if place.guid != thing.guid:
+        me.watch(place)
+    if not is_near(me, place):
+        yield from approach(me, place, _use_radius(place))
+    yield from me.led(_when_free(me, exchange))
+
+
+def _when_free(me: Doer, exchange: Callable[[], Steps[None]]) -> Steps[None]:
+    """ACE reports a pick-up as done while the character is still straightening up."""
+    while True:
+        try:
+            return (yield from exchange())
+        except ActionRefused as error:
+            if error.code != ErrorCode.YOURE_TOO_BUSY or me.now >= me.runner.busy_until:
+                raise
+        yield from me.sleep(_BUSY_PAUSE)
+
+
+def activate(me: Doer, thing: Entity, message: m.ClientMessage, *failures: str) -> Steps[None]:
+    """For what ends in UseDone. That may be clean after a failure, whose reason came earlier."""
+
+    def exchange() -> Steps[None]:
+        yield from me.exchange(message, lambda: me.heard(m.UseDone))
+        if error := me.heard(m.UseDone)[0].error:
+            raise refusal(me, "", error)
+        if notice := complaint(me, *failures):
+            raise ActionRefused(notice.text, notice.code)
+        if _fell_short(me, thing):
+            raise ActionRefused(f"The character did not reach {thing.name}.")
+
+    yield from reach(me, thing, exchange)
+
+
+def _fell_short(me: Doer, thing: Entity) -> bool:
+    """A walk that ACE gives up ends like a use that succeeded."""
+    if not any(not each.arrived for each in me.heard(ApproachEnded)) or me.heard(
+        EnteredPortalSpace
+    ):
+        return False
+    place = root_of(me.world, thing)
+    return place.position is not None and not is_near(me, place)
+
+
+def transfer(
+    me: Doer, at: Entity, message: m.ClientMessage, succeeded: Callable[[], object]
+) -> Steps[None]:
+    """For what moves items, done within reach of `at`. It fails with InventoryServerSaveFailed."""
+
+    def exchange() -> Steps[None]:
+        yield from me.exchange(
+            message, lambda: succeeded() or me.heard(m.InventoryServerSaveFailed)
+        )
+        if not succeeded():
+            error = me.heard(m.InventoryServerSaveFailed)[0].error
+            raise refusal(me, "The server would not move the item.", error)
+
+    stoops = root_of(me.world, at).guid != me.guid
+    try:
+        yield from reach(me, at, exchange)
+    finally:
+        if stoops:
+            me.runner.busy_until = me.now + GRACE
+
+
+def player(me: Doer) -> Entity:
+    if me.world.player is None:
+        raise TargetGone("the character has no body")
+    return me.world.player

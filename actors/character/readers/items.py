@@ -1,0 +1,124 @@
+"""What the character gains and loses, the open container and the vendor."""
+
+from portalspace.actors.character.ledger import Ledger, reads
+from portalspace.actors.character.state.commerce import Vendor
+from portalspace.actors.character.state.mappings import ENTRY_LIMIT
+from portalspace.actors.entity import Entity
+from portalspace.actors.events import items as events
+from portalspace.actors.events.entities import Removed, Spawned, Updated
+from portalspace.net import messages as m
+from portalspace.net.names import ChatType
+
+_GIFT_WINDOW = 2.0
+"""A gift and the line that names its giver come in either order, within so many seconds."""
+
+
+@reads(m.PlayerDescription)
+def _described(ledger: Ledger, message: m.PlayerDescription) -> None:
+    for guid in (*(each.guid for each in message.inventory), *(e.guid for e in message.equipped)):
+        _hold(ledger, guid, message.player_guid)
+
+
+@reads(Spawned, Updated)
+def _seen(ledger: Ledger, event: Spawned | Updated) -> None:
+    item = event.entity
+    holder = item.wielder_guid or item.container_guid
+    if holder is None:
+        return  # An item has no holder for a moment while it is put on or taken off.
+    if holder != ledger.world.player_guid and holder not in ledger.holders:
+        _lose(ledger, item)
+    elif item.guid in ledger.holders:
+        ledger.holders[item.guid] = holder
+    elif _hold(ledger, item.guid, holder):
+        ledger.tell(events.ItemReceived(item))
+        ledger.new_items.append((ledger.now, item))
+        _match_gifts(ledger)
+
+
+@reads(m.ItemServerSaysMoveItem)
+def _dropped(ledger: Ledger, message: m.ItemServerSaysMoveItem) -> None:
+    if item := ledger.world.entities.get(message.guid):
+        _lose(ledger, item)
+
+
+@reads(Removed)
+def _removed(ledger: Ledger, event: Removed) -> None:
+    guid, state = event.entity.guid, ledger.state
+    _lose(ledger, event.entity)
+    if guid == state.open_container:
+        _close(ledger)
+    if state.vendor and guid == state.vendor.guid:
+        ledger.update(vendor=None)
+
+
+def _hold(ledger: Ledger, guid: int, holder: int) -> bool:
+    has_room = len(ledger.holders) < ENTRY_LIMIT
+    if has_room:
+        ledger.holders[guid] = holder
+    return has_room
+
+
+def _lose(ledger: Ledger, item: Entity) -> None:
+    if ledger.holders.pop(item.guid, None) is not None:
+        ledger.holders = {guid: by for guid, by in ledger.holders.items() if by != item.guid}
+        ledger.tell(events.ItemLost(item))
+
+
+@reads(m.SystemChat)
+def _gift_announced(ledger: Ledger, line: m.SystemChat) -> None:
+    giver, gives, what = line.text.partition(" gives you ")
+    if gives and line.chat_type == ChatType.BROADCAST:
+        ledger.announced_gifts.append((ledger.now, giver, what))
+        _match_gifts(ledger)
+
+
+def _match_gifts(ledger: Ledger) -> None:
+    since = ledger.now - _GIFT_WINDOW
+    for line in ledger.announced_gifts:
+        said_at, giver, what = line
+        for arrival in ledger.new_items:
+            came_at, item = arrival
+            plural = item.description.plural_name or item.name
+            if min(said_at, came_at) >= since and (item.name in what or plural in what):
+                ledger.announced_gifts.remove(line)
+                ledger.new_items.remove(arrival)
+                ledger.tell(events.GiftReceived(item, giver, _guid_of(ledger, giver)))
+                return
+
+
+def _guid_of(ledger: Ledger, name: str) -> int:
+    entities = ledger.world.entities.values()
+    return next((each.guid for each in entities if each.name == name and each.position), 0)
+
+
+@reads(m.ViewContents)
+def _contents_listed(ledger: Ledger, message: m.ViewContents) -> None:
+    guid, listed = message.container_guid, tuple(item.guid for item in message.items)
+    container = ledger.world.entities.get(guid)
+    if guid in ledger.holders:
+        for item in listed:
+            _hold(ledger, item, guid)
+    elif container and container.container_guid is None:
+        if ledger.state.open_container != guid:
+            _close(ledger)
+        ledger.update(open_container=guid)
+        ledger.tell(events.ContainerOpened(guid, listed))
+
+
+@reads(m.CloseGroundContainer)
+def _container_closed(ledger: Ledger, message: m.CloseGroundContainer) -> None:
+    if message.container_guid == ledger.state.open_container:
+        _close(ledger)
+
+
+def _close(ledger: Ledger) -> None:
+    if ledger.state.open_container is not None:
+        ledger.tell(events.ContainerClosed(ledger.state.open_container))
+        ledger.update(open_container=None)
+
+
+@reads(m.ApproachVendor)
+def _vendor_opened(ledger: Ledger, message: m.ApproachVendor) -> None:
+    vendor = Vendor.of(message)
+    ledger.update(vendor=vendor)
+    ledger.tell(events.VendorOpened(vendor))
