@@ -26,7 +26,7 @@ class Queue(enum.IntEnum):
     SMARTBOX = 10
 
 
-def _label(opcode: int, subtype: int | None) -> str:
+def label_of(opcode: int, subtype: int | None) -> str:
     if opcode in (EVENT_OPCODE, ACTION_OPCODE) and subtype is not None:
         return f"0x{opcode:04X}/0x{subtype:04X}"
     return f"0x{opcode:04X}"
@@ -45,7 +45,7 @@ class Message(Record):
     @classmethod
     def __attrs_init_subclass__(cls) -> None:
         if ("subtype" if cls.subtype_at else "opcode") in vars(cls):
-            cls.label = _label(cls.opcode, cls.subtype)
+            cls.label = label_of(cls.opcode, cls.subtype)
             if issubclass(cls, ServerMessage):
                 SERVER_MESSAGES.add(cls)
             else:
@@ -95,7 +95,7 @@ class Unknown:
 
     @property
     def label(self) -> str:
-        return _label(self.opcode, self.subtype)
+        return label_of(self.opcode, self.subtype)
 
 
 M = TypeVar("M", bound=Message)
@@ -115,16 +115,21 @@ class Registry(Generic[M]):
         if cls.subtype_at:
             self._subtype_at[cls.opcode] = cls.subtype_at
 
-    def decode(self, data: bytes) -> M | Unknown:
+    def key(self, data: bytes) -> tuple[int, int | None]:
+        """The opcode and subtype, from the header alone."""
         try:
             (opcode,) = WORD.unpack_from(data)
             subtype_at = self._subtype_at.get(opcode)
             subtype = WORD.unpack_from(data, subtype_at)[0] if subtype_at else None
         except struct.error:
             raise MalformedMessage(f"{len(data)} bytes end inside the header") from None
-        cls = self.classes.get((opcode, subtype))
+        return opcode, subtype
+
+    def decode(self, data: bytes) -> M | Unknown:
+        key = self.key(data)
+        cls = self.classes.get(key)
         if cls is None:
-            return Unknown(opcode, subtype, data)
+            return Unknown(*key, data)
         try:
             message: M = layout_of(cls).reader(data, 0)[0]
         except struct.error:

@@ -1,0 +1,77 @@
+"""The command line. Each command is imported only when it is asked for."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from portalspace.actors.errors import Error, RuntimeFailure
+from portalspace.cli.output import complain
+
+COMMANDS = ("demo", "serve", "characters", "run", "validate", "replay", "explore", "swarm")
+
+_INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+
+@click.group(
+    "portalspace",
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Example: portalspace demo --view",
+)
+@click.version_option(package_name="portalspace")
+def cli() -> None:
+    """An Asheron's Call client runtime for bots, tools and load tests.
+
+    Exit codes: 0 success, 1 a check failed, 2 usage, 3 configuration or input file, 4 credential,
+    5 connection, 6 runtime.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Whatever goes wrong ends in one line and an exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(_run(arguments))
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
+        return cli.main(arguments, prog_name="portalspace", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as help_wanted:
+        help_wanted.show()
+        return help_wanted.exit_code
+    except click.ClickException as error:
+        complain(f"error: {' '.join(error.format_message().split())}")
+        return error.exit_code
+    except click.Abort:
+        return _INTERRUPTED
+    except Exception as error:
+        if os.environ.get("PORTALSPACE_DEBUG"):
+            raise
+        return _report(error)
+
+
+def _report(error: BaseException) -> int:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if not isinstance(error, Error):
+        error = RuntimeFailure(f"{type(error).__name__}: {error} (PORTALSPACE_DEBUG=1 shows where)")
+    complain(f"error: {error}")
+    return error.exit_code

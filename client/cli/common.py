@@ -1,0 +1,107 @@
+"""Options that several commands take, and the way they all run and stop."""
+
+import contextlib
+import importlib.machinery
+import importlib.util
+import math
+import signal
+import sys
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+import trio
+
+from portalspace.actors.errors import ConfigError
+
+_STOP_SIGNALS = [
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    if hasattr(signal, name)
+]
+
+
+class Number(click.FloatRange):
+    """A range that NaN is not in."""
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return float(number)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
+view_option = click.option("--view", is_flag=True, help="Serve a live map, and print its address.")
+dats_option = click.option("--dats", metavar="DIR", help="The folder of the game's own data files.")
+loss_option = click.option(
+    "--loss",
+    type=Number(0, 1, max_open=True),
+    default=0.0,
+    metavar="P",
+    help="The share of datagrams that the sandbox loses, each way.",
+)
+seed_option = click.option("--seed", type=int, default=0, help="Seeds the world and its faults.")
+
+
+def run_until_stopped(main: Callable[[], Awaitable[object]]) -> bool:
+    """Runs `main`; False if a signal cancelled it. Clients then log off, unless a second comes."""
+
+    async def stoppable() -> bool:
+        with trio.CancelScope() as scope, on_stop_signal(scope.cancel):
+            await main()
+        return not scope.cancel_called
+
+    return trio.run(stoppable)
+
+
+@contextlib.contextmanager
+def on_stop_signal(stop: Callable[[], object]) -> Iterator[None]:
+    """Has trio call `stop` at the first signal. The next one gets its usual treatment."""
+    token = trio.lowlevel.current_trio_token()
+
+    def restore() -> None:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+    def on_signal(*_: object) -> None:
+        restore()
+        token.run_sync_soon(stop)
+
+    # Under `nohup` a hang-up is meant to be ignored.
+    numbers = [
+        n for n in _STOP_SIGNALS if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN
+    ]
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    usual = {n: signal.signal(n, on_signal) for n in numbers if on_main_thread}
+    try:
+        yield
+    finally:
+        restore()
+
+
+def load_named(spec: str) -> object:
+    """The object that `FILE.py:NAME` names. The file can import its neighbours, as a script can."""
+    file, _, name = spec.strip().rpartition(":")
+    path, name = Path(file.strip()).expanduser(), name.strip()
+    if not name.isidentifier() or path.suffix.lower() != ".py":
+        raise ConfigError(f"{spec!r} is not of the form FILE.py:NAME")
+    if not path.is_file():
+        raise ConfigError(f"there is no file {path}")
+    module_name = f"portalspace_user_{path.stem}"
+    loader = importlib.machinery.SourceFileLoader(module_name, str(path.resolve()))
+    found = importlib.util.spec_from_file_location(module_name, loader.path, loader=loader)
+    assert found is not None
+    module = sys.modules[module_name] = importlib.util.module_from_spec(found)
+    sys.path.insert(0, str(path.resolve().parent))
+    try:
+        loader.exec_module(module)
+    except Exception as error:
+        raise ConfigError(f"cannot load {path}: {type(error).__name__}: {error}") from error
+    if not hasattr(module, name):
+        raise ConfigError(f"{path} defines no {name}")
+    return getattr(module, name)

@@ -1,0 +1,128 @@
+"""`portalspace demo`"""
+
+import contextlib
+from collections.abc import Callable
+from typing import Literal
+
+import click
+
+import portalspace
+from portalspace import Arrived, Client, Disconnected, Event, Host, Runtime, Spawned
+from portalspace.cli import common
+from portalspace.cli.output import complain, print_json, say
+from portalspace.cli.tour import TOUR
+
+# A real server takes 6 s, which would be half of the demo.
+_LOG_OFF_TIME = 0.5
+
+
+class Tally(Host):
+    """A host that only watches. It is read once the client has closed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entered_world = False
+        self.seen: set[int] = set()
+        self.teardown: tuple[str, ...] = ()
+
+    def on_event(self, event: Event) -> None:
+        match event:
+            case Arrived():
+                self.entered_world = True
+            case Spawned(entity):
+                self.seen.add(entity.guid)
+            case Disconnected():
+                self.teardown = event.teardown
+
+
+@click.command(epilog="Example: portalspace demo --loss 0.2 --seed 7")
+@common.loss_option
+@common.seed_option
+@click.option(
+    "--dispatcher",
+    type=click.Choice(["trio", "threads"], case_sensitive=False),
+    default="trio",
+    show_default=True,
+    help="One run queue, or a thread for each actor.",
+)
+@click.option(
+    "--record", metavar="FILE", help="Save the traffic as a pcap file, less the password."
+)
+@common.view_option
+@common.dats_option
+@common.json_option
+def demo(
+    loss: float,
+    seed: int,
+    dispatcher: Literal["trio", "threads"],
+    record: str | None,
+    view: bool,
+    dats: str | None,
+    as_json: bool,
+) -> None:
+    """Start a practice server, log in over UDP, play a short tour and log out.
+
+    With --view it stays up after the tour, for you to play until Ctrl-C.
+    """
+    tally, steps = Tally(), list[str]()
+    narrate = (lambda line: None) if as_json else say
+
+    async def main() -> None:
+        async with contextlib.AsyncExitStack() as stack:
+            enter = stack.enter_async_context
+            runtime = Runtime(dispatcher, dats=dats)
+            sandbox = await enter(
+                portalspace.open_sandbox(loss=loss, seed=seed, log_off_time=_LOG_OFF_TIME)
+            )
+            await enter(runtime)
+            narrate(f"The sandbox is serving on {sandbox.address}.")
+            bot = runtime.launch(
+                sandbox.address,
+                account="alice",
+                password="practice",
+                geometry=sandbox.geometry,
+                record=record,
+                hosts=[tally],
+            )
+            if view:
+                viewer = await enter(portalspace.view(bot))
+                (complain if as_json else say)(f"Watch and play at {viewer.url}")
+            await bot.ready()
+            narrate(f"{bot.player.name} is in the world at {bot.player.position}.")
+            await take_tour(bot, steps, narrate, forgiving=view)
+            if view:
+                narrate(f"{bot.player.name} is yours now. Ctrl-C logs off.")
+                await bot.wait_closed()
+
+    finished = common.run_until_stopped(main)
+    if as_json:
+        print_json(
+            {
+                "entered_world": tally.entered_world,
+                "entities_seen": len(tally.seen),
+                "steps": steps,
+                "teardown": tally.teardown,
+                "interrupted": not finished,
+            }
+        )
+    else:
+        stages = len(tally.teardown)
+        say(f"Logged off after seeing {len(tally.seen)} entities; {stages} teardown stages done.")
+
+
+async def take_tour(
+    bot: Client, steps: list[str], narrate: Callable[[str], None], *, forgiving: bool = False
+) -> None:
+    """A `forgiving` tour gives way, since someone at the viewer may have taken the controls."""
+    for step in TOUR:
+        try:
+            story = await step(bot)
+        except* portalspace.ActionError as group:
+            if not forgiving:
+                raise
+            story = None
+            narrate(f"The tour ends here: {group.exceptions[0]}.")
+        if story is None:
+            return
+        steps.append(step.__name__)
+        narrate(f"  {step.__name__:<14} {story}")

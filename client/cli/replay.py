@@ -1,0 +1,146 @@
+"""`portalspace replay`"""
+
+import time
+from collections import Counter
+
+import click
+import trio
+
+import portalspace
+from portalspace.addresses import LAST_PORT
+from portalspace.cli import common
+from portalspace.cli.output import complain, print_json, print_table, say
+from portalspace.net import messages as m
+from portalspace.net.capture import DEFAULT_PORTS, CapturedMessage, Direction
+from portalspace.replay import Replay
+
+_REGISTRIES: dict[Direction, m.Registry[m.ClientMessage] | m.Registry[m.ServerMessage]] = {
+    Direction.TO_SERVER: m.CLIENT_MESSAGES,
+    Direction.TO_CLIENT: m.SERVER_MESSAGES,
+}
+_ROWS_SHOWN = 12
+
+
+class Census:
+    """Counts by header alone. The session decodes the server's messages, and we the client's."""
+
+    def __init__(self) -> None:
+        self.kinds: Counter[tuple[Direction, tuple[int, int | None]]] = Counter()
+        self.malformed = 0
+
+    def count(self, message: CapturedMessage) -> None:
+        try:
+            self.kinds[message.direction, _REGISTRIES[message.direction].key(message.payload)] += 1
+            if message.direction is Direction.TO_SERVER:
+                m.decode_client(message.payload)
+        except m.MalformedMessage:
+            self.malformed += message.direction is Direction.TO_SERVER
+
+    def rows(self) -> list[tuple[str, str, str | None, int]]:
+        """Direction, opcode, name (None if unknown) and count."""
+        rows = []
+        for (direction, key), count in self.kinds.items():
+            cls = _REGISTRIES[direction].classes.get(key)
+            rows.append((direction.value, m.label_of(*key), cls.__name__ if cls else None, count))
+        return sorted(rows)
+
+
+@click.command(epilog="Example: portalspace replay session.pcap --view")
+@click.argument("file")
+@click.option(
+    "--port",
+    "ports",
+    type=click.IntRange(1, LAST_PORT),
+    multiple=True,
+    help="The server's first port, if it is not one of 9000 to 9012. May be repeated.",
+)
+@click.option("--messages", is_flag=True, help="Print each decoded message as a JSON line instead.")
+@common.view_option
+@common.dats_option
+@common.json_option
+def replay(
+    file: str, ports: tuple[int, ...], messages: bool, view: bool, dats: str | None, as_json: bool
+) -> None:
+    """Play a pcap or pcapng capture through the client's actors. Nothing is sent."""
+    if messages and as_json:
+        raise click.UsageError("--messages already prints JSON, a line each; leave out --json")
+    census, began = Census(), time.process_time()
+    listener = _print_message if messages else census.count
+    with Replay(file, ports=ports or DEFAULT_PORTS, dats=dats, on_message=listener) as played:
+        if view:
+            common.run_until_stopped(lambda: _watch(played))
+        else:
+            played.run()
+        world = played.client.snapshot.world
+    cpu_seconds = time.process_time() - began
+    for warning in played.capture.warnings if played.finished else ():
+        complain(f"warning: {warning}")
+    if messages:
+        return
+
+    totals, rows = played.capture.totals, census.rows()
+    unknown = sum(count for _, _, name, count in rows if name is None)
+    malformed = census.malformed + played.client.traffic.malformed
+    if as_json:
+        keys = "direction", "opcode", "name", "count"
+        print_json(
+            {
+                "messages": {each.value: totals.messages[each] for each in Direction},
+                "counts": [dict(zip(keys, row, strict=True)) for row in rows],
+                "unknown": unknown,
+                "malformed": malformed,
+                "entities": [_entity_row(world.entities[guid]) for guid in sorted(world.entities)],
+                "player_guid": world.player_guid or None,
+                "seconds": totals.seconds,
+                "cpu_seconds": cpu_seconds,
+                "warnings": played.capture.warnings,
+            }
+        )
+        return
+    sent, received = (totals.messages[each] for each in Direction)
+    say(f"Played {totals.seconds:,.0f} s of traffic in {cpu_seconds:.2f} s of CPU time.")
+    say(f"{received:,} messages from the server and {sent:,} from the client.")
+    say(f"{unknown:,} unknown, {malformed:,} malformed.")
+    player = f", with {world.player.name} at {world.player.position}" if world.player else ""
+    say(f"{len(world.entities):,} entities at the end{player}.")
+    if rows:
+        commonest = sorted(rows, key=lambda row: -row[3])[:_ROWS_SHOWN]
+        say()
+        print_table(
+            ("Commonest messages", "Direction", "Opcode", "Count"),
+            ((name or "unknown", way, opcode, count) for way, opcode, name, count in commonest),
+        )
+
+
+async def _watch(played: Replay) -> None:
+    async with portalspace.view(played) as viewer:
+        complain(f"Watch at {viewer.url}  (Ctrl-C stops)")
+        await trio.sleep_forever()
+
+
+def _entity_row(entity: portalspace.Entity) -> dict[str, object]:
+    """A capture is evidence, so the place is the server's last word and not our prediction."""
+    position = entity.reported_position
+    return {
+        "guid": entity.guid,
+        "name": entity.name,
+        "wcid": entity.wcid,
+        "kind": entity.kind,
+        "cell": position.cell if position else None,
+        "origin": position.origin if position else None,
+    }
+
+
+def _print_message(captured: CapturedMessage) -> None:
+    line: dict[str, object] = {
+        "record": captured.record,
+        "time": captured.time,
+        "direction": captured.direction,
+    }
+    try:
+        message = _REGISTRIES[captured.direction].decode(captured.payload)
+    except m.MalformedMessage as error:
+        print_json(line | {"malformed": str(error), "data": captured.payload})
+    else:
+        name = type(message).__name__
+        print_json(line | {"opcode": message.label, "name": name, "fields": message})

@@ -1,0 +1,88 @@
+"""The demo's tour of the sandbox's town. It uses the public API and the wire, and nothing else."""
+
+from collections.abc import Awaitable, Callable
+
+import trio
+
+from portalspace import Arrived, Client, Entity, Kind, Placed
+from portalspace.world.vectors import Vec3
+
+# Far above what a step needs, since a lossy link recovers slowly.
+PATIENCE = 60.0
+
+
+async def say(bot: Client) -> str:
+    await bot.say("Hello, Dereth!", timeout=PATIENCE)
+    return "heard its own greeting come back"
+
+
+async def move_to(bot: Client) -> str:
+    assert bot.player.position is not None
+    await bot.move_to(bot.player.position.moved(Vec3(0.0, 3.0)), timeout=PATIENCE)
+    return f"ran to {bot.player.position}"
+
+
+async def jump(bot: Client) -> str:
+    await bot.jump(0.5, timeout=PATIENCE)
+    return "jumped, and landed"
+
+
+async def follow(bot: Client) -> str:
+    crier = await _sight(bot, "Town Crier")
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(bot.follow, crier)
+        await bot.wait_until(lambda: bot.distance_to(crier.guid) < 3.5, timeout=PATIENCE)
+        nursery.cancel_scope.cancel()
+    return f"caught up with the {crier.name}"
+
+
+async def fight(bot: Client) -> str:
+    rat = await _sight(bot, "Rat")
+    result = await bot.kill(rat, timeout=PATIENCE)
+    return f"killed a {rat.name} with {result.damage} damage"
+
+
+async def loot(bot: Client) -> str:
+    corpse = await bot.wait_until(lambda: bot.nearest(kind=Kind.CORPSE), timeout=PATIENCE)
+    items = await bot.loot(corpse, timeout=PATIENCE)
+    return f"took {', '.join(item.name for item in items) or 'nothing'} from the {corpse.name}"
+
+
+async def teleport(bot: Client) -> str:
+    await bot.command("@telepoi lake", timeout=PATIENCE)
+    await bot.wait_for(Arrived, timeout=PATIENCE)
+    there = bot.player.position
+    await bot.command("@telepoi town", timeout=PATIENCE)
+    await bot.wait_for(Arrived, timeout=PATIENCE)
+    return f"went through portal space to the lake at {there}, and back"
+
+
+async def reincarnation(bot: Client) -> str:
+    old = bot.player
+    await bot.command("@reincarnate", timeout=PATIENCE)
+    placed = await bot.wait_for(Placed, lambda e: e.entity.guid == old.guid, timeout=PATIENCE)
+    new = placed.entity
+    return f"was reborn under the same GUID: incarnation {old.incarnation} to {new.incarnation}"
+
+
+async def reconnect(bot: Client) -> str:
+    old = bot.snapshot.session.authority["generation"]
+    await bot.reconnect()
+    return f"logged off and on: generation {old} to {bot.snapshot.session.authority['generation']}"
+
+
+async def _sight(bot: Client, name: str) -> Entity:
+    return await bot.wait_until(lambda: bot.nearest(name), timeout=PATIENCE)
+
+
+TOUR: tuple[Callable[[Client], Awaitable[str]], ...] = (
+    say,
+    move_to,
+    jump,
+    follow,
+    fight,
+    loot,
+    teleport,
+    reincarnation,
+    reconnect,
+)
