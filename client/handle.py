@@ -7,21 +7,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar, overload
 
-import pykka
-
-from portalspace.actors.crew import Crew
 from portalspace.actors.errors import ActionTimedOut, RuntimeFailure
 from portalspace.actors.events.base import Event
 from portalspace.actors.hosts.headless import Act, Close, Relog, Remind, Withdraw
-from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Action
-from portalspace.actors.snapshot import Snapshot, Traffic
+from portalspace.actors.snapshot import Snapshot
+from portalspace.facts import Facts
 from portalspace.feed import HISTORY_LIMIT, EventStream, Reply
 from portalspace.rig import Rig
-from portalspace.runtime import Address
 from portalspace.verbs import Verbs
 from portalspace.waiting import Bell, checkpoint, current_caller, shielded
-from portalspace.world.geometry import Geometry
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
@@ -32,7 +27,7 @@ _FAREWELL_PAUSES = (0.0, 0.01, 0.05, 0.2, 0.75)
 """How long closing waits for attached hosts to hear of it."""
 
 
-class Client(Verbs):
+class Client(Facts, Verbs):
     """One account's presence on a server, through any number of reconnects.
 
     Use it from any thread, under trio or asyncio. Once it has given up, whatever is awaited raises
@@ -40,54 +35,9 @@ class Client(Verbs):
     """
 
     def __init__(self, rig: Rig) -> None:
-        self.account = rig.account
-        self._rig, self._feed = rig, rig.feed
+        super().__init__(rig)
         self._marks: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._latest_mark = 0
-
-    def __repr__(self) -> str:
-        return f"<Client {self.account!r}, {self.snapshot.session.phase}>"
-
-    @property
-    def snapshot(self) -> Snapshot:
-        """The newest immutable picture of the session, the world and the character."""
-        return self._feed.snapshot
-
-    @property
-    def in_world(self) -> bool:
-        """True from a login's arrival until it disconnects."""
-        return self._feed.arrival is not None
-
-    @property
-    def now(self) -> float:
-        """The runtime's clock, in seconds from no particular moment."""
-        return self._rig.dispatcher.now()
-
-    @property
-    def server_time(self) -> float | None:
-        """The server's clock in seconds, once it has sent it."""
-        offset = self.snapshot.session.clock_offset
-        return None if offset is None else self.now + offset
-
-    @property
-    def traffic(self) -> Traffic:
-        """Totals over all logins, brought up to date at every keep-alive."""
-        return self.snapshot.session.traffic
-
-    @property
-    def teardown(self) -> tuple[str, ...]:
-        """The stages that the latest disconnection acknowledged."""
-        return self._feed.teardown
-
-    @property
-    def crew(self) -> Crew:
-        """The addresses of this client's actors, for diagnostics."""
-        return self._rig.crew
-
-    @property
-    def geometry(self) -> Geometry:
-        """The terrain that the client walks on."""
-        return self._rig.geometry
 
     @overload
     def events(self, *, limit: int = ...) -> EventStream[Event]: ...
@@ -159,18 +109,6 @@ class Client(Verbs):
                             await self._ask(partial(Remind, delay=pause))
         finally:
             rig.dismantle()
-
-    def attach(self, host: Host | pykka.ActorRef[Any]) -> Address:
-        """Adds a host of your own, or a pykka actor that is to be told every event.
-
-        It first hears of every entity that is already there.
-        """
-        self._feed.check_open()
-        return self._rig.attach(host)
-
-    def detach(self, host: Address) -> None:
-        """Stops an attached host, and its actions."""
-        self._rig.detach(host)
 
     async def _perform(self, action: Action, timeout: float | None) -> Any:
         _check_seconds(timeout)

@@ -1,0 +1,164 @@
+"""Whole clients against the sandbox, on virtual time, once for each seed."""
+
+import contextlib
+import functools
+import inspect
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from typing import Any, Unpack
+
+import trio
+import trio.testing
+
+from portalspace.background import open_background
+from portalspace.connecting import connect
+from portalspace.engines import Engine
+from portalspace.handle import Client
+from portalspace.links.memory import ADDRESS, MemoryLink, SandboxActor
+from portalspace.options import Choices
+from portalspace.running import Runtime
+from portalspace.sandbox import GEOMETRY, Sandbox, Settings
+from portalspace.testing.ordering import ShufflingDispatcher, repeatable_tasks
+from portalspace.testing.report import SEED_VARIABLE, Witness
+
+Seeds = int | Iterable[int]
+Test = Callable[..., Awaitable[object]]
+
+PASSWORD = "practice"
+LIMIT = 3600.0
+
+
+class Simulation:
+    """`server` is the sandbox, to script and to inspect.
+
+    Code that calls `connect` itself reaches it with `runtime=` this `runtime`, at `address`.
+    """
+
+    address = str(ADDRESS)
+
+    def __init__(self, seed: int, server: Sandbox, runtime: Runtime, witness: Witness) -> None:
+        self.seed, self.server, self.runtime = seed, server, runtime
+        self.failures = witness.failures
+        """What actors have raised. Any that are left here at the end fail the test."""
+        self._witness = witness
+
+    @contextlib.asynccontextmanager
+    async def connect(
+        self, account: str = "alice", password: str = PASSWORD, **choices: Unpack[Choices]
+    ) -> AsyncIterator[Client]:
+        """As `portalspace.connect`. A new account "alice" has the character "Alice"."""
+        async with connect(
+            ADDRESS, account=account, password=password, runtime=self.runtime, **choices
+        ) as client:
+            try:
+                yield client
+            except BaseException as error:
+                self._witness.pin(error)
+                raise
+
+    def launch(
+        self, account: str = "alice", password: str = PASSWORD, **choices: Unpack[Choices]
+    ) -> Client:
+        """Starts a login without waiting for it. The client is closed when the test ends."""
+        return self.runtime.launch(ADDRESS, account=account, password=password, **choices)
+
+
+def simulated(
+    seeds: Seeds = 1, *, limit: float = LIMIT, **settings: Any
+) -> Callable[[Test], Callable[..., None]]:
+    """Makes `async def test(sim, ...)` a plain test that runs once for each seed.
+
+    `seeds` is a count or the seeds themselves. `settings` are those of the sandbox, such as `loss`
+    and `world`. A run that takes more than `limit` seconds of game time fails.
+    """
+    if callable(seeds):
+        raise TypeError("write @simulated(), with parentheses")
+    chosen = _listed(seeds)
+
+    def decorate(test: Test) -> Callable[..., None]:
+        signature = inspect.signature(test)
+        if "sim" not in signature.parameters:
+            raise TypeError(f"{test.__name__} needs a parameter named sim")
+
+        @functools.wraps(test)
+        def run(*arguments: Any, **fixtures: Any) -> None:
+            __tracebackhide__ = True
+            _run_all(lambda sim: test(*arguments, sim=sim, **fixtures), chosen, limit, settings)
+
+        others = [each for each in signature.parameters.values() if each.name != "sim"]
+        vars(run)["__signature__"] = signature.replace(parameters=others)
+        return run
+
+    return decorate
+
+
+def run_bot(
+    bot: Callable[[Client], Awaitable[object]],
+    seeds: Seeds = 1,
+    *,
+    seconds: float | None = None,
+    **settings: Any,
+) -> None:
+    """Runs `async def bot(client)` once for each seed, and raises what it raises.
+
+    It must return within an hour of game time; or with `seconds`, it is stopped after so many.
+    """
+    __tracebackhide__ = True
+
+    async def play(sim: Simulation) -> None:
+        async with sim.connect() as client:
+            with trio.move_on_after(float("inf") if seconds is None else seconds):
+                await bot(client)
+
+    _run_all(play, _listed(seeds), LIMIT + (seconds or 0), settings)
+
+
+def _listed(seeds: Seeds) -> list[int]:
+    listed = list(range(seeds) if isinstance(seeds, int) else seeds)
+    if not listed:
+        raise ValueError("a simulation needs at least one seed")
+    return listed
+
+
+def _run_all(test: Test, seeds: list[int], limit: float, settings: dict[str, Any]) -> None:
+    __tracebackhide__ = True
+    only = os.environ.get(SEED_VARIABLE, "").strip()
+    for seed in [int(only)] if only else seeds:
+        witness, chosen = Witness(), Settings(seed=seed, **settings)
+        clock = trio.testing.MockClock(autojump_threshold=0)
+        try:
+            with repeatable_tasks(seed):
+                trio.run(_run, test, chosen, limit, witness, clock=clock)
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # pytest's own failures are no Exceptions
+            error.add_note(witness.report(seed, error))
+            raise
+
+
+async def _run(test: Test, settings: Settings, limit: float, witness: Witness) -> None:
+    __tracebackhide__ = True
+    server, dispatcher = Sandbox(settings), ShufflingDispatcher(settings.seed)
+    dispatcher.observers, dispatcher.on_failure = (witness,), witness.failures.append
+    network = functools.partial(MemoryLink, SandboxActor.serve(server, dispatcher))
+    try:
+        async with open_background() as background:
+            background.start(dispatcher.run)
+            async with Runtime(Engine(dispatcher, network), geometry=GEOMETRY) as runtime:
+                await _within(limit, test(Simulation(settings.seed, server, runtime, witness)))
+    finally:
+        # An actor's failure is the cause of whatever the test went on to suffer.
+        if witness.failures:
+            raise witness.failures[0].error
+
+
+async def _within(limit: float, test: Awaitable[object]) -> None:
+    """The cause of the failure shows where the test was waiting."""
+    __tracebackhide__ = True
+    with trio.move_on_after(limit):
+        try:
+            await test
+        except BaseException as error:
+            if trio.current_time() < limit:
+                raise
+            raise AssertionError(f"still running after {limit:g} s of game time") from error
