@@ -1,1 +1,8 @@
-"""A practice server that speaks the real protocol."""
+"""A practice server that speaks the real protocol, with no sockets and no clock of its own."""
+
+from portalspace.sandbox.scripting import Item, Sandbox
+from portalspace.sandbox.server import Outgoing
+from portalspace.sandbox.settings import Settings
+from portalspace.sandbox.terrain import GEOMETRY, spot
+
+__all__ = ["GEOMETRY", "Item", "Outgoing", "Sandbox", "Settings", "spot"]

@@ -1,0 +1,101 @@
+"""The character list: data files, new characters, and the way into the world and back."""
+
+from collections.abc import Callable
+
+from portalspace.net import messages as m
+from portalspace.net.names import CharacterErrorCode, CreationResult
+from portalspace.sandbox.login.accounts import MAX_CHARACTERS, Account, Accounts
+from portalspace.sandbox.login.session import Phase, Session
+from portalspace.sandbox.model.realm import Realm
+from portalspace.sandbox.play import presence
+from portalspace.sandbox.population import Layout
+from portalspace.sandbox.schedule import Steps
+
+_PING_INTERVAL = 100.0
+# How many patches the final portal, cell and language files have had, by their type and id.
+_PORTAL, _CELL, _LANGUAGE = (0, 1), (1, 2), (1, 3)
+_PATCHES = {_PORTAL: (2072,), _CELL: (982, 0), _LANGUAGE: (994,)}
+
+
+class Lobby:
+    def __init__(
+        self,
+        realm: Realm,
+        layout: Layout,
+        accounts: Accounts,
+        end: Callable[[Session, m.ServerMessage], None],
+    ) -> None:
+        self._realm = realm
+        self._layout = layout
+        self._accounts = accounts
+        self._end = end
+
+    def welcome(self, session: Session) -> None:
+        session.phase = Phase.CHOOSING_CHARACTER
+        self._list_characters(session)
+        session.send(m.DDDInterrogation())
+        session.tasks.start(_ping(session))
+
+    def handle(self, session: Session, account: Account, message: m.ClientMessage) -> None:
+        match message:
+            case m.DDDInterrogationResponse():
+                self._check_data_files(session, message.files)
+            case m.CharacterCreate() if message.account == account.name:
+                self._create(session, account, message)
+            case m.CharacterEnterWorldRequest():
+                session.send(m.CharacterEnterWorldServerReady())
+            case m.CharacterEnterWorld():
+                self._enter(session, account, message)
+
+    def _list_characters(self, session: Session) -> None:
+        assert session.account
+        account, settings = session.account, self._realm.settings
+        entries = tuple(m.CharacterEntry(each.guid, each.name) for each in account.characters)
+        session.send(
+            m.CharacterList(characters=entries, slots=MAX_CHARACTERS, account=account.name),
+            m.ServerName(
+                connections=len(self._realm.online),
+                max_connections=settings.max_sessions,
+                name=settings.name,
+            ),
+        )
+
+    def _check_data_files(self, session: Session, files: tuple[m.DatIterations, ...]) -> None:
+        if all(f.total in _PATCHES.get((f.file_type, f.file_id), (f.total,)) for f in files):
+            session.send(m.DDDEndDDD())
+        else:
+            self._end(session, m.BootAccount(" because your data files differ from the server's"))
+
+    def _create(self, session: Session, account: Account, form: m.CharacterCreate) -> None:
+        if len(form.skills) != len(m.STARTING_SKILLS):
+            self._end(session, m.BootAccount(" because your client's list of skills is wrong"))
+            return
+        result, entry = self._accounts.create(account, form), None
+        if result is CreationResult.OK:
+            entry = m.CharacterEntry(account.characters[-1].guid, form.name)
+        session.send(m.CharacterCreateResponse(result, entry))
+
+    def _enter(self, session: Session, account: Account, request: m.CharacterEnterWorld) -> None:
+        player = next((each for each in account.characters if each.guid == request.guid), None)
+        if player is None or request.account != account.name:
+            session.send(m.CharacterError(CharacterErrorCode.ENTER_GAME_CHARACTER_NOT_OWNED))
+        elif player.placed:
+            session.send(m.CharacterError(CharacterErrorCode.ENTER_GAME_CHARACTER_IN_WORLD))
+        else:
+            self._layout.prepare_for(player)
+            session.attach(player)
+            player.when_gone = lambda: self._welcome_back(session)
+            presence.enter(player)
+
+    def _welcome_back(self, session: Session) -> None:
+        session.detach()
+        if session.phase is Phase.CHOOSING_CHARACTER:
+            session.send(m.CharacterLogOff())
+            self._list_characters(session)
+
+
+def _ping(session: Session) -> Steps:
+    while True:
+        yield _PING_INTERVAL
+        if session.phase is Phase.CHOOSING_CHARACTER:
+            session.send(m.PingResponse())

@@ -1,0 +1,1 @@
+"""What is in the world, who knows of it, and how it is described to them."""

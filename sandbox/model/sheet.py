@@ -1,0 +1,85 @@
+"""A character's own figures, as its client is told them."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import Advancement, PropertyInt, PropertyInt64, PropertyString, Skill
+from portalspace.sandbox.model import descriptions
+from portalspace.sandbox.model.player import SKILL_RANKS, VITAL_RANKS, VITALS, Player
+from portalspace.sandbox.model.spells import SPELLS, STATS, Enchantment
+
+EXPERIENCE = (PropertyInt64.TOTAL_EXPERIENCE, PropertyInt64.AVAILABLE_EXPERIENCE)
+
+_TRAINED = (
+    Skill.MELEE_DEFENSE,
+    Skill.HEALING,
+    Skill.JUMP,
+    Skill.RUN,
+    Skill.CREATURE_ENCHANTMENT,
+    Skill.LIFE_MAGIC,
+    Skill.WAR_MAGIC,
+    Skill.HEAVY_WEAPONS,
+    Skill.MISSILE_WEAPONS,
+)
+_SKILLS = {
+    skill: m.SkillRecord(ranks=SKILL_RANKS, advancement=Advancement.TRAINED)
+    if skill in _TRAINED
+    else m.SkillRecord(advancement=advancement)
+    for skill, advancement in enumerate(m.STARTING_SKILLS)
+    if advancement
+}
+
+
+def describe(player: Player) -> m.PlayerDescription:
+    enchantments = tuple(enchantment(player, each) for each in player.enchantments)
+    return m.PlayerDescription(
+        ints={
+            PropertyInt.ENCUMBRANCE_VAL: player.burden,
+            PropertyInt.COIN_VALUE: player.coins,
+            PropertyInt.LEVEL: player.template.level,
+            PropertyInt.NUM_DEATHS: player.deaths,
+        },
+        int64s=dict.fromkeys(EXPERIENCE, player.experience),
+        strings={PropertyString.NAME: player.name},
+        attributes=_attributes(player),
+        skills=_SKILLS,
+        spells=dict.fromkeys(SPELLS, 2.0),
+        enchantments=m.EnchantmentRegistry(additive=enchantments),
+        options=m.SavedOptions(options1=player.options[1], options2=player.options[2]),
+        inventory=tuple(map(descriptions.contained, player.packed)),
+        equipped=tuple(m.EquippedItem(item.guid, item.slot) for item in player.equipment),
+    )
+
+
+def _attributes(player: Player) -> m.Attributes:
+    strength, endurance, quickness, coordination, focus, willpower = (
+        m.AttributeRecord(starting_value=value) for value in player.attributes.values()
+    )
+    health, stamina, mana = (
+        m.VitalRecord(ranks=VITAL_RANKS, current=player.current(vital)) for vital in VITALS
+    )
+    return m.Attributes(
+        strength=strength,
+        endurance=endurance,
+        quickness=quickness,
+        coordination=coordination,
+        focus=focus,
+        willpower=willpower,
+        health=health,
+        stamina=stamina,
+        mana=mana,
+    )
+
+
+def enchantment(player: Player, held: Enchantment) -> m.Enchantment:
+    category, stat_type, stat_key = STATS[held.spell.effect]
+    return m.Enchantment(
+        spell=held.spell.id,
+        layer=held.layer,
+        category=category,
+        power=1,
+        start_time=held.cast_at - player.realm.now,
+        duration=player.realm.settings.enchantment_time,
+        caster_guid=held.caster_guid,
+        stat_type=stat_type,
+        stat_key=stat_key,
+        stat_value=held.spell.amount,
+    )

@@ -1,0 +1,87 @@
+"""What all things of one sort have in common."""
+
+import enum
+
+import attrs
+
+from portalspace.net.names import ItemType, ObjectFlag
+from portalspace.world.position import Position
+
+
+class Role(enum.Enum):
+    """What a thing is for, which decides what using it does."""
+
+    GOODS = enum.auto()
+    FOOD = enum.auto()
+    HEALING_KIT = enum.auto()
+    KEY = enum.auto()
+    PACK = enum.auto()
+    CHEST = enum.auto()
+    CORPSE = enum.auto()
+    PORTAL = enum.auto()
+    LIFESTONE = enum.auto()
+    SCENERY = enum.auto()
+    TOWNSFOLK = enum.auto()
+    FERRYMAN = enum.auto()
+    VENDOR = enum.auto()
+    WISP = enum.auto()
+    MONSTER = enum.auto()
+    PLAYER = enum.auto()
+
+
+_FLAGS = {
+    Role.GOODS: ObjectFlag.ATTACKABLE,
+    Role.FOOD: ObjectFlag.ATTACKABLE | ObjectFlag.FOOD,
+    Role.HEALING_KIT: ObjectFlag.ATTACKABLE | ObjectFlag.HEALER,
+    Role.KEY: ObjectFlag.ATTACKABLE,
+    Role.PACK: ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.REQUIRES_PACK_SLOT,
+    Role.CHEST: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE,
+    Role.CORPSE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.CORPSE,
+    Role.PORTAL: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.PORTAL,
+    Role.LIFESTONE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.LIFE_STONE,
+    Role.VENDOR: ObjectFlag.STUCK | ObjectFlag.VENDOR,
+    Role.MONSTER: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE,
+    Role.PLAYER: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.PLAYER,
+}
+
+
+@attrs.frozen(eq=False)
+class Template:
+    """`value` and `burden` are of one unit. Distances are in metres."""
+
+    name: str
+    wcid: int
+    item_type: ItemType
+    role: Role = Role.GOODS
+    description: str = ""
+    use_radius: float = 0.6
+
+    value: int = 0
+    burden: int = 0
+    max_stack: int = 1
+    uses: int = 0
+    slots: int = 0
+    attuned: bool = False
+    restores: int = 0
+    damage: int = 0
+    armor: int = 0
+
+    capacity: int = 0
+    locked: bool = False
+    # A chest's contents, a monster's loot or a vendor's stock, with the amount of each.
+    holds: tuple[tuple["Template", int], ...] = ()
+    destination: Position | None = None
+
+    level: int = 1
+    health: int = 0
+    roams: float = 0.0
+    attacks_within: float = 0.0
+    lines: tuple[str, ...] = ()
+
+    @property
+    def flags(self) -> ObjectFlag:
+        return _FLAGS.get(self.role, ObjectFlag.STUCK)
+
+    @property
+    def stuck(self) -> bool:
+        return ObjectFlag.STUCK in self.flags

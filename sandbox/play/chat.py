@@ -1,0 +1,101 @@
+"""Speech, emotes, tells, channels and chat rooms."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import Channel, CharacterOption, ChatType, ErrorCode, TextErrorCode
+from portalspace.net.names import TurbineChatType as Room
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.things import Thing
+from portalspace.sandbox.play.actions import Refused, handles
+
+EARSHOT = 96.0
+ROOMS: dict[int, CharacterOption] = {
+    Room.GENERAL: CharacterOption.LISTEN_TO_GENERAL_CHAT,
+    Room.TRADE: CharacterOption.LISTEN_TO_TRADE_CHAT,
+    Room.LFG: CharacterOption.LISTEN_TO_LFG_CHAT,
+    Room.ROLEPLAY: CharacterOption.LISTEN_TO_ROLEPLAY_CHAT,
+}
+
+_ROOM_NAMES = dict(zip(ROOMS.values(), ("General", "Trade", "LFG", "Roleplay"), strict=True))
+_ALLEGIANCE_CHANNELS = (
+    Channel.VASSALS,
+    Channel.PATRON,
+    Channel.MONARCH,
+    Channel.CO_VASSALS,
+    Channel.ALLEGIANCE_BROADCAST,
+)
+
+
+def speak(speaker: Thing, text: str, kind: ChatType = ChatType.SPEECH) -> None:
+    speaker.broadcast(m.HearSpeech(text, speaker.name, speaker.guid, kind), EARSHOT)
+
+
+def tell(speaker: Thing, listener: Player, text: str) -> None:
+    listener.send(m.Tell(text, speaker.name, speaker.guid, listener.guid))
+
+
+def announce_room(player: Player, option: CharacterOption) -> None:
+    joined, left = (
+        TextErrorCode.YOU_HAVE_ENTERED_THE_X_CHANNEL,
+        TextErrorCode.YOU_HAVE_LEFT_THE_X_CHANNEL,
+    )
+    code = joined if player.has_option(option) else left
+    player.send(m.WeenieErrorWithString(code, _ROOM_NAMES[option]), m.SetTurbineChatChannels())
+
+
+@handles(m.Emote)
+def _emote(player: Player, request: m.Emote) -> None:
+    player.broadcast(m.EmoteText(player.guid, player.name, request.text), EARSHOT)
+
+
+@handles(m.SoulEmoteRequest)
+def _soul_emote(player: Player, request: m.SoulEmoteRequest) -> None:
+    player.broadcast(m.SoulEmote(player.guid, player.name, request.text), EARSHOT)
+
+
+@handles(m.TellRequest)
+def _tell_by_name(player: Player, request: m.TellRequest) -> None:
+    _confide(player, player.realm.online.get(request.target.strip().lower()), request.text)
+
+
+@handles(m.TalkDirect)
+def _tell_by_guid(player: Player, request: m.TalkDirect) -> None:
+    _confide(player, player.realm.things.get(request.target_guid), request.text)
+
+
+def _confide(player: Player, listener: Thing | None, text: str) -> None:
+    if listener is None:
+        raise Refused(ErrorCode.CHARACTER_NOT_AVAILABLE)
+    if listener is not player:
+        player.inform(f'You tell {listener.name}, "{text}"', ChatType.OUTGOING_TELL)
+    if isinstance(listener, Player):
+        tell(player, listener, text)
+
+
+@handles(m.ChatChannel)
+def _say_on_channel(player: Player, request: m.ChatChannel) -> None:
+    if request.channel in _ALLEGIANCE_CHANNELS:
+        raise Refused(ErrorCode.YOU_ARE_NOT_IN_ALLEGIANCE)
+    if request.channel != Channel.FELLOW:
+        raise Refused(ErrorCode.YOU_CANT_USE_THAT_CHANNEL)
+    if player.visit.fellowship is None:
+        raise Refused(ErrorCode.YOU_DO_NOT_BELONG_TO_A_FELLOWSHIP)
+    for member in player.visit.fellowship.members:
+        sender = "" if member is player else player.name
+        member.send(m.ChannelBroadcast(request.channel, sender, request.text))
+
+
+@handles(m.TurbineChatRequest)
+def _say_in_room(player: Player, request: m.TurbineChatRequest) -> None:
+    if (option := ROOMS.get(request.room)) is None:
+        return
+    line = m.TurbineChat(
+        room=request.room,
+        sender=player.name,
+        text=request.text,
+        sender_guid=player.guid,
+        chat_type=request.room,
+    )
+    for listener in player.realm.online.values():
+        if listener.has_option(option):
+            listener.send(line)
+    player.send(m.TurbineChatResponse(context=request.context))

@@ -1,0 +1,49 @@
+"""Friends, and word of their coming and going."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import CharacterOption
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.play.actions import handles
+
+_ADDED, _REMOVED, _STATUS_CHANGED = 1, 2, 4
+
+
+def whole_list(player: Player) -> m.FriendsListUpdate:
+    return m.FriendsListUpdate(tuple(map(_entry, player.friends.values())))
+
+
+def announce(player: Player) -> None:
+    entry = _entry(player)
+    for admirer in player.friend_of.values():
+        admirer.send(m.FriendsListUpdate((entry,), _STATUS_CHANGED))
+        admirer.inform(f"{player.name} has {'come online' if entry.online else 'gone offline'}.")
+
+
+def _entry(friend: Player) -> m.Friend:
+    online = friend.placed and not friend.has_option(CharacterOption.APPEAR_OFFLINE)
+    return m.Friend(guid=friend.guid, online=online, name=friend.name)
+
+
+@handles(m.AddFriend)
+def _add(player: Player, request: m.AddFriend) -> None:
+    friend = player.realm.characters.get(request.name.lower())
+    if friend is player:
+        player.inform("Sorry, but you can't be friends with yourself.")
+    elif friend is None:
+        player.inform("That character does not exist")
+    elif friend.guid in player.friends:
+        player.inform("That character is already in your friends list")
+    else:
+        player.friends[friend.guid], friend.friend_of[player.guid] = friend, player
+        player.send(m.FriendsListUpdate((_entry(friend),), _ADDED))
+        player.inform(f"{friend.name} has been added to your friends list.")
+
+
+@handles(m.RemoveFriend)
+def _remove(player: Player, request: m.RemoveFriend) -> None:
+    if friend := player.friends.pop(request.guid, None):
+        del friend.friend_of[player.guid]
+        player.send(m.FriendsListUpdate((_entry(friend),), _REMOVED))
+        player.inform(f"{friend.name} has been removed from your friends list.")
+    else:
+        player.inform("That character is not in your friends list!")

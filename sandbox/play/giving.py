@@ -1,0 +1,80 @@
+"""Gifts. Players take them if they allow it, and townsfolk take anything."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import CharacterOption, ErrorCode, TextErrorCode
+from portalspace.sandbox.model import descriptions
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.templates import Role
+from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.play import belongings, chat, inventory
+from portalspace.sandbox.play.actions import Refused, handles, require_idle, save_failed
+from portalspace.sandbox.play.approach import approach
+from portalspace.sandbox.schedule import Steps
+
+
+@handles(m.GiveObjectRequest, save_failed)
+def _give(player: Player, request: m.GiveObjectRequest) -> Steps:
+    require_idle(player)
+    taker = player.visit.known.get(request.target_guid)
+    if not isinstance(taker, Creature):
+        raise Refused("Target not found!")
+    _offered(player, request)
+    if not (yield from approach(player, taker)):
+        raise Refused(code=ErrorCode.ACTION_CANCELLED)
+    item = _offered(player, request)
+    what = item.name if request.amount == 1 else f"{request.amount:,} {item.name}s"
+    _check_welcome(player, taker, item, what)
+
+    gift = _hand_over(player, item, request.amount)
+    if isinstance(taker, Player):
+        belongings.receive(taker, gift)
+    if gift is item:
+        player.send(descriptions.contain(item, taker))
+    player.inform(f"You give {taker.name} {what}.")
+    if isinstance(taker, Player):
+        if gift is item:
+            player.send(descriptions.delete(item))
+        taker.inform(f"{player.name} gives you {what}.")
+    else:
+        chat.tell(taker, player, "Thank you kindly.")
+    belongings.sound(taker, belongings.Noise.RECEIVE)
+
+
+def _offered(player: Player, request: m.GiveObjectRequest) -> Thing:
+    item = inventory.carried(player, request.guid)
+    if not 0 < request.amount <= item.amount:
+        raise Refused("Give amount not valid!")
+    belongings.require_free(player, item, to_leave=True)
+    return item
+
+
+def _check_welcome(giver: Player, taker: Creature, item: Thing, what: str) -> None:
+    if not isinstance(taker, Player):
+        if taker.role is not Role.TOWNSFOLK:
+            raise Refused(m.WeenieErrorWithString(ErrorCode.TRADE_AI_DOESNT_WANT, taker.name))
+        return
+    willing = taker.has_option(CharacterOption.LET_OTHER_PLAYERS_GIVE_YOU_ITEMS)
+    if taker.busy or not willing:
+        taker.inform(f"{giver.name} tries to give you {what}.")
+        codes = TextErrorCode
+        code = (
+            codes.X_IS_TOO_BUSY_TO_ACCEPT_GIFTS
+            if willing
+            else codes.X_IS_NOT_ACCEPTING_GIFTS_RIGHT_NOW
+        )
+        raise Refused(m.WeenieErrorWithString(code, taker.name))
+    if not belongings.can_take(taker, [item]):
+        raise Refused
+
+
+def _hand_over(player: Player, item: Thing, amount: int) -> Thing:
+    if amount < item.amount:
+        gift = belongings.split_off(item, amount)
+        belongings.report_stack(player, item)
+    else:
+        gift, was_packed = item, not item.slot
+        belongings.release(item)
+        if was_packed:
+            player.send(m.InventoryRemoveObject(item.guid))
+    belongings.report_load(player, item)
+    return gift

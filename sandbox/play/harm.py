@@ -1,0 +1,94 @@
+"""Wounds, death and corpses."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import ErrorCode, PropertyInt, Vital
+from portalspace.sandbox.model import descriptions, sheet
+from portalspace.sandbox.model.catalogue import CORPSE
+from portalspace.sandbox.model.player import VITALS, Player
+from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.play import approach, motions, stances, travel, vitals
+from portalspace.sandbox.schedule import Steps
+from portalspace.world.motion.commands import NON_COMBAT
+
+_FALLING_TIME = 1.0
+_LYING_TIME = 2.0
+_REVIVAL_TIME = 3.0
+_REVIVED_SHARE = 0.75
+_EXPERIENCE_PER_LEVEL = 50
+_CORPSE_REPRIEVE = 15.0
+
+
+def wound(victim: Creature, amount: int, attacker: Creature | None) -> None:
+    if not victim.alive:
+        return
+    if isinstance(victim, Player):
+        vitals.change(victim, Vital.HEALTH, -amount)
+        if not victim.health:
+            victim.tasks.start(_die(victim, attacker))
+        return
+    victim.health = min(max(victim.health - amount, 0), victim.max_health)
+    vitals.show_health(victim)
+    if not victim.health:
+        if isinstance(attacker, Player):
+            attacker.send(m.KillerNotification(f"You killed {victim.name}!"))
+            _reward(attacker, victim.template.level * _EXPERIENCE_PER_LEVEL)
+        victim.do(_fall(victim))
+
+
+def vitals_after_death(player: Player) -> list[int]:
+    return [round(player.maximum(vital) * _REVIVED_SHARE) for vital in VITALS]
+
+
+def _reward(player: Player, experience: int) -> None:
+    player.experience += experience
+    for key in sheet.EXPERIENCE:
+        count = player.count_change("int64", key)
+        player.send(m.PrivateUpdatePropertyInt64(seq=count, key=key, value=player.experience))
+
+
+def _fall(creature: Creature) -> Steps:
+    creature.stance = NON_COMBAT
+    motions.hold(creature, motions.Pose.DEAD)
+    yield _FALLING_TIME
+    _leave_corpse(creature)
+    creature.realm.remove(creature)
+
+
+def _die(player: Player, killer: Creature | None) -> Steps:
+    """The player loses its enchantments, but no items."""
+    by = f" by {killer.name}" if killer and killer is not player else ""
+    player.send(m.VictimNotification(f"You were killed{by}!"))
+    killer_guid = killer.guid if killer else 0
+    player.broadcast(m.PlayerKilled(f"{player.name} was killed{by}!", player.guid, killer_guid))
+    approach.interrupt(player)
+    stances.make_peace(player)
+    motions.hold(player, motions.Pose.DEAD)
+    player.deaths += 1
+    player.send(descriptions.private_int(player, PropertyInt.NUM_DEATHS, player.deaths))
+    if killer is player:
+        player.send(m.WeenieError(ErrorCode.YOU_KILLED_YOURSELF))
+    player.enchantments.clear()
+    player.send(m.MagicPurgeEnchantments())
+    yield _LYING_TIME
+    _leave_corpse(player)
+    travel.teleport(player, player.home)
+    motions.hold(player)
+    yield _REVIVAL_TIME
+    for vital, value in zip(VITALS, vitals_after_death(player), strict=True):
+        vitals.assign(player, vital, value)
+
+
+def _leave_corpse(creature: Creature) -> None:
+    realm = creature.realm
+    corpse = realm.make(CORPSE)
+    corpse.name = f"Corpse of {creature.name}"
+    realm.fill(corpse, creature.template.holds)
+    realm.place(corpse, creature.position)
+    corpse.tasks.start(_rot(corpse))
+
+
+def _rot(corpse: Thing) -> Steps:
+    yield corpse.realm.settings.corpse_time
+    while corpse.viewer:
+        yield _CORPSE_REPRIEVE
+    corpse.realm.remove(corpse)

@@ -1,0 +1,148 @@
+"""Picking up, moving, wielding and dropping whole items."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import CombatMode, EquipMask, ErrorCode
+from portalspace.sandbox.model import descriptions
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.templates import Role
+from portalspace.sandbox.model.things import IN_HAND, Thing
+from portalspace.sandbox.play import belongings, motions
+from portalspace.sandbox.play.actions import Refused, handles, require_idle, save_failed
+from portalspace.sandbox.play.approach import approach
+from portalspace.sandbox.play.belongings import Noise
+from portalspace.sandbox.schedule import Steps
+
+_STOOPING_TIME = 0.4
+
+
+def movable(player: Player, guid: int, missing: str) -> Thing:
+    item = belongings.find_at_hand(player, guid)
+    if item is None:
+        raise Refused(missing)
+    if item.template.stuck:
+        raise Refused(ErrorCode.STUCK)
+    return item
+
+
+def carried(player: Player, guid: int, missing: str = "Item not found!") -> Thing:
+    item = player.find(guid)
+    if item is None:
+        raise Refused(missing)
+    return item
+
+
+def receptacle(player: Player, guid: int, item: Thing) -> Thing:
+    """The container with that GUID, if the player may put the item into it."""
+    container = belongings.find_at_hand(player, guid)
+    if container is None or not container.template.capacity:
+        raise Refused("Target container not found!")
+    if container.role is Role.CORPSE:
+        raise Refused(f"You cannot put {item.name} in that.")
+    if container.root not in (player, player.visit.container):
+        raise Refused(code=ErrorCode.THE_CONTAINER_IS_CLOSED)
+    if item.role is Role.PACK and container is not player:
+        raise Refused
+    if container.holder:
+        belongings.require_free(player, container, to_leave=False)
+    return container
+
+
+def check_transfer(player: Player, item: Thing, destination: Thing) -> None:
+    mine, stays_mine = item.root is player, destination.root is player
+    if stays_mine and not mine and not belongings.can_lift(player, item.burden):
+        raise Refused("You are too encumbered to carry that!")
+    belongings.require_free(player, item, to_leave=mine and not stays_mine)
+    if not mine and not stays_mine and item.root is not destination.root:
+        raise Refused(f"You must first pick up the {item.name}")
+
+
+def reach(player: Player, item: Thing, destination: Thing) -> Steps:
+    """Walk and stoop, if the item is to pass between the player and the world."""
+    if (item.root is player) == (destination.root is player):
+        return
+    source, goal = item.root, destination.root
+    if not (yield from approach(player, goal if source is player else source, turn=False)):
+        raise Refused(code=ErrorCode.ACTION_CANCELLED)
+    yield from stoop(player)
+    # Someone else may have been quicker, or the container may have closed.
+    at_hand = all(belongings.find_at_hand(player, each.guid) for each in (item, destination))
+    if not at_hand or (item.root, destination.root) != (source, goal):
+        raise Refused(code=ErrorCode.ACTION_CANCELLED)
+    check_transfer(player, item, destination)
+
+
+def stoop(player: Player) -> Steps:
+    motions.hold(player, motions.Pose.PICKING_UP)
+    yield player.occupy(_STOOPING_TIME)
+    if not player.alive:
+        raise Refused(code=ErrorCode.ACTION_CANCELLED)
+    motions.hold(player)
+
+
+def report_transfer(player: Player, item: Thing, *, was_mine: bool) -> None:
+    if was_mine != (item.root is player):
+        belongings.report_load(player, item)
+        if not was_mine:
+            belongings.describe_contents(player, item)
+        belongings.sound(player, Noise.DROP if was_mine else Noise.PICK_UP)
+
+
+@handles(m.PutItemInContainer, save_failed)
+def _put(player: Player, request: m.PutItemInContainer) -> Steps:
+    require_idle(player)
+    item = movable(player, request.guid, "Source item not found!")
+    container = receptacle(player, request.container_guid, item)
+    check_transfer(player, item, container)
+    was_mine = item.root is player
+    yield from reach(player, item, container)
+    if item not in container.packed and not container.has_room_for(item):
+        raise Refused(f"Unable to put {item.name} into container")
+    belongings.release(item)
+    container.put(item, request.slot)
+    belongings.report_container(player, item)
+    player.send(descriptions.contain(item, container))
+    report_transfer(player, item, was_mine=was_mine)
+
+
+@handles(m.GetAndWieldItem, save_failed)
+def _wield(player: Player, request: m.GetAndWieldItem) -> Steps:
+    item = movable(player, request.guid, "Item not found!")
+    check_transfer(player, item, player)
+    was_mine = item.root is player
+    if not item.template.slots:
+        raise Refused(ErrorCode.INVALID_INVENTORY_LOCATION)
+    if not was_mine and player.visit.combat_mode is not CombatMode.NON_COMBAT:
+        raise Refused("Cannot pick that up and wield it while not at peace!")
+    yield from reach(player, item, player)
+    slot = free_slot(player, item, request.equip_mask)
+    belongings.release(item)
+    belongings.wield(player, item, slot)
+    report_transfer(player, item, was_mine=was_mine)
+
+
+def free_slot(player: Player, item: Thing, wanted: int) -> int:
+    """The client must put one weapon away before it takes up another. ACE gives no reason."""
+    slot = EquipMask(item.template.slots)
+    if not slot & wanted or (slot & IN_HAND and player.in_hand not in (None, item)):
+        raise Refused
+    if worn := player.worn_at(slot):
+        raise Refused(f"You must remove your {worn.name} to wield {item.name}")
+    return slot.value
+
+
+@handles(m.DropItem, save_failed)
+def _drop(player: Player, request: m.DropItem) -> Steps:
+    require_idle(player)
+    belongings.require_free(player, carried(player, request.guid), to_leave=True)
+    yield from stoop(player)
+    item = carried(player, request.guid)
+    belongings.require_free(player, item, to_leave=True)
+    was_packed = not item.slot
+    belongings.release(item)
+    if was_packed:
+        belongings.report_container(player, item)
+    belongings.report_load(player, item)
+    belongings.lay_down(player, item)
+    belongings.report_container(player, item)
+    player.send(m.ItemServerSaysMoveItem(item.guid), descriptions.position(item))
+    belongings.sound(player, Noise.DROP)

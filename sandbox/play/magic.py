@@ -1,0 +1,142 @@
+"""Casting, and enchantments that run out. No spell fizzles, and none needs components."""
+
+import itertools
+
+from portalspace.net import messages as m
+from portalspace.net.names import ChatType, CombatMode, ErrorCode, Vital
+from portalspace.sandbox.model import sheet
+from portalspace.sandbox.model.catalogue import FLAME_BOLT
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.spells import SPELLS, Effect, Enchantment, Spell
+from portalspace.sandbox.model.templates import Role
+from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.play import belongings, chat, creatures, harm, motions, projectiles, vitals
+from portalspace.sandbox.play.actions import Refused, handles, use_done
+from portalspace.sandbox.schedule import Steps
+
+_CASTING_TIME = 1.0
+_RECOIL_TIME = 0.5
+_WORDS = "Orin Talvash"
+
+
+def resume_enchantments(player: Player) -> None:
+    """Their time stands still while the character is out of the world."""
+    for enchantment in player.enchantments:
+        enchantment.cast_at += player.realm.now - player.left_at
+        player.tasks.start(_expire(player, enchantment))
+
+
+@handles(m.MagicCastTargetedSpell, use_done)
+def _cast_at(player: Player, request: m.MagicCastTargetedSpell) -> Steps:
+    _require_ready(player)
+    if request.spell not in SPELLS:
+        raise Refused(code=ErrorCode.MAGIC_INVALID_SPELL_TYPE)
+    target = belongings.find_anywhere(player, request.target_guid)
+    if target is None or (isinstance(target, Player) and target.visit.in_portal_space):
+        raise Refused(code=ErrorCode.TARGET_NOT_ACQUIRED)
+    return _cast(player, SPELLS[request.spell], target)
+
+
+@handles(m.MagicCastUntargetedSpell, use_done)
+def _cast_untargeted(player: Player, request: m.MagicCastUntargetedSpell) -> Steps | None:
+    _require_ready(player)
+    # Here ACE does not answer for a spell that the caster does not know.
+    return _cast(player, SPELLS[request.spell], player) if request.spell in SPELLS else None
+
+
+def _require_ready(player: Player) -> None:
+    if player.visit.combat_mode is not CombatMode.MAGIC:
+        raise Refused
+    if player.busy:
+        raise Refused(code=ErrorCode.YOURE_TOO_BUSY)
+
+
+def _suitable(player: Player, spell: Spell, target: Thing) -> Creature:
+    if spell.on_self:
+        return player
+    suits = target.role is Role.MONSTER if spell.effect is Effect.BOLT else target is not player
+    if not (suits and isinstance(target, Creature)):
+        raise Refused(f"{spell.name} cannot be cast on {target.name}.")
+    if player.position.distance_to(target.position) > projectiles.RANGE:
+        raise Refused(code=ErrorCode.MISSILE_OUT_OF_RANGE)
+    return target
+
+
+def _cast(player: Player, spell: Spell, aimed_at: Thing) -> Steps:
+    target = _suitable(player, spell, aimed_at)
+    if player.mana < spell.mana:
+        raise Refused(code=ErrorCode.YOU_DONT_HAVE_ENOUGH_MANA_TO_CAST)
+    if target is not player:
+        yield player.occupy(motions.turn_to(player, target))
+    chat.speak(player, _WORDS, ChatType.SPELLCASTING)
+    motions.hold(player, motions.Pose.CASTING)
+    yield player.occupy(_CASTING_TIME)
+    if not player.alive or player.visit.combat_mode is not CombatMode.MAGIC:
+        raise Refused(ErrorCode.YOUR_SPELL_FIZZLED)
+    motions.hold(player)
+    if not target.alive or player.visit.in_portal_space:
+        raise Refused(code=ErrorCode.TARGET_NOT_ACQUIRED)
+    vitals.change(player, Vital.MANA, -spell.mana)
+    _EFFECTS.get(spell.effect, _enchant)(player, spell, target)
+    yield player.occupy(_RECOIL_TIME)
+    player.send(m.UseDone())
+
+
+def _bolt(caster: Player, spell: Spell, target: Creature) -> None:
+    def hit() -> None:
+        harm.wound(target, spell.amount, caster)
+        if target.alive:
+            text = f"You scorch {target.name} for {spell.amount} points with {spell.name}."
+            caster.inform(text, ChatType.MAGIC)
+        creatures.provoke(target, caster)
+
+    projectiles.launch(FLAME_BOLT, caster, target, hit, arcs=False)
+
+
+def _heal(caster: Player, spell: Spell, target: Creature) -> None:
+    before = target.health
+    harm.wound(target, -spell.amount, caster)
+    points = f"{target.health - before} points of"
+    if target is caster:
+        caster.inform(f"You cast {spell.name} and restore {points} your health.", ChatType.MAGIC)
+        return
+    text = f"With {spell.name} you restore {points} health to {target.name}."
+    caster.inform(text, ChatType.MAGIC)
+    if isinstance(target, Player):
+        text = f"{caster.name} casts {spell.name} and restores {points} your health."
+        target.inform(text, ChatType.MAGIC)
+
+
+def _enchant(caster: Player, spell: Spell, target: Creature) -> None:
+    """A caster's own spell is refreshed. Another's, of the same category, adds a layer."""
+    held = target.enchantments if isinstance(target, Player) else []
+    alike = [each for each in held if each.spell.effect is spell.effect]
+    own = next((e for e in alike if (e.spell, e.caster_guid) == (spell, caster.guid)), None)
+    suffix = f", refreshing {spell.name}" if own else ""
+    whom = "yourself" if target is caster else target.name
+    caster.inform(f"You cast {spell.name} on {whom}{suffix}", ChatType.MAGIC)
+    if not isinstance(target, Player):
+        return
+    if own:
+        own.cast_at = caster.realm.now
+    else:
+        layer = next(n for n in itertools.count(1) if all(each.layer != n for each in alike))
+        own = Enchantment(spell, layer, caster.guid, caster.realm.now)
+        held.append(own)
+        target.tasks.start(_expire(target, own))
+    target.send(m.MagicUpdateEnchantment(sheet.enchantment(target, own)))
+    if target is not caster:
+        target.inform(f"{caster.name} cast {spell.name} on you{suffix}", ChatType.MAGIC)
+
+
+def _expire(player: Player, enchantment: Enchantment) -> Steps:
+    realm, timed_from = player.realm, None
+    while timed_from != enchantment.cast_at:
+        timed_from = enchantment.cast_at
+        yield timed_from + realm.settings.enchantment_time - realm.now
+    if enchantment in player.enchantments:
+        player.enchantments.remove(enchantment)
+        player.send(m.MagicRemoveEnchantment(enchantment.spell.id, enchantment.layer))
+
+
+_EFFECTS = {Effect.BOLT: _bolt, Effect.HEAL: _heal}

@@ -1,0 +1,102 @@
+"""Entering the world, and the small requests that any client makes once there."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import CharacterOption, ErrorCode
+from portalspace.sandbox.model import descriptions, sheet
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.things import SOLID, Stamps
+from portalspace.sandbox.play import (
+    belongings,
+    chat,
+    creatures,
+    departure,
+    friends,
+    harm,
+    magic,
+    motions,
+    travel,
+    vitals,
+)
+from portalspace.sandbox.play.actions import handles
+from portalspace.world.motion.commands import NON_COMBAT
+
+
+def enter(player: Player) -> None:
+    realm = player.realm
+    player.instance = player.instance + 1 & 0xFFFF
+    player.stamps, player.stance = Stamps(), NON_COMBAT
+    player.motion = motions.standing(player)
+    if not player.health:
+        player.position = player.home
+        player.health, player.stamina, player.mana = harm.vitals_after_death(player)
+    magic.resume_enchantments(player)
+    travel.enter_portal_space(player)
+    realm.online[player.name.lower()] = player
+
+    player.send(sheet.describe(player), m.CharacterTitle(), friends.whole_list(player))
+    player.send(m.PlayerCreate(player.guid))
+    # The player's own description comes first, and already has it on the land.
+    player.placed = True
+    player.send(descriptions.create(player))
+    for item in (*player.packed, *player.equipment):
+        belongings.describe(player, item)
+    player.send(m.WeenieError(ErrorCode.TURBINE_CHAT_IS_ENABLED))
+    for option in chat.ROOMS.values():
+        if player.has_option(option):
+            chat.announce_room(player, option)
+    realm.place(player, player.position)
+    player.inform(f"Welcome to {realm.settings.name}. For its commands, type @acehelp.")
+    friends.announce(player)
+    vitals.recover(player)
+
+
+@handles(m.LoginComplete)
+def _arrive(player: Player, request: m.LoginComplete) -> None:
+    player.state, player.visit.in_portal_space = SOLID, False
+    player.broadcast(descriptions.state(player))
+    creatures.alert(player)
+
+
+@handles(m.CharacterLogOffRequest)
+def _log_off(player: Player, request: m.CharacterLogOffRequest) -> None:
+    departure.log_off(player)
+
+
+@handles(m.PingRequest)
+def _ping(player: Player, request: m.PingRequest) -> None:
+    player.send(m.PingResponse())
+
+
+@handles(m.ForceObjectDescSend)
+def _resend_looks(player: Player, request: m.ForceObjectDescSend) -> None:
+    if thing := belongings.find_anywhere(player, request.guid):
+        player.send(descriptions.looks(thing))
+
+
+@handles(m.SetSingleCharacterOption)
+def _set_option(player: Player, request: m.SetSingleCharacterOption) -> None:
+    option = next((each for each in CharacterOption if each == request.option), None)
+    if option is not None:
+        others = player.options[option.word] & ~option.mask
+        player.options[option.word] = others | option.mask if request.value else others
+        if option in chat.ROOMS.values():
+            chat.announce_room(player, option)
+        elif option is CharacterOption.APPEAR_OFFLINE:
+            friends.announce(player)
+
+
+@handles(m.SetCharacterOptions)
+def _set_options(player: Player, request: m.SetCharacterOptions) -> None:
+    player.options[1] = request.options.options1
+    if request.options.options2 is not None:
+        player.options[2] = request.options.options2
+
+
+@handles(m.AllegianceUpdateRequest)
+def _no_allegiance(player: Player, request: m.AllegianceUpdateRequest) -> None:
+    player.send(m.AllegianceUpdate(), m.AllegianceUpdateDone())
+
+
+@handles(m.HouseQuery)
+def _no_house(player: Player, request: m.HouseQuery) -> None:
+    player.send(m.HouseStatus())

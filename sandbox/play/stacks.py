@@ -1,0 +1,106 @@
+"""Splitting and merging stacks."""
+
+from portalspace.net import messages as m
+from portalspace.net.names import ErrorCode
+from portalspace.sandbox.model import descriptions
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.templates import Role
+from portalspace.sandbox.model.things import Thing
+from portalspace.sandbox.play import belongings, inventory
+from portalspace.sandbox.play.actions import Refused, handles, save_failed
+from portalspace.sandbox.schedule import Steps
+
+
+def _check_split(stack: Thing, amount: int) -> None:
+    if stack.template.max_stack == 1:
+        raise Refused("You cannot split that!")
+    if not 0 < amount < stack.amount:
+        raise Refused("Split amount not valid!")
+
+
+def _own_stack(player: Player, guid: int, amount: int, *, to_leave: bool) -> Thing:
+    stack = inventory.carried(player, guid, "Stack not found!")
+    _check_split(stack, amount)
+    belongings.require_free(player, stack, to_leave=to_leave)
+    return stack
+
+
+@handles(m.StackableSplitToContainer, save_failed)
+def _split(player: Player, request: m.StackableSplitToContainer) -> Steps:
+    stack = inventory.movable(player, request.guid, "Source stack not found!")
+    _check_split(stack, request.amount)
+    container = inventory.receptacle(player, request.container_guid, stack)
+    inventory.check_transfer(player, stack, container)
+    yield from inventory.reach(player, stack, container)
+    if stack.amount <= request.amount:
+        raise Refused("Split failed!", code=ErrorCode.ACTION_CANCELLED)
+    if not container.has_room_for(stack):
+        raise Refused("TryAddToInventory failed!")
+    part = belongings.split_off(stack, request.amount)
+    container.put(part, request.slot)
+    player.send(descriptions.create(part), descriptions.contain(part, container))
+    belongings.report_stack(player, stack)
+    inventory.report_transfer(player, part, was_mine=stack.root is player)
+
+
+@handles(m.StackableSplitTo3D, save_failed)
+def _drop_part(player: Player, request: m.StackableSplitTo3D) -> Steps:
+    _own_stack(player, request.guid, request.amount, to_leave=True)
+    yield from inventory.stoop(player)
+    stack = _own_stack(player, request.guid, request.amount, to_leave=True)
+    part = belongings.split_off(stack, request.amount)
+    belongings.report_stack(player, stack)
+    belongings.report_load(player, stack)
+    belongings.lay_down(player, part)
+    belongings.sound(player, belongings.Noise.DROP)
+
+
+@handles(m.StackableSplitToWield, save_failed)
+def _wield_part(player: Player, request: m.StackableSplitToWield) -> None:
+    stack = _own_stack(player, request.guid, request.amount, to_leave=False)
+    slot = inventory.free_slot(player, stack, request.equip_mask)
+    part = belongings.split_off(stack, request.amount)
+    belongings.report_stack(player, stack)
+    player.send(descriptions.create(part))
+    belongings.wield(player, part, slot)
+
+
+@handles(m.StackableMerge, save_failed)
+def _merge(player: Player, request: m.StackableMerge) -> Steps:
+    amount = request.amount
+    source = inventory.movable(player, request.guid, "Source stack not found!")
+    target = inventory.movable(player, request.target_guid, "Target stack not found!")
+    _check_merge(player, source, target, amount)
+    was_mine = source.root is player
+    yield from inventory.reach(player, source, target)
+    if source.amount < amount:
+        raise Refused("Merge Failed!", code=ErrorCode.ACTION_CANCELLED)
+    if target.amount + amount > target.template.max_stack:
+        raise Refused
+    if amount < source.amount:
+        source.amount -= amount
+        belongings.report_stack(player, source)
+    else:
+        player.send(m.InventoryRemoveObject(source.guid))
+        if source.placed:
+            player.realm.remove(source)
+        else:
+            belongings.release(source)
+    target.amount += amount
+    belongings.report_stack(player, target)
+    inventory.report_transfer(player, target, was_mine=was_mine)
+
+
+def _check_merge(player: Player, source: Thing, target: Thing, amount: int) -> None:
+    if target.root.role is Role.CORPSE:
+        raise Refused(f"You cannot put {source.name} in that.")
+    if source is target or 1 in (source.template.max_stack, target.template.max_stack):
+        raise Refused("You cannot merge those items!")
+    if source.template is not target.template:
+        raise Refused("Stacks not compatible!", code=ErrorCode.YOU_CANNOT_MERGE_DIFFERENT_STACKS)
+    if target.amount == target.template.max_stack:
+        raise Refused("Target not valid!")
+    if not 0 < amount <= source.amount:
+        raise Refused("Merge amount not valid!")
+    inventory.check_transfer(player, source, target)
+    belongings.require_free(player, target, to_leave=False)

@@ -1,0 +1,188 @@
+"""Using a thing, alone or on another, and recalling to the life stone."""
+
+from collections.abc import Callable
+
+from portalspace.net import messages as m
+from portalspace.net.names import (
+    ChatType,
+    ConfirmationType,
+    ErrorCode,
+    PropertyInt,
+    TextErrorCode,
+    Vital,
+)
+from portalspace.sandbox.model import descriptions
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.templates import Role
+from portalspace.sandbox.model.things import Thing
+from portalspace.sandbox.play import (
+    belongings,
+    chat,
+    containers,
+    motions,
+    questions,
+    stances,
+    travel,
+    vendors,
+    vitals,
+)
+from portalspace.sandbox.play.actions import Refused, handles, require_idle, use_done
+from portalspace.sandbox.play.approach import approach
+from portalspace.sandbox.schedule import Steps
+
+_EATING_TIME = 1.0
+_HEALING_TIME = 1.0
+_VENDOR_TURNS = 0.1
+_RECALL_TIME = 5.0
+_RECALL_DRIFT = 8.0
+
+
+@handles(m.UseItem, use_done)
+def _use(player: Player, request: m.UseItem) -> Steps:
+    """A use that finds nothing, or is interrupted on the way, still ends without an error."""
+    thing = belongings.find_at_hand(player, request.guid)
+    if thing is None or not (thing.placed or thing.root is player):
+        raise Refused
+    if thing is not player:
+        belongings.require_free(player, thing, to_leave=False)
+    if thing is not player.visit.container:
+        yield from _go_to(player, thing)
+    if use := _USES.get(thing.role):
+        yield from use(player, thing) or ()
+    player.send(m.UseDone())
+
+
+@handles(m.UseWithTarget, use_done)
+def _use_on(player: Player, request: m.UseWithTarget) -> Steps:
+    tool, target = player.find(request.guid), belongings.find_at_hand(player, request.target_guid)
+    if tool is None or target is None:
+        raise Refused
+    belongings.require_free(player, tool, to_leave=False)
+    if not descriptions.TARGET_TYPES.get(tool.role, 0) & target.template.item_type:
+        raise Refused(f"Cannot use the {tool.name} with the {target.name}")
+    yield from _go_to(player, target)
+    if tool.role is Role.HEALING_KIT:
+        yield from _heal(player, tool, target)
+    else:
+        _unlock(player, tool, target)
+    player.send(m.UseDone())
+
+
+def _go_to(player: Player, thing: Thing) -> Steps:
+    if thing.placed and thing is not player:
+        if player.busy:
+            raise Refused(code=ErrorCode.YOURE_TOO_BUSY)
+        if not (yield from approach(player, thing)):
+            raise Refused
+
+
+def _eat(player: Player, food: Thing) -> Steps:
+    require_idle(player)
+    motions.hold(player, motions.Pose.EATING)
+    yield player.occupy(_EATING_TIME)
+    if not player.alive:
+        raise Refused
+    motions.hold(player)
+    if food.root is not player:
+        raise Refused(f"Cannot find the {food.name}")
+    gained = vitals.change(player, Vital.STAMINA, food.template.restores)
+    player.inform(f"The {food.name} restores {gained} points of your Stamina.")
+    belongings.consume(player, food, 1)
+
+
+def _step_through(player: Player, portal: Thing) -> None:
+    assert portal.template.destination
+    travel.teleport(player, portal.template.destination)
+
+
+def _attune(player: Player, stone: Thing) -> None:
+    stances.make_peace(player)
+    player.home = player.position
+    player.inform("You have attuned your spirit to this Lifestone.", ChatType.MAGIC)
+    vitals.change(player, Vital.STAMINA, -(player.stamina // 2))
+
+
+def _greet(player: Player, speaker: Thing) -> None:
+    chat.tell(speaker, player, player.realm.random.choice(speaker.template.lines))
+
+
+def _browse(player: Player, vendor: Thing) -> None:
+    """ACE ends the use first, and shows the wares once the vendor has turned."""
+
+    def show() -> None:
+        vendors.show_wares(player, vendor)
+        _greet(player, vendor)
+
+    player.tasks.after(_VENDOR_TURNS, show)
+
+
+def _ask_for_passage(player: Player, ferryman: Thing) -> None:
+    def answered(accepted: bool) -> None:
+        if accepted and player.alive:
+            _step_through(player, ferryman)
+
+    questions.ask(player, ConfirmationType.YES_NO, ferryman.template.lines[0], answered)
+
+
+def _heal(player: Player, kit: Thing, patient: Thing) -> Steps:
+    if player.busy:
+        raise Refused(code=ErrorCode.YOURE_TOO_BUSY)
+    if not isinstance(patient, Player):
+        raise Refused(code=ErrorCode.YOU_CANT_HEAL_THAT)
+    if patient.health == patient.max_health:
+        raise Refused(m.WeenieErrorWithString(TextErrorCode.X_IS_AT_FULL_HEALTH, patient.name))
+    yield player.occupy(_HEALING_TIME)
+    if kit.root is not player or not patient.alive:
+        raise Refused
+    points = vitals.change(patient, Vital.HEALTH, kit.template.restores)
+    whom = "yourself" if patient is player else patient.name
+    player.inform(f"You heal {whom} for {points} Health points.")
+    if patient is not player:
+        patient.inform(f"{player.name} heals you for {points} Health points.")
+    _wear_out(player, kit)
+
+
+def _unlock(player: Player, key: Thing, chest: Thing) -> None:
+    if key.root is not player:
+        raise Refused
+    if not chest.template.locked:
+        raise Refused(code=ErrorCode.YOU_CANNOT_LOCK_OR_UNLOCK_THAT)
+    if not chest.locked:
+        raise Refused(code=ErrorCode.LOCK_ALREADY_UNLOCKED)
+    containers.set_lock(chest, locked=False)
+    player.inform(f"The {chest.name} has been unlocked.")
+    _wear_out(player, key)
+
+
+def _wear_out(player: Player, tool: Thing) -> None:
+    tool.uses -= 1
+    player.send(descriptions.public_int(tool, PropertyInt.STRUCTURE, tool.uses))
+    if not tool.uses:
+        belongings.consume(player, tool, 1)
+
+
+@handles(m.TeleToLifestone)
+def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
+    require_idle(player)
+    vitals.change(player, Vital.MANA, -(player.mana // 2))
+    stances.make_peace(player)
+    notice = m.SystemChat(f"{player.name} is recalling to the lifestone.", ChatType.RECALL)
+    player.broadcast(notice, chat.EARSHOT)
+    motions.gesture(player, motions.Gesture.RECALL)
+    start = player.position
+    yield player.occupy(_RECALL_TIME)
+    if player.position.distance_to(start) > _RECALL_DRIFT:
+        raise Refused(ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
+    travel.teleport(player, player.home)
+
+
+_USES: dict[Role, Callable[[Player, Thing], Steps | None]] = {
+    Role.FOOD: _eat,
+    Role.CHEST: containers.toggle,
+    Role.CORPSE: containers.toggle,
+    Role.PORTAL: _step_through,
+    Role.LIFESTONE: _attune,
+    Role.TOWNSFOLK: _greet,
+    Role.VENDOR: _browse,
+    Role.FERRYMAN: _ask_for_passage,
+}

@@ -1,0 +1,119 @@
+"""Buying and selling. A vendor's stock is endless, and what it buys is gone."""
+
+import math
+
+from portalspace.net import messages as m
+from portalspace.net.names import ErrorCode, ItemType
+from portalspace.sandbox.model import descriptions
+from portalspace.sandbox.model.catalogue import PYREAL
+from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.templates import Role
+from portalspace.sandbox.model.things import Thing
+from portalspace.sandbox.play import belongings
+from portalspace.sandbox.play.actions import Refused, handles
+
+_PAYS = 0.5
+_CHARGES = 1.5
+_BUYS = 0xFFFF & ~(ItemType.MONEY.value | ItemType.CREATURE.value)
+_MOST_STACKS = 300  # more than any character has room for
+
+
+def show_wares(player: Player, vendor: Thing) -> None:
+    wares = (m.VendorItem(guid=w.guid, weenie=descriptions.weenie(w)) for w in vendor.contents)
+    player.send(
+        m.ApproachVendor(
+            vendor_guid=vendor.guid,
+            item_types=_BUYS,
+            max_value=1_000_000,
+            buy_rate=_PAYS,
+            sell_rate=_CHARGES,
+            items=tuple(wares),
+        )
+    )
+
+
+def _no_deal(player: Player, request: object, code: int) -> tuple[m.ServerMessage, ...]:
+    return m.InventoryServerSaveFailed(player.guid), m.UseDone(code)
+
+
+def _vendor(player: Player, guid: int) -> Thing:
+    if player.busy:
+        raise Refused(code=ErrorCode.YOURE_TOO_BUSY)
+    vendor = player.visit.known.get(guid)
+    if vendor is None or vendor.role is not Role.VENDOR:
+        raise Refused(code=ErrorCode.NO_OBJECT)
+    return vendor
+
+
+@handles(m.BuyItems, _no_deal)
+def _buy(player: Player, request: m.BuyItems) -> None:
+    vendor = _vendor(player, request.vendor_guid)
+    if player.visit.offer:
+        raise Refused(code=ErrorCode.CANT_DO_THAT_TRADE_IN_PROGRESS)
+    goods = _goods(vendor, request.items)
+    if not belongings.can_lift(player, sum(item.burden for item in goods)):
+        raise Refused("You are too encumbered to buy that!")
+    if not belongings.has_room(player, goods):
+        raise Refused("You do not have enough pack space to buy that!")
+    price = sum(max(1, math.ceil(_CHARGES * item.value - 0.1)) for item in goods)
+    if price > player.coins:
+        raise Refused  # ACE gives no reason, since the original client never asks for too much.
+    for purse in [item for item in player.everything() if item.template is PYREAL]:
+        if paid := min(price, purse.amount):
+            belongings.consume(player, purse, paid)
+            price -= paid
+    for item in goods:
+        belongings.receive(player, item)
+    player.send(m.Sound(player.guid, belongings.Noise.PICK_UP))
+    show_wares(player, vendor)
+    player.send(m.UseDone())
+
+
+def _goods(vendor: Thing, order: tuple[m.ItemAmount, ...]) -> list[Thing]:
+    goods: list[Thing] = []
+    for line in order:
+        if line.amount <= 0:
+            raise Refused("Invalid amount")
+        if ware := vendor.find(line.guid):
+            if len(goods) + line.amount / ware.template.max_stack > _MOST_STACKS:
+                raise Refused("You do not have enough pack space to buy that!")
+            goods += vendor.realm.make_stacks(ware.template, line.amount)
+    return goods
+
+
+@handles(m.SellItems, _no_deal)
+def _sell(player: Player, request: m.SellItems) -> None:
+    """As on ACE, a stack is sold whole, whatever amount is named."""
+    vendor = _vendor(player, request.vendor_guid)
+    owned = {item.guid: item for item in player.everything()}
+    goods = []
+    for line in request.items:
+        if (item := owned.pop(line.guid, None)) and 0 < line.amount <= item.amount:
+            if objection := _objection(player, item):
+                player.send(m.CommunicationTransientString(objection))
+            else:
+                goods.append(item)
+    if not goods:
+        raise Refused
+    price = sum(max(1, math.floor(_PAYS * item.value + 0.1)) for item in goods)
+    payment = player.realm.make_stacks(PYREAL, price)
+    if not belongings.has_room(player, payment, leaving=goods):
+        raise Refused("You do not have enough free pack space to sell that!")
+    for item in goods:
+        belongings.release(item)
+        belongings.report_load(player, item)
+        player.send(descriptions.contain(item, vendor))
+    show_wares(player, vendor)
+    for coins in payment:
+        belongings.receive(player, coins)
+    player.send(m.Sound(player.guid, belongings.Noise.PICK_UP), m.UseDone())
+
+
+def _objection(player: Player, item: Thing) -> str | None:
+    if not item.template.item_type & _BUYS or item.attuned:
+        return f"The {item.name} is unsellable."
+    if belongings.is_on_offer(player, item):
+        return f"You cannot sell that! The {item.name} is currently being traded."
+    if item.contents:
+        return f"You cannot sell that! The {item.name} must be empty."
+    return None

@@ -1,0 +1,42 @@
+"""What can be varied about a sandbox. The defaults for sessions are ACE's."""
+
+from typing import Literal, get_args
+
+import attrs
+from attrs.validators import ge, gt, in_, le
+
+Layout = Literal["town", "empty", "spread"]
+
+_CHANCE = [ge(0.0), le(1.0)]
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    """Times are in seconds. The faults apply to each datagram, in both directions."""
+
+    seed: int = 0
+    world: Layout = attrs.field(default="town", validator=in_(get_args(Layout)))
+    name: str = "Sandbox"
+
+    loss: float = attrs.field(default=0.0, validator=_CHANCE)
+    duplication: float = attrs.field(default=0.0, validator=_CHANCE)
+    reordering: float = attrs.field(default=0.0, validator=_CHANCE)
+    delay: float = attrs.field(default=0.0, validator=ge(0.0))
+
+    # The client id is a 16-bit slot number, and one past the last is given to those refused.
+    max_sessions: int = attrs.field(default=128, validator=[ge(1), le(0xFFFE)])
+    create_accounts: bool = True
+    starter_character: bool = True
+    password_check_time: float = attrs.field(default=0.03, validator=ge(0.0))
+    login_timeout: float = attrs.field(default=15.0, validator=gt(0.0))
+    session_timeout: float = attrs.field(default=60.0, validator=gt(0.0))
+    linger_time: float = attrs.field(default=2.0, validator=ge(0.0))
+    log_off_time: float = attrs.field(default=6.0, validator=ge(0.0))
+    portal_space_timeout: float = attrs.field(default=300.0, validator=gt(0.0))
+    speed_check: bool = True
+
+    corpse_time: float = attrs.field(default=60.0, validator=gt(0.0))
+    respawn_time: float = attrs.field(default=15.0, validator=ge(0.0))
+    enchantment_time: float = attrs.field(default=1800.0, validator=gt(0.0))
+    # How many of each account's latest messages `received` can return.
+    message_history: int = attrs.field(default=256, validator=ge(0))
