@@ -119,12 +119,13 @@ def activate(me: Doer, thing: Entity, message: m.ClientMessage, *failures: str) 
 
 def _fell_short(me: Doer, thing: Entity) -> bool:
     """A walk that ACE gives up ends like a use that succeeded."""
-    if not any(not each.arrived for each in me.heard(ApproachEnded)) or me.heard(
-        EnteredPortalSpace
-    ):
-        return False
+    was_led = any(
+        each.guid == me.guid and isinstance(each.motion, m.MoveToObject | m.MoveToPosition)
+        for each in me.heard(m.UpdateMotion)
+    )
+    arrived = any(each.arrived for each in me.heard(ApproachEnded)) or me.heard(EnteredPortalSpace)
     place = root_of(me.world, thing)
-    return place.position is not None and not is_near(me, place)
+    return was_led and not arrived and place.position is not None and not is_near(me, place)
 
 
 def transfer(
