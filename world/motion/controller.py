@@ -9,7 +9,7 @@ from portalspace.world.motion.body import Body
 from portalspace.world.motion.commands import NO_COMMAND, READY, HoldKey
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.move_to import Goal
-from portalspace.world.motion.orders import ServerMovement
+from portalspace.world.motion.orders import AdoptState, ServerMovement
 from portalspace.world.motion.outputs import ApproachEnded, Finished, JumpReport, Output
 from portalspace.world.motion.parameters import MoveFlag, MovementParameters
 from portalspace.world.motion.reporter import Reporter
@@ -105,13 +105,19 @@ class Controller:
             self._movement.move_to.cancel()
 
     def receive(self, movement: ServerMovement) -> None:
-        """Any movement but the echo of the player's own puts the server in charge."""
+        """Puts the server in charge, but for an echo, or a pose during the player's own move."""
         if movement.autonomous or not movement.is_usable:
             return
-        self._movement.interrupt()
-        self._server_in_charge = True
         self.reporter.forget_state()
-        self._movement.receive(movement, self._on_approach_end)
+        order = movement.order
+        is_on_its_way = self.body.is_moving_to and not self._server_in_charge
+        if is_on_its_way and isinstance(order, AdoptState) and order.is_mere_pose:
+            # ACE sends an action's closing pose after its answer, so the next move may have begun.
+            self._carry_on_in(order.state.style or movement.style)
+        else:
+            self._movement.interrupt()
+            self._server_in_charge = True
+            self._movement.receive(movement, self._on_approach_end)
 
     def break_off(self, result: Result) -> None:
         """Ends every request under way, for a teleport or for good."""
@@ -151,6 +157,13 @@ class Controller:
             return interpreter.raw, interpreter.hold_key
         forward = trip.gait.command if trip.gait else READY
         return MotionState(interpreter.raw.style, forward, turn=trip.turning), trip.hold_key
+
+    def _carry_on_in(self, style: int) -> None:
+        interpreter = self._interpreter
+        if style and style != interpreter.state.style:
+            interpreter.adopt(interpreter.state._replace(style=style))
+            interpreter.retire()
+            self._movement.move_to.resume()
 
     def _take_charge(self) -> None:
         interpreter = self._interpreter

@@ -170,6 +170,37 @@ def test_the_echo_of_the_players_own_movement_is_ignored():
     assert scene.results() == [Result.DONE]
 
 
+@pytest.mark.parametrize("after", [0, 0.3, 2])
+@pytest.mark.parametrize("style", [commands.NON_COMBAT, commands.DUAL_WIELD])
+def test_a_move_outlives_the_late_pose_of_the_action_before_it(style, after):
+    scene = Scene()
+    scene.ask(MoveTo(at(30, 0)))
+    scene.run(after)
+    scene.tell(PLAYER, state(style=style))
+    scene.run(8)
+    assert scene.results() == [Result.DONE]
+    assert scene.player.position.distance_to(at(30, 0)) < 0.7
+    last = scene.all(StateReport)[-1].state
+    assert (last.style, last.is_still) == (style, True)
+
+
+@pytest.mark.parametrize(
+    "movement",
+    [
+        APPROACH,
+        ServerMovement(Face(10)),
+        state(forward=commands.DEAD),
+        ServerMovement(AdoptState(MotionState(), stick_to=OTHER)),
+    ],
+)
+def test_a_move_yields_to_a_server_that_leads_holds_or_kills_the_player(movement):
+    scene = Scene()
+    scene.add(at(0, 12))
+    scene.ask(MoveTo(at(30, 0)))
+    scene.tell(PLAYER, movement)
+    assert scene.results() == [Result.CANCELLED]
+
+
 def test_a_server_state_holds_the_player_until_its_next_input():
     scene = Scene()
     scene.ask(HoldKeys(forward=1))
