@@ -19,6 +19,9 @@ from portalspace.runtime.timers import Timer, TimerHeap
 OUTSIDE = "outside"
 """The sender's name for `tell`."""
 
+Key = tuple[str, str, str]
+"""Names a choice in any run of the same actors: its kind, sender and receiver."""
+
 TURN_LIMIT = 1_000_000
 """`run_until_idle` gives up after this many turns at one instant."""
 
@@ -30,12 +33,13 @@ class NeverIdle(Exception):
 class Channel:
     """The messages on their way from one sender to one receiver."""
 
-    __slots__ = ("letters", "seat", "sender")
+    __slots__ = ("key", "letters", "seat", "sender")
     kind = "message"
 
     def __init__(self, sender: str, seat: "Seat") -> None:
         self.sender = sender
         self.seat = seat
+        self.key = (self.kind, sender, seat.name)
         self.letters: deque[tuple[int, float, int, Address | None, object]] = deque()
         """Order of sending, time of sending, the turn that sent it, sender and message."""
 
@@ -60,7 +64,7 @@ class Channel:
 class Seat:
     """One actor's place in the simulation. As a choice, it stands for its earliest timer."""
 
-    __slots__ = ("address", "channels", "clock", "name", "next_timer", "timers")
+    __slots__ = ("address", "channels", "clock", "key", "name", "next_timer", "timers")
     kind = "timer"
     cause = -1
     next_timer: tuple[float, int, Timer]
@@ -68,6 +72,7 @@ class Seat:
     def __init__(self, address: Address, name: str, order: Iterator[int]) -> None:
         self.address = address
         self.name = name
+        self.key = (self.kind, name, name)
         self.clock = -math.inf
         self.channels: dict[str, Channel] = {}
         self.timers = TimerHeap(order)

@@ -1,0 +1,175 @@
+"""The reduction, against plain enumeration of every schedule."""
+
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from portalspace.runtime.search import Run, Violation, explore
+from portalspace.runtime.search.exhaustive import Exhaustive
+from portalspace.runtime.search.tally import outcome_of
+from tests.runtime.search.support import BumpedChorus, Chorus, Play
+from tests.runtime.support import Do, Note, Puppet
+
+
+class Enumeration:
+    def __init__(self):
+        self.path = []
+
+    def choose(self, run, ready, faults):
+        moves = [*ready, *faults]
+        if len(run.entries) == len(self.path):
+            self.path.append(len(moves) - 1)
+        return moves[self.path[len(run.entries)]]
+
+    def backtrack(self):
+        while self.path and not self.path[-1]:
+            self.path.pop()
+        if self.path:
+            self.path[-1] -= 1
+        return bool(self.path)
+
+
+def final_states(scenario, strategy, limit):
+    states = []
+    for _ in range(limit):
+        run = Run(scenario).play(strategy)
+        assert run.violation is None
+        if run.over:
+            states.append(outcome_of(run))
+        if not strategy.backtrack():
+            return states
+    return None
+
+
+ACTOR = st.integers(0, 2)
+LEAF = st.tuples(st.sampled_from(["cancel", "share", "stop", "spawn"]), ACTOR, st.just(()))
+SCRIPT = st.recursive(
+    st.lists(LEAF, max_size=1),
+    lambda script: st.lists(
+        st.tuples(st.sampled_from(["send", "send", "timer", "if first"]), ACTOR, script) | LEAF,
+        max_size=2,
+    ),
+    max_leaves=3,
+)
+SYSTEMS = st.tuples(
+    st.lists(st.tuples(ACTOR, ACTOR, SCRIPT), min_size=2, max_size=3),
+    st.lists(st.tuples(st.sampled_from(["own", "global", "chained"]), ACTOR, SCRIPT), max_size=2),
+    st.sampled_from([0, 1, 5]),
+)
+
+
+def system(messages, faults, lateness):
+    """Actors that record all they see, so that any two orderings that differ end differently."""
+
+    class System(Play):
+        slack = lateness
+
+        def build(self):
+            self.shared, self.timers, self.late = [], {}, None
+            actors = self.cast("a", "b", "c")
+            for label, (sender, to, script) in enumerate(messages):
+                actors[sender].send(actors[to].address, self.message(str(label), script))
+            fault = None
+            for label, (kind, to, script) in enumerate(faults):
+                to, message = actors[to].address, self.message(f"fault{label}", script)
+                if kind == "global":
+                    fault = self.fault(f"f{label}", self.snapshot_and_tell(to, message))
+                else:
+                    after = fault if kind == "chained" else None
+                    fault = self.inject(f"f{label}", to, lambda m=message: m, after=after)
+
+        def snapshot_and_tell(self, to, message):
+            def act():
+                self.shared.append([len(actor.seen) for actor in self.actors])
+                self.dispatcher.tell(to, message)
+
+            return act
+
+        def message(self, label, script):
+            def act(me):
+                me.seen.append((label, me.now))
+                self.obey(me, label, script)
+
+            return Do(act)
+
+        def obey(self, me, label, script):
+            for index, (verb, number, rest) in enumerate(script):
+                then, other = self.message(f"{label}.{index}", rest), self.actors[number].address
+                if verb == "send":
+                    me.send(other, then)
+                elif verb == "timer":
+                    self.timers[me] = me.after(number, then)
+                elif verb == "if first" and len(me.seen) == 1:
+                    self.obey(me, f"{label}.{index}", rest)
+                elif verb == "cancel" and me in self.timers:
+                    self.timers[me].cancel()
+                elif verb == "share":
+                    self.touch("shared")
+                    self.shared.append(label)
+                elif verb == "stop":
+                    self.dispatcher.stop(other)
+                elif verb == "spawn":
+                    child = self.dispatcher.spawn(Puppet(), "child")
+                    me.seen.append(self.dispatcher.name_of(child))
+
+        def fingerprint(self):
+            return super().fingerprint(), self.shared
+
+    return System
+
+
+def check_reduction(drawn, limit):
+    scenario = system(*drawn)
+    expected = final_states(scenario, Enumeration(), limit)
+    assume(expected is not None)
+    assert set(final_states(scenario, Exhaustive(), limit)) == set(expected)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=80)
+@given(SYSTEMS)
+def test_generated_systems_reach_the_same_final_states(drawn):
+    check_reduction(drawn, limit=250)
+
+
+def test_each_ordering_is_run_exactly_once():
+    for scenario, orderings in [(Chorus, 90), (BumpedChorus, 90 + 90 * 7)]:
+        report = explore(scenario, "exhaustive")
+        assert (report.complete, report.schedules, report.distinct) == (True, orderings, orderings)
+
+
+def test_actors_that_never_meet_need_one_schedule():
+    class Strangers(Play):
+        def build(self):
+            for actor in self.cast(*"abcdef"):
+                for number in range(10):
+                    self.dispatcher.tell(actor.address, Note(number))
+
+    report = explore(Strangers, "exhaustive")
+    assert (report.complete, report.schedules) == (True, 1)
+
+
+def test_a_search_that_runs_out_of_budget_says_so():
+    assert not explore(Chorus, "exhaustive", schedules=89).complete
+    assert explore(Chorus, "exhaustive", schedules=90).complete
+    assert not explore(Chorus, "exhaustive", seconds=0).complete
+
+
+def test_a_check_across_actors_sees_both_orders_only_if_they_touch():
+    class Blind(Play):
+        def build(self):
+            for actor in self.cast("first", "second"):
+                self.dispatcher.tell(actor.address, Do(self.act))
+
+        def act(self, me):
+            me.seen.append("done")
+
+        def check(self):
+            if self.actors[1].seen and not self.actors[0].seen:
+                raise Violation("first is first")
+
+    class Sighted(Blind):
+        def act(self, me):
+            self.touch("progress")
+            super().act(me)
+
+    assert explore(Blind, "exhaustive").failure is None
+    assert explore(Sighted, "exhaustive").failure.violation.invariant == "first is first"
