@@ -43,7 +43,6 @@ def plain(value: object) -> object:
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    if attrs.has(type(value)):
-        fields = attrs.fields(type(value))
-        return {field.name: plain(getattr(value, field.name)) for field in fields}
+    if attrs.has(cls := type(value)):
+        return {field.name: plain(getattr(value, field.name)) for field in attrs.fields(cls)}
     return value

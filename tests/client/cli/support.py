@@ -1,0 +1,29 @@
+import json
+from typing import NamedTuple
+
+import pytest
+
+from portalspace.cli import main
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    def error(self, code):
+        """The one line of a command that failed with this code."""
+        assert (self.code, self.out) == (code, "")
+        (line,) = self.err.splitlines()
+        return line
+
+
+def invoke(capsys, *arguments):
+    with pytest.raises(SystemExit) as stop:
+        main([str(argument) for argument in arguments])
+    return Result(stop.value.code, *capsys.readouterr())

@@ -1,0 +1,55 @@
+import signal
+import sys
+
+import pytest
+import trio
+
+from portalspace import ConfigError
+from portalspace.cli.common import load_named, run_until_stopped
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_cancels_the_command_and_lets_it_clean_up(number):
+    usual, story = signal.getsignal(number), []
+
+    async def main():
+        try:
+            signal.raise_signal(number)
+            await trio.sleep_forever()
+        finally:
+            with trio.CancelScope(shield=True):
+                await trio.lowlevel.checkpoint()
+            story.append("logged off")
+
+    assert not run_until_stopped(main)
+    assert story == ["logged off"]
+    assert signal.getsignal(number) is usual
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    return tmp_path
+
+
+def test_a_file_saved_on_windows_loads_with_its_neighbours(folder):
+    (folder / "neighbour_of_a_bot.py").write_text("NAME = 'next door'")
+    source = "from neighbour_of_a_bot import NAME\r\nbot = NAME\r\n"
+    (folder / "My Bot.PY").write_bytes(source.encode("utf-8-sig"))
+    assert load_named(f" {folder / 'My Bot.PY'}: bot") == "next door"
+
+
+@pytest.mark.parametrize(
+    ("source", "suffix", "cause"),
+    [
+        ("", "", "FILE.py:NAME"),
+        (None, ":bot", "there is no file"),
+        ("", ":bot", "defines no bot"),
+        ("def bot(:", ":bot", "SyntaxError"),
+    ],
+)
+def test_a_file_that_cannot_be_loaded_says_why(folder, source, suffix, cause):
+    if source is not None:
+        (folder / "bot.py").write_text(source)
+    with pytest.raises(ConfigError, match=cause):
+        load_named(f"{folder / 'bot.py'}{suffix}")

@@ -1,0 +1,36 @@
+import pytest
+
+from portalspace.cli import COMMANDS
+from tests.client.cli.support import invoke
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_with_an_example(capsys, command):
+    result = invoke(capsys, command, "--help")
+    assert result.code == 0
+    assert "Example" in result.out
+    assert f"portalspace {command}" in result.out.partition("Example")[2]
+    assert "--json" in result.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["dmeo"], "No such command"),
+        (["demo", "--loss", "nan"], "not a number"),
+        (["demo", "--loss", "20"], "--loss"),
+        (["serve", "--port", "65535"], "--port"),
+        (["characters", "--account", "a"], "--server"),
+        (["replay", "f", "--messages", "--json"], "leave out --json"),
+    ],
+)
+def test_a_usage_error_is_one_line(capsys, arguments, cause):
+    assert cause in invoke(capsys, *arguments).error(2)
+
+
+def test_an_unforeseen_failure_is_one_line_that_cannot_drive_the_terminal(capsys, monkeypatch):
+    def fail(*_, **__):
+        raise ExceptionGroup("tasks", [OSError("two\nlines \x1b[2J")])
+
+    monkeypatch.setattr("portalspace.cli.replay.Replay", fail)
+    assert r"OSError: two\nlines \x1b[2J" in invoke(capsys, "replay", "f").error(6)
