@@ -1,13 +1,16 @@
 """The state of the world and of the character."""
 
+import contextlib
 from collections.abc import Mapping
 
 from portalspace.actors.character.state import possessions
 from portalspace.actors.character.state.character import CharacterState
 from portalspace.actors.character.state.properties import property_name
 from portalspace.actors.entity import Entity, PropertyValue
-from portalspace.actors.errors import ConfigError, NotInWorld
+from portalspace.actors.errors import ActionTimedOut, ConfigError, NotInWorld
 from portalspace.verbs.base import Base, Thing
+
+_UNPACKING_TIME = 5.0
 
 
 class Reading(Base):
@@ -74,3 +77,8 @@ class Reading(Base):
         if not matches:
             raise ValueError(f"no spell is called {name!r}")
         return max(matches, key=lambda spell: spell in character.spells)
+
+    async def _unpacked(self) -> None:
+        """The possessions follow the character into the world, over several datagrams."""
+        with contextlib.suppress(ActionTimedOut):
+            await self._until(lambda snapshot: not snapshot.character.unpacking, _UNPACKING_TIME)

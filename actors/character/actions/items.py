@@ -2,7 +2,7 @@
 
 import attrs
 
-from portalspace.actors.character.actions.deeds import Deed, carried, player, transfer
+from portalspace.actors.character.actions.deeds import GRACE, Deed, carried, player, transfer
 from portalspace.actors.character.procedure import Doer, Steps
 from portalspace.actors.character.state import possessions
 from portalspace.actors.entity import Entity
@@ -71,6 +71,14 @@ class Drop(Deed):
             m.DropItem(item.guid) if whole else m.StackableSplitTo3D(item.guid, amount),
             lambda: _dropped(me, item) if whole else _resized(me, item),
         )
+        yield from me.until(lambda: _has_landed(me, item), GRACE)
+
+
+def _has_landed(me: Doer, item: Entity) -> bool:
+    """Part of a stack lands as a new object."""
+    same = me.world.entities.get(item.guid, item)
+    candidates = (same, *(event.entity for event in me.heard(Spawned)))
+    return any(each.wcid == item.wcid and each.position for each in candidates)
 
 
 def _dropped(me: Doer, item: Entity) -> bool:

@@ -17,6 +17,15 @@ _GIFT_WINDOW = 2.0
 def _described(ledger: Ledger, message: m.PlayerDescription) -> None:
     for guid in (*(each.guid for each in message.inventory), *(e.guid for e in message.equipped)):
         _hold(ledger, guid, message.player_guid)
+    ledger.update(unpacking=bool(ledger.holders))
+
+
+@reads(Spawned)
+def _unpacked(ledger: Ledger, event: Spawned) -> None:
+    entities = ledger.world.entities
+    # They come in the order listed, so the last is the quickest to find missing.
+    if ledger.state.unpacking and all(guid in entities for guid in reversed(ledger.holders)):
+        ledger.update(unpacking=False)
 
 
 @reads(Spawned, Updated)

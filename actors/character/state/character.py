@@ -58,6 +58,8 @@ class CharacterState:
     combat_mode: CombatMode = CombatMode.PEACE
     fallen: frozenset[int] = frozenset()
     """The GUIDs of creatures that have died and are not yet gone."""
+    unpacking: bool = False
+    """Whether some of the possessions that the server listed at login have yet to be spawned."""
     appraisals: Mapping[int, Appraisal] = EMPTY
     questions: tuple[Question, ...] = ()
     open_container: int | None = None

@@ -149,6 +149,22 @@ def test_being_busy_just_after_a_pick_up_is_waited_out():
         play.do(using.Use(play.target(DOOR)), m.UseDone(BUSY))
 
 
+@pytest.mark.parametrize(
+    ("amount", "answer", "landing"),
+    [
+        (None, m.ItemServerSaysMoveItem(APPLE), position(APPLE, at(1), 1)),
+        (2, m.SetStackSize(guid=APPLE, stack_size=1), thing(GEM, "Apple", at(1), wcid=258)),
+    ],
+)
+def test_a_drop_is_over_when_the_item_lies_on_the_ground(amount, answer, landing):
+    play = Play()
+    request = play.start(items.Drop(play.target(APPLE), amount))
+    play.hear(answer)
+    assert play.outcome(request) is None
+    play.hear(landing)
+    assert play.result(request) is None
+
+
 def test_a_full_main_pack_spills_into_a_side_pack():
     pack = item(PACK, "Pack", item_type=0x200, item_capacity=24)
     play = Play(pack, thing(GEM, "Gem", at(1)), capacity=1)
@@ -287,6 +303,13 @@ def test_a_shot_is_over_when_the_arrow_lands(landing, result):
     play.hear(dart, LAST, *landing)
     play.wait(5)
     assert play.result(request) == result
+
+
+def test_a_bow_without_arrows_is_not_raised():
+    play = Play(rat(), worn(WAND, "Bow", EquipMask.MISSILE_WEAPON, ammo_type=1))
+    with pytest.raises(ActionRefused, match="No ammunition is equipped for Bow"):
+        play.do(attack(play))
+    assert play.sent == []
 
 
 def test_a_mode_left_over_from_a_change_of_weapon_is_not_a_refusal():

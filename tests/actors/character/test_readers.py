@@ -1,5 +1,6 @@
 """Each route's messages as events and state."""
 
+import attrs
 import pytest
 
 from portalspace.actors.character.readers.objects import APPRAISALS_KEPT
@@ -16,6 +17,7 @@ from tests.actors.character.support import (
     APPLE,
     BOB,
     CORPSE,
+    DESCRIPTION,
     GEM,
     ME,
     PACK,
@@ -139,6 +141,16 @@ def test_what_is_held_at_login_or_merely_put_on_is_not_received():
     assert not [event for event in play.at_login if isinstance(event, items.ItemReceived)]
     play.hear(m.PublicUpdateInstanceID(guid=APPLE, key=2, value=0), m.WieldItem(APPLE, 1))
     assert moves(play) == []
+
+
+def test_unpacking_lasts_until_the_side_packs_are_filled_too():
+    play = Play()
+    assert not play.state.unpacking
+    play.hear(attrs.evolve(DESCRIPTION, inventory=(m.ContainedItem(PACK),)))
+    play.hear(m.ViewContents(PACK, (m.ContainedItem(GEM),)), item(PACK, "Pack"))
+    assert play.state.unpacking
+    play.hear(item(GEM, "Gem", PACK))
+    assert not play.state.unpacking
 
 
 def test_a_pack_comes_and_goes_with_its_contents():
