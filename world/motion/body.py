@@ -223,7 +223,7 @@ class Body:
         if self._targets:
             self._targets.step()
         if movement:
-            movement.move_to.step()
+            movement.move_to.step(seconds)
             movement.interpreter.retire()
         if positioning:
             positioning.after_step(stride, seconds)

@@ -10,7 +10,7 @@ from portalspace.world.motion.commands import NO_COMMAND, TURN_LEFT, TURN_RIGHT,
 from portalspace.world.motion.interpreter import MotionInterpreter
 from portalspace.world.motion.measures import cylinder_distance, has_passed, turn_needed
 from portalspace.world.motion.parameters import Gait, MoveFlag, MovementParameters
-from portalspace.world.motion.progress import Progress
+from portalspace.world.motion.progress import Headway, Progress
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.targets import WATCH_RADIUS, Sighting, Target
 from portalspace.world.position import Position
@@ -56,7 +56,7 @@ class Trip:
     steering: int = NO_COMMAND
     gait: Gait | None = None
     progress: Progress = attrs.Factory(Progress)
-    advanced_at: float = 0.0
+    headway: Headway = attrs.Factory(Headway)
 
 
 class MoveToManager:
@@ -111,18 +111,19 @@ class MoveToManager:
             self._end(trip, Result.TARGET_LOST if trip.target else Result.NO_TARGET)
             return
         trip.target, trip.destination = sighting.body, sighting.position
+        trip.headway = Headway()
         if trip.nodes:
             trip.progress.restart(math.inf, self._body.clock.now)
         else:
             self._plan(trip, sighting.predicted)
 
-    def step(self) -> None:
+    def step(self, seconds: float) -> None:
         trip = self.trip
         if trip is None or not trip.nodes or not self._body.in_contact:
             return
         heading = trip.nodes[0]
         if trip.gait:
-            self._walk(trip, trip.gait)
+            self._walk(trip, trip.gait, seconds)
         elif heading is _WALK or not trip.turning:
             self._begin_node(trip)
         elif has_passed(self._body.heading, heading, trip.turning):
@@ -174,11 +175,10 @@ class MoveToManager:
             self._next_node(trip)
             return
         trip.gait, trip.hold_key = gait, gait.hold_key
-        trip.advanced_at = self._body.clock.now
-        trip.progress.restart(distance, trip.advanced_at)
+        trip.progress.restart(distance, self._body.clock.now)
         self._start(trip, gait.command)
 
-    def _walk(self, trip: Trip, gait: Gait) -> None:
+    def _walk(self, trip: Trip, gait: Gait, seconds: float) -> None:
         body, params = self._body, trip.goal.params
         assert trip.destination is not None
         course = body.position.bearing_to(trip.destination) + gait.facing
@@ -186,13 +186,11 @@ class MoveToManager:
         self._steer(trip, clockwise)
         distance = self._distance(trip)
         progressing = trip.progress.is_made(distance, body.clock.now, gait.moving_away)
-        if progressing or body.is_interpolating or self._interpreter.pending:
-            trip.advanced_at = body.clock.now
         if progressing and _shortfall(trip, gait, distance) <= 0:
             self._next_node(trip)
         elif progressing and trip.start.distance_to(body.position) > params.fail_distance:
             self._end(trip, Result.TOO_FAR)
-        elif body.clock.now - trip.advanced_at > params.patience:
+        elif trip.headway.wasted_after(seconds, distance) > params.patience:
             self._end(trip, Result.CONSTRAINED if body.is_fully_constrained else Result.BLOCKED)
         elif min(clockwise, 360 - clockwise) > params.replan_angle:
             self._halt(trip)

@@ -49,7 +49,7 @@ def _walk(body: "Body", offset: Vec3) -> None:
     if _is_barred(here, there, surface):
         there = here.moved(_along_contour(offset, surface.normal))
         surface = _surface(body, there)
-        if _is_barred(here, there, surface):
+        if not surface.walkable or _is_barred(here, there, surface):
             return
     drop = here.origin.z - surface.z
     if surface.walkable and drop <= body.shape.drop + _STEEPEST_DESCENT * offset.length:

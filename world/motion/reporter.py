@@ -43,10 +43,12 @@ class Reporter:
         long_jump = body.movement.interpreter.standing_long_jump
         # At a standstill neither the hold key nor a charge shows.
         shown = (state, HoldKey.NONE, False) if state.is_still else (state, hold_key, long_jump)
-        if shown == self._state and not actions:
+        # ACE shows a jumper to onlookers as holding no keys, until it hears of them again.
+        runs_on = self._plane is None and body.on_walkable and not state.is_still
+        if shown == self._state and not (actions or runs_on):
             return None
-        self._state = shown
-        self.accept_position()
+        # The position stays owed, since ACE may keep this one from onlookers.
+        self._state, self._reported_at = shown, body.clock.now
         return StateReport(state, hold_key, actions, body.position, body.on_walkable, long_jump)
 
     def position_if_due(self) -> PositionReport | None:

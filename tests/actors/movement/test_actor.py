@@ -22,6 +22,7 @@ from portalspace.actors.protocol.steering import (
 from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
 from portalspace.runtime import Rejected
+from portalspace.sandbox import GEOMETRY, spot
 from portalspace.world.motion.body import HAS_GRAVITY, HIDDEN, MISSILE
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.vectors import ZERO, Vec3
@@ -119,6 +120,15 @@ def test_a_move_up_a_cliff_fails_in_words(east):
     bench.run(15)
     assert "blocked" in str(bench.error_of(request))
     assert bench.is_at_rest
+
+
+@pytest.mark.parametrize("north", range(-40, 41, 16))
+def test_a_goal_on_a_crooked_cliff_is_given_up_from_any_side(north):
+    bench = Bench(geometry=GEOMETRY)
+    bench.relocate(PLAYER, spot(100, north), teleport=True)
+    request = bench.steer(MoveTo(spot(121, 1)))
+    bench.run(20)
+    assert "blocked" in str(bench.error_of(request))
 
 
 def test_a_move_that_the_server_stops_confirming_says_so(bench):

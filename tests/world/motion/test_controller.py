@@ -390,3 +390,25 @@ def test_nonsense_is_refused_in_words(make):
 
 def test_every_result_has_words():
     assert len({result.reason for result in Result}) == len(Result)
+
+
+def test_where_the_keys_were_released_is_reported_for_onlookers_a_second_later():
+    scene = Scene()
+    scene.ask(HoldKeys(forward=1))
+    scene.run(0.4)
+    scene.ask(HoldKeys())
+    scene.run(0.9)
+    assert scene.all(PositionReport) == []
+    scene.run(0.2)
+    assert scene.all(PositionReport) == [PositionReport(scene.player.position, grounded=True)]
+    assert scene.is_at_rest
+
+
+@pytest.mark.parametrize("forward", [0, 1])
+def test_keys_that_are_still_held_are_reported_again_on_landing(forward):
+    scene = Scene()
+    scene.ask(HoldKeys(forward=forward))
+    scene.ask(Jump(0.5))
+    scene.news.clear()
+    scene.run(4)
+    assert [report.state.forward for report in scene.all(StateReport)] == [WALK_FORWARD] * forward
