@@ -95,6 +95,7 @@ if TYPE_CHECKING:
     from portalspace.replay import Replay
     from portalspace.running import Runtime
     from portalspace.scripts import destination, run_script
+    from portalspace.viewer import Viewer, view
     from portalspace.world.position import Position
 else:
     # Each name is imported on first use, so that importing the package costs next to nothing.
@@ -142,6 +143,7 @@ else:
         "replay": "Replay",
         "running": "Runtime",
         "scripts": "destination run_script",
+        "viewer": "Viewer view",
         "world.position": "Position",
     }
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
@@ -240,6 +242,7 @@ __all__ = [
     "Updated",
     "Vendor",
     "VendorOpened",
+    "Viewer",
     "VitalChanged",
     "Ware",
     "connect",
@@ -248,4 +251,5 @@ __all__ = [
     "list_characters",
     "open_sandbox",
     "run_script",
+    "view",
 ]

@@ -7,7 +7,7 @@ from portalspace.world.cells import LANDBLOCK_SIZE
 from portalspace.world.geometry import Geometry, NoGeometry, ground_under
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
-from portalspace.world.terrain import LAND, WATER, Landblock
+from portalspace.world.terrain import WATER, Landblock
 from portalspace.world.vectors import Vec3
 
 _TOWN_COLUMN = _TOWN_ROW = 0x7F
@@ -16,6 +16,8 @@ _LAKE_HEIGHT = 8.0
 _CLIFF_HEIGHT = 40.0
 _CACHED_LANDBLOCKS = 1024
 _BODY = HUMAN.shape()
+# The game's terrain types.
+_GRASS, _LUSH_GRASS, _THIN_GRASS, _SAND, _STONY_GROUND = 1, 3, 9, 10, 14
 
 
 def _blend(low: float, high: float, value: float) -> float:
@@ -56,7 +58,28 @@ def _height(x: float, y: float) -> float:
 
 
 def _surface(x: float, y: float) -> int:
-    return WATER if _from_lake(*_from_town(x, y)) <= 55 else LAND
+    """Only water matters to a body. The rest is for the map."""
+    east, north = _from_town(x, y)
+    if _from_lake(east, north) <= 55:
+        return WATER
+    is_road = (
+        (east == 0 and abs(north) <= 240)
+        or (north == 0 and -48 <= east <= 96)
+        or (north == east + 48 and -120 <= east <= -48)
+    )
+    return _cover(east, north) << 2 | is_road
+
+
+def _cover(east: float, north: float) -> int:
+    if _from_lake(east, north) <= 68:
+        return _SAND
+    if _cliff(east, north) > 0.7 * _CLIFF_HEIGHT:
+        return _STONY_GROUND
+    if math.hypot(east, north) < 20:
+        return _THIN_GRASS
+    return (
+        _LUSH_GRASS if math.sin(east / 47 + 2) * math.sin(north / 61 + east / 90) > 0.2 else _GRASS
+    )
 
 
 @functools.lru_cache(_CACHED_LANDBLOCKS)

@@ -1,0 +1,111 @@
+"""The viewer's actor in one session. Its work is the same however many tabs are open, or none."""
+
+import attrs
+
+from portalspace.actors.character.actions.using import Appraise
+from portalspace.actors.character.procedure import Lane, Procedure
+from portalspace.actors.events.base import Event, Outcome
+from portalspace.actors.events.combat import HealthReported
+from portalspace.actors.events.entities import Arrived, Removed
+from portalspace.actors.events.session import Disconnected
+from portalspace.actors.hosts.graphical import Camera, GraphicalHost, Shadow
+from portalspace.actors.protocol.hosts import Action
+from portalspace.actors.protocol.steering import HoldKeys, Leap, Order
+from portalspace.actors.snapshot import Snapshot
+from portalspace.runtime import Authority, Rejected, handles
+from portalspace.viewer.lines import Line, line_of
+
+LINES_KEPT = 200
+
+
+@attrs.frozen
+class Picture:
+    """All that a tab may show. `lines` are the last of `lines_written`."""
+
+    snapshot: Snapshot = Snapshot()
+    camera: Camera | None = None
+    shadow: Shadow | None = None
+    lines: tuple[Line, ...] = ()
+    lines_written: int = 0
+    foe: HealthReported | None = None
+    trouble: str = ""
+    """Why the latest generation ended, until another has arrived."""
+
+
+@attrs.frozen
+class Command:
+    """From a tab. It dies with the generation that the tab was showing."""
+
+    authority: Authority
+    action: Action
+
+
+class ViewerHost(GraphicalHost):
+    picture = Picture()
+    """Replaced whole, so that any thread may read it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._draft = self.picture
+        self._errand: int | None = None
+        self._unheeded: set[int] = set()
+
+    def on_event(self, event: Event) -> None:
+        super().on_event(event)
+        foe = self._draft.foe
+        match event:
+            case Outcome(request) if request in self._unheeded:
+                self._unheeded.remove(request)
+                return
+            case Outcome(self._errand):
+                self._errand = None
+            case HealthReported():
+                self._draft = attrs.evolve(self._draft, foe=event)
+            case Removed(entity) if foe and foe.guid == entity.guid:
+                self._draft = attrs.evolve(self._draft, foe=None)
+            case Disconnected(error):
+                self._draft = attrs.evolve(self._draft, foe=None, trouble=str(error or ""))
+            case Arrived():
+                self._draft = attrs.evolve(self._draft, trouble="")
+        if line := line_of(event, self.snapshot.world.player_guid, foe.guid if foe else 0):
+            lines, written = (*self._draft.lines, line), self._draft.lines_written + 1
+            self._draft = attrs.evolve(
+                self._draft, lines=lines[-LINES_KEPT:], lines_written=written
+            )
+
+    def on_snapshot(self, snapshot: Snapshot) -> None:
+        super().on_snapshot(snapshot)
+        self._publish()
+
+    def on_rejected(self, rejection: Rejected) -> None:
+        super().on_rejected(rejection)
+        self._publish()
+
+    @handles(Command)
+    def _on_command(self, command: Command) -> None:
+        is_errand = command.authority == self.snapshot.session.authority and _is_errand(
+            command.action
+        )
+        if is_errand and self._errand is not None:
+            self._unheeded.add(self._errand)
+            self.abandon(self._errand)
+        request = self.perform(command.action, authority=command.authority)
+        if is_errand:
+            self._errand = request
+        elif isinstance(command.action, Appraise | HoldKeys):
+            self._unheeded.add(request)
+
+    def _publish(self) -> None:
+        self.picture = self._draft = attrs.evolve(
+            self._draft, snapshot=self.snapshot, camera=self.camera, shadow=self.shadow
+        )
+
+
+def _is_errand(action: Action) -> bool:
+    """A player does one of these at a time: a click on the ground breaks off a fight."""
+    match action:
+        case HoldKeys(forward, sidestep, turn):
+            return bool(forward or sidestep or turn)
+        case Procedure():
+            return action.lane is Lane.HANDS
+    return isinstance(action, Order) and not isinstance(action, Leap)

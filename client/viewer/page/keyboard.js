@@ -1,0 +1,67 @@
+// Keys go by their place on the keyboard, so that WASD is the same shape in every layout.
+
+import { byId } from "./dom.js";
+import { toggle } from "./panels/drawers.js";
+
+const AXES = {
+  forward: { KeyW: 1, ArrowUp: 1, KeyS: -1, ArrowDown: -1 },
+  turn: { KeyD: 1, ArrowRight: 1, KeyA: -1, ArrowLeft: -1 },
+  sidestep: { KeyE: 1, KeyQ: -1 },
+};
+
+export function listenToKeys(controls, scene, camera) {
+  const held = new Set();
+  const moves = (code) => Object.values(AXES).some((keys) => code in keys);
+  const lean = (keys) => Math.sign([...held].reduce((sum, code) => sum + (keys[code] ?? 0), 0));
+
+  function report(run = true) {
+    const axes = Object.entries(AXES).map(([axis, keys]) => [axis, lean(keys)]);
+    controls.order("keys", { ...Object.fromEntries(axes), run });
+  }
+
+  const taps = {
+    Space() {
+      const { replay } = scene.state;
+      if (replay) controls.steerReplay({ playing: !replay.playing });
+      else controls.order("jump");
+    },
+    Escape() {
+      controls.order("halt");
+      controls.select(null);
+    },
+    Enter: () => byId("line").focus(),
+    KeyF: () => scene.state.selection && controls.act(scene.state.selection),
+    KeyC: () => camera.follow(),
+    KeyI: () => toggle("inventory"),
+    KeyO: () => toggle("actors"),
+    Slash: () => toggle("help"),
+  };
+
+  addEventListener("keydown", (event) => {
+    const { code, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, select")) return;
+    if (target.matches("button") && (code === "Enter" || code === "Space")) return;
+    if (moves(code) || code in taps) event.preventDefault();
+    if (event.repeat) return;
+    if (moves(code)) {
+      held.add(code);
+      camera.follow();
+    }
+    if (moves(code) || (held.size && event.key === "Shift")) report(!event.shiftKey);
+    taps[code]?.();
+  });
+
+  addEventListener("keyup", (event) => {
+    if (held.delete(event.code) || (held.size && event.key === "Shift")) report(!event.shiftKey);
+  });
+
+  // No keyup comes for a key that is let go in another window.
+  addEventListener("blur", () => {
+    if (!held.size) return;
+    held.clear();
+    report();
+  });
+
+  // A clicked button would keep the focus, and take Space and Enter for itself.
+  addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+}

@@ -1,0 +1,61 @@
+// Steps through a replayed schedule.
+
+import { actorsOf, caption, Diagram } from "./diagram.js";
+import { byId, definitions, element, fill } from "./dom.js";
+
+const { scenario, seed, steps, violation } = await (await fetch("schedule.json")).json();
+const diagram = new Diagram(steps, go);
+let current = 0;
+
+function describe(step) {
+  const facts = [
+    ["actors", actorsOf(step).join(" → ")],
+    ["time", `${step.time.toFixed(3)} s`],
+    ...step.authority.map(([version, value]) => [version.replaceAll("_", " "), String(value)]),
+    ["rejected", step.rejected],
+  ];
+  return [
+    element("h3", `Step ${step.number} of ${steps.length}`),
+    element("h2", caption(step)),
+    definitions(facts.filter(([, value]) => value)),
+  ];
+}
+
+function go(index) {
+  current = Math.max(0, Math.min(steps.length - 1, index));
+  diagram.show(current);
+  fill(byId("step"), steps.length ? describe(steps[current]) : "There are no steps.");
+}
+
+function nextNotable() {
+  const isNotable = (step, index) => index > current && (step.kind === "fault" || step.rejected || step.failed);
+  const found = steps.findIndex(isNotable);
+  return found < 0 ? steps.length : found;
+}
+
+const moves = [
+  ["first", ["Home"], () => 0],
+  ["back", ["ArrowUp", "ArrowLeft"], () => current - 1],
+  ["forward", ["ArrowDown", "ArrowRight"], () => current + 1],
+  ["notable", ["KeyN"], nextNotable],
+  ["last", ["End"], () => steps.length],
+];
+for (const [id, keys, destination] of moves) {
+  byId(id).onclick = () => go(destination());
+  addEventListener("keydown", (event) => {
+    if (!keys.includes(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    go(destination());
+  });
+}
+
+document.title = `${scenario} · portalspace`;
+fill(byId("scenario"), scenario);
+fill(byId("size"), `${steps.length} steps, seed ${seed}`);
+byId("verdict").classList.toggle("broken", Boolean(violation));
+fill(
+  byId("verdict"),
+  element("h3", violation ? "Broken at the last step" : "Every invariant holds"),
+  violation && [element("p", violation.invariant), element("p.quiet", violation.detail)],
+);
+go(0);

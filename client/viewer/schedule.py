@@ -1,0 +1,17 @@
+"""A replayed schedule, as its page reads it."""
+
+from typing import Any
+
+import attrs
+
+from portalspace.runtime.search import Playback
+
+
+def describe_playback(playback: Playback) -> dict[str, Any]:
+    violation = playback.violation
+    return {
+        "scenario": playback.schedule.scenario,
+        "seed": str(playback.schedule.seed),
+        "steps": [attrs.asdict(step) for step in playback.steps],
+        "violation": violation and {"invariant": violation.invariant, "detail": violation.detail},
+    }

@@ -1,0 +1,114 @@
+"""Serves the page's files, and either the sessions' socket or a schedule."""
+
+import contextlib
+import logging
+import secrets
+import socket
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import Any, cast
+
+import hypercorn.config
+import hypercorn.trio
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from portalspace.actors.errors import ConfigError
+from portalspace.background import open_background
+from portalspace.runtime.search import Playback
+from portalspace.viewer.guard import Guard
+from portalspace.viewer.schedule import describe_playback
+from portalspace.viewer.stage import Stage, Subject
+from portalspace.viewer.tab import MESSAGE_LIMIT, Tab
+
+TAB_LIMIT = 16
+
+_PAGE = Path(__file__).parent / "page"
+# Not `mimetypes`, which on Windows reads the registry, where .js is often plain text.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+class _Config(hypercorn.config.Config):
+    errorlog = logging.getLogger("portalspace.viewer")
+    include_server_header = False
+    websocket_max_message_size = MESSAGE_LIMIT
+
+    def __init__(self, listener: socket.socket) -> None:
+        self._listener = listener
+
+    def create_sockets(self) -> hypercorn.config.Sockets:
+        return hypercorn.config.Sockets([], [self._listener], [])
+
+
+@contextlib.asynccontextmanager
+async def serve(subject: Subject, host: str, port: int) -> AsyncIterator[str]:
+    """Gives the page's address."""
+    token = secrets.token_urlsafe(24)
+    async with contextlib.AsyncExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        if isinstance(subject, Playback):
+            routes = _schedule_routes(subject)
+        else:
+            routes = _session_routes(await stack.enter_async_context(Stage(subject).open()))
+        app = Starlette(routes=[Mount(f"/{token}", routes=[*routes, *_file_routes()])])
+        background = await stack.enter_async_context(open_background())
+        background.start(
+            hypercorn.trio.serve, cast(Any, Guard(app, token, host)), _Config(listener)
+        )
+        yield f"http://{_reachable(host)}:{listener.getsockname()[1]}/{token}/"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        if not 0 <= port < 2**16:
+            raise OSError(0, "there is no such port")
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise ConfigError(f"cannot serve on port {port} of {host}: {error.strerror}") from None
+
+
+def _reachable(host: str) -> str:
+    host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"[{host}]" if ":" in host else host
+
+
+def _session_routes(stage: Stage) -> list[BaseRoute]:
+    tabs: set[Tab] = set()
+
+    async def connect(websocket: WebSocket) -> None:
+        if len(tabs) >= TAB_LIMIT:
+            return await websocket.close()
+        tabs.add(tab := Tab(stage, websocket))
+        try:
+            await tab.serve()
+        finally:
+            tabs.remove(tab)
+
+    return [_file_route("/", _PAGE / "index.html"), WebSocketRoute("/socket", connect)]
+
+
+def _schedule_routes(playback: Playback) -> list[BaseRoute]:
+    steps = _route("/schedule.json", JSONResponse(describe_playback(playback)))
+    return [_file_route("/", _PAGE / "schedule.html"), steps]
+
+
+def _file_routes() -> Iterator[Route]:
+    for file in _PAGE.rglob("*"):
+        if file.suffix in _MEDIA_TYPES:
+            yield _file_route(f"/{file.relative_to(_PAGE).as_posix()}", file)
+
+
+def _file_route(path: str, file: Path) -> Route:
+    return _route(path, Response(file.read_bytes(), media_type=_MEDIA_TYPES[file.suffix]))
+
+
+def _route(path: str, response: Response) -> Route:
+    return Route(path, response, methods=["GET"])
