@@ -1,7 +1,6 @@
 """Keeps the character's state, and turns the server's messages into events."""
 
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import attrs
@@ -9,14 +8,12 @@ import attrs
 from portalspace.actors.character.state.character import CharacterState
 from portalspace.actors.character.state.sheet import Sheet
 from portalspace.actors.character.state.tables import Tables
-from portalspace.actors.entity import Entity
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import WorldView
 
 Reader = TypeVar("Reader", bound=Callable[["Ledger", Any], None])
 
 _READERS: dict[type, list[Callable[["Ledger", Any], None]]] = {}
-_GIFTS_KEPT = 32
 
 
 def reads(*kinds: type) -> Callable[[Reader], Reader]:
@@ -40,8 +37,9 @@ class Ledger:
         self.now = 0.0
         self.holders: dict[int, int] = {}
         """For each possession, the GUID of the pack or the player that has it."""
-        self.new_items: deque[tuple[float, Entity]] = deque(maxlen=_GIFTS_KEPT)
-        self.announced_gifts: deque[tuple[float, str, str]] = deque(maxlen=_GIFTS_KEPT)
+        self.last_packed: int | None = None
+        self.gift_lines: Mapping[int, str] = {}
+        """By GUID, the line that announced a gift which has not yet been spawned."""
         self._events: list[Event] = []
 
     def read(self, change: object) -> list[Event]:

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Steps: TypeAlias = Generator[float | None, None, T]
 
+GRACE = 2.0
+"""How long the objects that an answer names may take to follow it."""
+
 HEARD_LIMIT = 512
 """A procedure remembers the latest so many changes of each type."""
 
@@ -144,18 +147,27 @@ class Doer:
         while not self.runner.has_answered(ping):
             yield None
 
-    def until(self, condition: Callable[[], object], within: float = math.inf) -> Steps[bool]:
-        """Says whether the condition came to hold in time."""
-        due = self.now + within
+    def until(self, condition: Callable[[], object], due: float = math.inf) -> Steps[None]:
+        """Waits for the condition, but not past `due`."""
         while not condition():
             self._go_on()
             if self.now >= due:
-                return False
+                return
             yield due
-        return True
 
-    def sleep(self, seconds: float) -> Steps[None]:
-        yield from self.until(lambda: False, seconds)
+    def expect(self, condition: Callable[[], object], within: float = GRACE) -> Steps[bool]:
+        """Says whether the server brought the condition about in time.
+
+        Silence may be a lost packet, so it counts only once a later ping has been answered.
+        """
+        yield from self.until(condition, self.now + within)
+        if not condition():
+            ping = self.runner.ping()
+            yield from self.until(lambda: condition() or self.runner.has_answered(ping))
+        return bool(condition())
+
+    def sleep_until(self, due: float) -> Steps[None]:
+        yield from self.until(lambda: False, due)
 
     def steer(self, order: Order) -> Steps[None]:
         """Has the body carry out an order."""

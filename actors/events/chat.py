@@ -29,7 +29,10 @@ class Tell(Chat):
 
 @attrs.frozen
 class Notice(Event):
-    """A line from the server. `kind` is "error", "transient", "popup" or a chat type's name."""
+    """A line from the server.
+
+    `kind` is "error" or "status", which have a `code`; "transient"; "popup"; or a chat type's name.
+    """
 
     text: str
     kind: str

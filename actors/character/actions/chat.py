@@ -25,7 +25,7 @@ class _Line(Procedure):
     def pace(self, me: Doer) -> Steps[None]:
         if not self.text.strip():
             raise ActionRefused("there is nothing to say")
-        yield from me.sleep(me.runner.next_line - me.now)
+        yield from me.sleep_until(me.runner.next_line)
         me.runner.next_line = me.now + CHAT_INTERVAL
 
     def echoed(self, me: Doer, channel: str) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import attrs
 
 from portalspace.actors.character.actions import deeds
-from portalspace.actors.character.actions.deeds import GRACE, Deed
+from portalspace.actors.character.actions.deeds import Deed
 from portalspace.actors.character.actions.reasons import complaint, refusal
 from portalspace.actors.character.procedure import Doer, Steps
 from portalspace.actors.character.state.character import COMBAT_MODES, CombatMode
@@ -60,7 +60,7 @@ def _take_stance(me: Doer, mode: CombatMode) -> Steps[None]:
 
     yield from me.exchange(m.ChangeCombatMode(_MODE_CODES[mode]), answered)
     # Just after a change of weapon, the first mode that comes may be left over from that.
-    if not (yield from me.until(lambda: me.state.combat_mode is mode, GRACE)):
+    if not (yield from me.expect(lambda: me.state.combat_mode is mode)):
         raise refusal(me, f"The server refused {mode} mode.{_NEEDS[mode]}")
 
 
@@ -104,7 +104,7 @@ class Attack(Deed):
         """
 
         def is_over() -> bool:
-            if foe.guid in me.state.fallen:
+            if _tally(me, foe).killed:
                 me.release(foe)
             return any(done.error for done in me.heard(m.AttackDone))
 
@@ -125,10 +125,12 @@ class Attack(Deed):
             yield None
         me.undo = None
         if shots():
-            yield from me.until(lambda: any(_tally(me, foe)), _FLIGHT)
+            yield from me.expect(lambda: any(_tally(me, foe)), _FLIGHT)
         result = _tally(me, foe)
         if me.state.dead and not result.killed:
             raise ActionRefused("The character is dead.", ErrorCode.DEAD)
+        if not result.killed:
+            me.entity(self.target)  # Another may have killed it meanwhile.
         if not (any(result) or shots()):
             raise refusal(me, f"The server would not let the character attack {foe.name}.")
         return result if any(result) else AttackResult(misses=1)

@@ -3,7 +3,6 @@
 import attrs
 
 from portalspace.actors.character.actions.deeds import (
-    GRACE,
     Deed,
     activate,
     carried,
@@ -28,7 +27,7 @@ def _browse(me: Doer, vendor: Entity) -> Steps[Vendor]:
     if vendor.kind is not Kind.VENDOR:
         raise ActionRefused(f"{vendor.name} is no vendor.")
     yield from activate(me, vendor, m.UseItem(vendor.guid))
-    if not (yield from me.until(lambda: me.heard(VendorOpened), _GREETING)):
+    if not (yield from me.expect(lambda: me.heard(VendorOpened), _GREETING)):
         raise ActionRefused(f"{vendor.name} is not open for business.")
     return me.heard(VendorOpened)[-1].vendor
 
@@ -72,7 +71,7 @@ class Buy(Deed):
             return [item for item in _received(me) if item.wcid == ware.description.wcid]
 
         if not ware.description.item_type & ItemType.SERVICE:
-            yield from me.until(lambda: sum(i.stack_size for i in bought()) >= self.amount, GRACE)
+            yield from me.expect(lambda: sum(i.stack_size for i in bought()) >= self.amount)
         return bought()
 
     def _choose(self, vendor: Entity, shop: Vendor) -> Ware:
@@ -98,7 +97,7 @@ class Sell(Deed):
         yield from activate(me, vendor, m.SellItems(vendor.guid, offer))
         if me.heard(m.InventoryServerSaveFailed):
             raise ActionRefused(f"{vendor.name} would not buy that.")
-        yield from me.until(lambda: _received(me) and me.state.pyreals > purse, GRACE)
+        yield from me.expect(lambda: _received(me) and me.state.pyreals > purse)
         return me.state.pyreals - purse
 
 
@@ -164,7 +163,7 @@ class AcceptTrade(Procedure):
         def gained() -> list[Entity]:
             return [item for item in _received(me) if item.guid in theirs]
 
-        yield from me.until(lambda: len(gained()) >= len(theirs), GRACE)
+        yield from me.expect(lambda: len(gained()) >= len(theirs))
         return gained()
 
     def _has_fallen_through(self, me: Doer) -> bool:

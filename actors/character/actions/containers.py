@@ -2,7 +2,7 @@
 
 import attrs
 
-from portalspace.actors.character.actions.deeds import GRACE, Deed, activate
+from portalspace.actors.character.actions.deeds import Deed, activate
 from portalspace.actors.character.actions.items import put
 from portalspace.actors.character.procedure import Doer, Steps
 from portalspace.actors.character.state import possessions
@@ -21,14 +21,14 @@ def _open(me: Doer, container: Entity) -> Steps[None]:
     if me.state.open_container == guid or possessions.is_carried(me.world, container):
         return
     yield from activate(me, container, m.UseItem(guid))
-    if not (yield from me.until(lambda: me.state.open_container == guid, GRACE)):
+    if not (yield from me.expect(lambda: me.state.open_container == guid)):
         raise ActionRefused(f"{container.name} did not open.")
     listed = me.heard(ContainerOpened)[-1].item_guids
 
     def all_seen() -> bool:
         return {item.guid for item in possessions.contents(me.world, guid)}.issuperset(listed)
 
-    yield from me.until(all_seen, GRACE)
+    yield from me.expect(all_seen)
 
 
 def _close(me: Doer) -> Steps[None]:

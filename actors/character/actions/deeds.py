@@ -20,11 +20,9 @@ PATIENCE = 30.0
 REACH = 3.0
 """The server walks the last metres. It would give up on a long walk after 15 seconds."""
 
-GRACE = 2.0
-"""How long the objects that an answer names may take to follow it."""
-
 _USE_RADIUS = 0.6
 _PORTAL_RADIUS = 2.0
+_STOOP = 2.0
 _BUSY_PAUSE = 0.25
 
 
@@ -94,12 +92,13 @@ def reach(me: Doer, thing: Entity, exchange: Callable[[], Steps[None]]) -> Steps
 def _when_free(me: Doer, exchange: Callable[[], Steps[None]]) -> Steps[None]:
     """ACE reports a pick-up as done while the character is still straightening up."""
     while True:
+        too_soon = me.now < me.runner.busy_until
         try:
             return (yield from exchange())
         except ActionRefused as error:
-            if error.code != ErrorCode.YOURE_TOO_BUSY or me.now >= me.runner.busy_until:
+            if not (too_soon and error.code == ErrorCode.YOURE_TOO_BUSY):
                 raise
-        yield from me.sleep(_BUSY_PAUSE)
+        yield from me.sleep_until(me.now + _BUSY_PAUSE)
 
 
 def activate(me: Doer, thing: Entity, message: m.ClientMessage, *failures: str) -> Steps[None]:
@@ -132,21 +131,22 @@ def transfer(
     me: Doer, at: Entity, message: m.ClientMessage, succeeded: Callable[[], object]
 ) -> Steps[None]:
     """For what moves items, done within reach of `at`. It fails with InventoryServerSaveFailed."""
+    stoops = root_of(me.world, at).guid != me.guid
 
     def exchange() -> Steps[None]:
         yield from me.exchange(
             message, lambda: succeeded() or me.heard(m.InventoryServerSaveFailed)
         )
+        error = None
         if not succeeded():
-            error = me.heard(m.InventoryServerSaveFailed)[0].error
-            raise refusal(me, "The server would not move the item.", error)
+            code = me.heard(m.InventoryServerSaveFailed)[0].error
+            error = refusal(me, "The server would not move the item.", code)
+        if stoops and not (error and error.code == ErrorCode.YOURE_TOO_BUSY):
+            me.runner.busy_until = me.now + _STOOP
+        if error:
+            raise error
 
-    stoops = root_of(me.world, at).guid != me.guid
-    try:
-        yield from reach(me, at, exchange)
-    finally:
-        if stoops:
-            me.runner.busy_until = me.now + GRACE
+    yield from reach(me, at, exchange)
 
 
 def player(me: Doer) -> Entity:

@@ -2,7 +2,7 @@
 
 import attrs
 
-from portalspace.actors.character.actions.deeds import GRACE, Deed, carried, player, transfer
+from portalspace.actors.character.actions.deeds import Deed, carried, player, transfer
 from portalspace.actors.character.procedure import Doer, Steps
 from portalspace.actors.character.state import possessions
 from portalspace.actors.entity import Entity
@@ -71,7 +71,7 @@ class Drop(Deed):
             m.DropItem(item.guid) if whole else m.StackableSplitTo3D(item.guid, amount),
             lambda: _dropped(me, item) if whole else _resized(me, item),
         )
-        yield from me.until(lambda: _has_landed(me, item), GRACE)
+        yield from me.expect(lambda: _has_landed(me, item))
 
 
 def _has_landed(me: Doer, item: Entity) -> bool:

@@ -22,31 +22,6 @@ CHAT_FAILURES = frozenset(
 )
 """These answer speech, which goes on beside whatever else the character is doing."""
 
-# The server sends good news, and news of what others do, as errors too.
-_NEWS = frozenset(
-    {
-        E.I_TELEPORTED,
-        E.LIFESTONE_MAGIC_PROTECTS_YOU,
-        E.PORTAL_ENERGY_PROTECTS_YOU,
-        E.TRADE_CLOSED,
-        E.TRADE_COMPLETE,
-        E.TURBINE_CHAT_IS_ENABLED,
-        E.YOU_ARE_NON_PK_AGAIN,
-        E.YOU_ARE_NOW_PK_LITE,
-        E.YOU_ARE_PK_AGAIN,
-        E.YOU_HAVE_SUCCEEDED_TRANSFERRING_ATTRIBUTES,
-        E.YOU_SUCCESSFULLY_LINK_WITH_LIFESTONE,
-        E.YOU_SUCCESSFULLY_LINK_WITH_PORTAL,
-        T.AFK,
-        T.CANNOT_UNTRAIN_X_SKILL_BUT_RECOVERED_XP,
-        T.X_IS_NOW_CLOSED_FELLOWSHIP,
-        T.X_IS_NOW_LEADER_OF_FELLOWSHIP,
-        T.X_IS_NOW_OPEN_FELLOWSHIP,
-        T.YOU_HAVE_ENTERED_THE_X_CHANNEL,
-        T.YOU_HAVE_LEFT_THE_X_CHANNEL,
-        *(code for code in T if "SUCCEEDED" in code.name or "AFFECT_YOU" in code.name),
-    }
-)
 _NEWS_WORDS = ("accepted the offer", "items are being traded", "chat privileges")
 GAGGED = "you have been gagged"
 
@@ -62,7 +37,7 @@ def complaint(me: Doer, *phrases: str) -> Notice | None:
 def _is_complaint(notice: Notice) -> bool:
     if notice.kind == "transient":
         return not any(words in notice.text for words in (*_NEWS_WORDS, GAGGED))
-    return notice.kind == "error" and notice.code not in _NEWS and notice.code not in CHAT_FAILURES
+    return notice.kind == "error" and notice.code not in CHAT_FAILURES
 
 
 def refusal(me: Doer, otherwise: str, code: int = 0) -> ActionRefused:

@@ -23,7 +23,7 @@ _PORTAL_DELAY = 5.0
 def _travel(me: Doer, within: float) -> Steps[None]:
     """Sees a teleport through that should begin `within` so many seconds."""
     me.allow(TRAVEL_PATIENCE)
-    yield from me.until(lambda: me.heard(EnteredPortalSpace) or complaint(me), within)
+    yield from me.expect(lambda: me.heard(EnteredPortalSpace) or complaint(me), within)
     if not me.heard(EnteredPortalSpace):
         raise refusal(me, "The server did not teleport the character.")
     yield from me.until(lambda: me.heard(Arrived))

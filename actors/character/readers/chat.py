@@ -6,8 +6,36 @@ from portalspace.actors.character.ledger import Ledger, reads
 from portalspace.actors.events.chat import Chat, Notice, Tell
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, ChatType, TurbineChatType, describe_error, name_of
+from portalspace.net.names import ErrorCode as E
+from portalspace.net.names import TextErrorCode as T
 
 ROOMS = ("allegiance", "general", "trade", "lfg", "roleplay", "society", "olthoi")
+
+# The server sends good news, and news of what others do, as errors too.
+_NEWS = frozenset(
+    {
+        E.I_TELEPORTED,
+        E.LIFESTONE_MAGIC_PROTECTS_YOU,
+        E.PORTAL_ENERGY_PROTECTS_YOU,
+        E.TRADE_CLOSED,
+        E.TRADE_COMPLETE,
+        E.TURBINE_CHAT_IS_ENABLED,
+        E.YOU_ARE_NON_PK_AGAIN,
+        E.YOU_ARE_NOW_PK_LITE,
+        E.YOU_ARE_PK_AGAIN,
+        E.YOU_HAVE_SUCCEEDED_TRANSFERRING_ATTRIBUTES,
+        E.YOU_SUCCESSFULLY_LINK_WITH_LIFESTONE,
+        E.YOU_SUCCESSFULLY_LINK_WITH_PORTAL,
+        T.AFK,
+        T.CANNOT_UNTRAIN_X_SKILL_BUT_RECOVERED_XP,
+        T.X_IS_NOW_CLOSED_FELLOWSHIP,
+        T.X_IS_NOW_LEADER_OF_FELLOWSHIP,
+        T.X_IS_NOW_OPEN_FELLOWSHIP,
+        T.YOU_HAVE_ENTERED_THE_X_CHANNEL,
+        T.YOU_HAVE_LEFT_THE_X_CHANNEL,
+        *(code for code in T if "SUCCEEDED" in code.name or "AFFECT_YOU" in code.name),
+    }
+)
 
 
 def _hear(ledger: Ledger, text: str, sender: str, guid: int, channel: str) -> None:
@@ -64,7 +92,7 @@ def _popup(ledger: Ledger, line: m.PopupString) -> None:
 def _error(ledger: Ledger, message: m.WeenieError | m.WeenieErrorWithString) -> None:
     if message.error:
         text = describe_error(message.error, getattr(message, "text", ""))
-        ledger.tell(Notice(text, "error", message.error))
+        ledger.tell(Notice(text, "status" if message.error in _NEWS else "error", message.error))
 
 
 @reads(m.SetTurbineChatChannels)

@@ -2,15 +2,15 @@
 
 from portalspace.actors.character.ledger import Ledger, reads
 from portalspace.actors.character.state.commerce import Vendor
-from portalspace.actors.character.state.mappings import ENTRY_LIMIT
+from portalspace.actors.character.state.mappings import ENTRY_LIMIT, with_entry, without
 from portalspace.actors.entity import Entity
 from portalspace.actors.events import items as events
 from portalspace.actors.events.entities import Removed, Spawned, Updated
 from portalspace.net import messages as m
 from portalspace.net.names import ChatType
 
-_GIFT_WINDOW = 2.0
-"""A gift and the line that names its giver come in either order, within so many seconds."""
+_GIVES = " gives you "
+_GIFTS_AWAITED = 64
 
 
 @reads(m.PlayerDescription)
@@ -40,8 +40,7 @@ def _seen(ledger: Ledger, event: Spawned | Updated) -> None:
         ledger.holders[item.guid] = holder
     elif _hold(ledger, item.guid, holder):
         ledger.tell(events.ItemReceived(item))
-        ledger.new_items.append((ledger.now, item))
-        _match_gifts(ledger)
+        _credit_giver(ledger, item)
 
 
 @reads(m.ItemServerSaysMoveItem)
@@ -73,26 +72,28 @@ def _lose(ledger: Ledger, item: Entity) -> None:
         ledger.tell(events.ItemLost(item))
 
 
+@reads(m.ItemServerSaysContainId)
+def _packed(ledger: Ledger, message: m.ItemServerSaysContainId) -> None:
+    ledger.last_packed = message.guid
+
+
 @reads(m.SystemChat)
 def _gift_announced(ledger: Ledger, line: m.SystemChat) -> None:
-    giver, gives, what = line.text.partition(" gives you ")
-    if gives and line.chat_type == ChatType.BROADCAST:
-        ledger.announced_gifts.append((ledger.now, giver, what))
-        _match_gifts(ledger)
+    """The line follows the gift's ContainId. The object itself comes before or after both."""
+    guid = ledger.last_packed
+    if guid and _GIVES in line.text and line.chat_type == ChatType.BROADCAST:
+        ledger.last_packed = None
+        ledger.gift_lines = with_entry(ledger.gift_lines, guid, line.text, _GIFTS_AWAITED)
+        if guid in ledger.holders and (item := ledger.world.entities.get(guid)):
+            _credit_giver(ledger, item)
 
 
-def _match_gifts(ledger: Ledger) -> None:
-    since = ledger.now - _GIFT_WINDOW
-    for line in ledger.announced_gifts:
-        said_at, giver, what = line
-        for arrival in ledger.new_items:
-            came_at, item = arrival
-            plural = item.description.plural_name or item.name
-            if min(said_at, came_at) >= since and (item.name in what or plural in what):
-                ledger.announced_gifts.remove(line)
-                ledger.new_items.remove(arrival)
-                ledger.tell(events.GiftReceived(item, giver, _guid_of(ledger, giver)))
-                return
+def _credit_giver(ledger: Ledger, item: Entity) -> None:
+    if line := ledger.gift_lines.get(item.guid):
+        ledger.gift_lines = without(ledger.gift_lines, item.guid)
+        giver, _, what = line.partition(_GIVES)
+        if item.name in what or (item.description.plural_name or item.name) in what:
+            ledger.tell(events.GiftReceived(item, giver, _guid_of(ledger, giver)))
 
 
 def _guid_of(ledger: Ledger, name: str) -> int:

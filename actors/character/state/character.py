@@ -44,7 +44,7 @@ class Vital(NamedTuple):
         return self.current / self.maximum if self.maximum else 0.0
 
 
-@attrs.frozen(repr=False, unsafe_hash=False)
+@attrs.frozen(repr=False)
 class CharacterState:
     """It never changes: read `bot.character` again for a newer one."""
 

@@ -7,7 +7,7 @@ import pytest
 
 from portalspace.actors.character.actions import chat, combat, commerce, containers, items, using
 from portalspace.actors.character.actions.combat import AttackResult
-from portalspace.actors.character.actions.deeds import GRACE
+from portalspace.actors.character.procedure import GRACE
 from portalspace.actors.character.state.character import CombatMode
 from portalspace.actors.errors import ActionRefused, TargetGone
 from portalspace.net import messages as m
@@ -217,6 +217,25 @@ def test_opening_waits_for_the_contents_and_does_not_toggle():
     assert len(play.sent_of(m.UseItem)) == 1
 
 
+def test_contents_held_up_by_a_lost_packet_are_waited_for():
+    play = Play(corpse())
+    request = play.start(containers.Open(play.target(CORPSE)))
+    play.hear(*LOOTING[:2])
+    play.wait(5 * GRACE)
+    play.answer(LOOTING[2])
+    assert [each.guid for each in play.result(request)] == [GEM]
+
+
+def test_silence_is_a_refusal_once_a_later_ping_is_answered():
+    play = Play(corpse())
+    request = play.start(containers.Open(play.target(CORPSE)))
+    play.hear(m.UseDone())
+    play.wait(GRACE)
+    play.answer()
+    with pytest.raises(ActionRefused, match="Corpse did not open"):
+        play.result(request)
+
+
 @pytest.mark.parametrize("step", range(len(LOOTING)))
 def test_a_corpse_that_vanishes_at_any_step_ends_the_wait_and_the_next_opens(step):
     play = Play(corpse(), corpse(PACK))
@@ -276,6 +295,12 @@ def test_a_kill_lets_the_server_repeat_and_asks_again_when_it_stops():
     assert (len(play.sent_of(m.TargetedMeleeAttack)), play.sent_of(m.CancelAttack)) == (2, [])
 
 
+def test_a_foe_that_another_kills_is_gone():
+    play = Play(rat(), mode(2))
+    with pytest.raises(TargetGone):
+        play.do(attack(play, True), m.UpdateHealth(RAT, 0), m.DeleteObject(RAT), LAST)
+
+
 def test_an_attack_without_a_blow_was_refused():
     play = Play(rat(), mode(2))
     with pytest.raises(ActionRefused, match="cannot attack"):
@@ -302,6 +327,7 @@ def test_a_shot_is_over_when_the_arrow_lands(landing, result):
     )
     play.hear(dart, LAST, *landing)
     play.wait(5)
+    play.answer()
     assert play.result(request) == result
 
 

@@ -1,5 +1,7 @@
 """Each route's messages as events and state."""
 
+from random import Random
+
 import attrs
 import pytest
 
@@ -11,6 +13,8 @@ from portalspace.actors.character.state.properties import property_name
 from portalspace.actors.events import combat, items, objects, social
 from portalspace.actors.events.chat import Chat, Notice, Tell
 from portalspace.actors.events.entities import Removed
+from portalspace.actors.session.routes import route_table
+from portalspace.actors.snapshot import Phase
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, ErrorCode, ItemType, PropertyInt
 from tests.actors.character.support import (
@@ -23,6 +27,7 @@ from tests.actors.character.support import (
     PACK,
     RAT,
     SHOP,
+    TABLES,
     Play,
     bob,
     corpse,
@@ -30,6 +35,7 @@ from tests.actors.character.support import (
     own,
     rat,
 )
+from tests.net.messages.samples import sample
 
 FIZZLE = ErrorCode.YOUR_SPELL_FIZZLED
 
@@ -50,6 +56,7 @@ FIZZLE = ErrorCode.YOUR_SPELL_FIZZLED
         ),
         (m.SystemChat("Welcome", 20), Notice("Welcome", "world_broadcast")),
         (m.CommunicationTransientString("No"), Notice("No", "transient")),
+        (m.WeenieError(0x51D), Notice("Turbine chat is enabled.", "status", 0x51D)),
         (m.PopupString("Read me"), Notice("Read me", "popup")),
         (m.WeenieError(FIZZLE), Notice("The spell fizzled.", "error", FIZZLE)),
         (
@@ -167,22 +174,27 @@ def test_an_item_is_lost_before_it_is_removed():
     assert [type(event) for event in play.host.events] == [items.ItemLost, Removed]
 
 
-@pytest.mark.parametrize("line_first", [True, False])
-def test_a_gift_names_its_giver(line_first):
-    play = Play(bob())
-    play.hear(item(PACK, "Pack"))
-    both = [m.SystemChat("Bob gives you 2 Rubies."), item(GEM, "Ruby", plural_name="Rubies")]
-    play.hear(*(both if line_first else reversed(both)))
+@pytest.mark.parametrize("object_first", [True, False])
+def test_a_gift_names_its_giver_and_is_not_taken_for_its_like(object_first):
+    play = Play(
+        bob(), m.ItemServerSaysContainId(PACK, ME), item(PACK, "Ruby", plural_name="Rubies")
+    )
+    words = [m.ItemServerSaysContainId(GEM, ME), m.SystemChat("Bob gives you 2 Rubies.")]
+    words.insert(0 if object_first else 2, item(GEM, "Ruby", plural_name="Rubies"))
+    for message in words:
+        play.hear(message)
+        play.wait(10)
     (gift,) = play.events(items.GiftReceived)
     assert (gift.item.guid, gift.giver, gift.giver_guid) == (GEM, "Bob", BOB)
 
 
-def test_speech_and_old_lines_make_no_gift():
-    play = Play(bob())
-    play.hear(m.SystemChat("Bob gives you Ruby."))
-    play.wait(5)
-    play.hear(m.HearSpeech("Bob gives you Ruby.", "Bob", BOB), item(GEM, "Ruby"))
-    assert play.events(items.GiftReceived) == []
+@pytest.mark.parametrize(
+    "line",
+    [m.HearSpeech("Bob gives you Ruby.", "Bob", BOB), m.SystemChat("Bob gives you a long look.")],
+)
+def test_words_alone_make_no_gift(line):
+    play = Play(bob(), m.ItemServerSaysContainId(GEM, ME), item(GEM, "Ruby"))
+    assert items.GiftReceived not in map(type, play.news(line))
 
 
 def test_a_container_is_closed_by_the_next_one_or_by_vanishing():
@@ -258,3 +270,14 @@ def test_the_allegiance_is_seen_from_the_character():
     assert (known.monarch.name, known.patron) == ("Queen", Person(BOB, "Bob", True))
     assert (known.rank, known.vassals) == (2, (Person(4, "Page", False),))
     assert play.news(m.AllegianceUpdate()) == [social.AllegianceChanged(None)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_message_in_any_order_breaks_the_state(seed):
+    random, play = Random(seed), Play(bob(), tables=TABLES)
+    kinds = [kind for kind, route in route_table().items() if route != "entities"] * 3
+    random.shuffle(kinds)
+    play.hear(*(sample(kind, random) for kind in kinds))
+    assert play.host.snapshot.session.phase is Phase.IN_WORLD
+    assert all(stat.current >= 1 for stat in play.state.attributes.values())
+    assert all(skill.current is None or skill.current >= 0 for skill in play.state.skills.values())
