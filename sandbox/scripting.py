@@ -238,8 +238,8 @@ class Sandbox(Server):
         roots = [*realm.things.values(), *realm.characters.values()]
         held = (item for root in roots for item in root.everything())
         for things in (roots, held):
-            if found := next((t for t in things if key in (t.guid, t.name.lower())), None):
-                return found
+            if found := [thing for thing in things if key in (thing.guid, thing.name.lower())]:
+                return min(found, key=lambda thing: thing.guid)
         return None
 
     def _thing(self, name: Name) -> Thing:

@@ -39,11 +39,12 @@ def approach(
     _lead(player, target, motions.ARRIVAL_GAP if reach else target.template.use_radius)
     while True:
         yield _POLL_INTERVAL
-        if player.visit.approaches != number or not target.placed or player.realm.now >= deadline:
+        if player.visit.approaches != number:
             return False
-        if within_reach(player, target, reach):
+        arrived = target.placed and within_reach(player, target, reach)
+        if arrived or not target.placed or player.realm.now >= deadline:
             player.motion = motions.standing(player)
-            return True
+            return arrived
 
 
 def _lead(player: Player, target: Thing, gap: float) -> None:

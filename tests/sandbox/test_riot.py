@@ -1,0 +1,55 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+from portalspace.net import messages as m
+from tests.sandbox.riot import HANDLING, Riot
+
+
+def all_items(riot):
+    realm = riot.sandbox._realm
+    for root in {*realm.things.values(), *realm.characters.values()}:
+        yield root
+        yield from root.everything()
+
+
+def test_items_are_neither_made_nor_lost_by_any_request():
+    riot = Riot(1, ("Garnet", "Hide", "Pack", "Leather Cap"))
+
+    def totals():
+        amounts = Counter()
+        for item in all_items(riot):
+            if not item.template.stuck:
+                amounts[item.name] += item.amount
+        return amounts
+
+    before = totals()
+    while riot.stage.now < 200:  # litter rots after 300 s
+        riot.step(HANDLING)
+        assert totals() == before
+    assert sum(len(visitor.news().of(m.ItemServerSaysContainId)) for visitor in riot.visitors) > 10
+
+
+def test_no_request_breaks_the_sandbox_or_leaves_anything_behind():
+    fixtures = ("Chest", "Strongbox", "Shopkeeper", "Ferryman", "Life Stone", "Portal to Town")
+    riot = Riot(2, (*fixtures, "Drudge Prowler", "Cow", "Iron Key", "Town Guard"))
+    for _ in range(700):
+        riot.step()
+    guids = [item.guid for item in all_items(riot)]
+    assert len(guids) == len(set(guids))
+    for visitor in riot.visitors:
+        visitor.vanish()
+    riot.stage.run(3600)
+    census = riot.sandbox.census()
+    assert [census[key] for key in ("sessions", "players", "sightings", "timers")] == [0] * 4
+
+
+def test_the_same_seed_gives_the_same_bytes_whatever_the_hash_seed():
+    def digest(hash_seed):
+        command = [sys.executable, "-m", "tests.sandbox.riot"]
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
+        return subprocess.check_output(command, cwd=Path(__file__).parents[2], env=environment)
+
+    assert digest("1") == digest("2")
