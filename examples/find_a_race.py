@@ -73,6 +73,7 @@ class Unguarded(Scenario):
         self.directory = Directory(self.dispatcher.spawn(self.publisher(), "publisher"))
         address = self.dispatcher.spawn(self.directory, "directory")
         self.dispatcher.tell(address, Create())
+        self.dispatcher.step(None, address)  # the search starts with Prepare on its way
         self.inject("rebirth", address, Create)
 
     def check(self) -> None:

@@ -2,7 +2,9 @@
 
 import functools
 import multiprocessing
+import os
 import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -58,13 +60,7 @@ class Workers:
     def __init__(self, count: int, resolve: Resolver) -> None:
         self._ahead = 2 * count
         self._resolve = resolve
-        self._pool = ProcessPoolExecutor(
-            count,
-            multiprocessing.get_context("spawn"),
-            # An interrupt is the parent's to report.
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
-        )
+        self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _obey_parent)
 
     def __enter__(self) -> Self:
         return self
@@ -81,6 +77,19 @@ class Workers:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def _obey_parent() -> None:
+    """An interrupt is the parent's to report, and a parent that is killed leaves no one behind."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def exit_with_parent() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 @functools.cache

@@ -61,7 +61,9 @@ def explore(
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
     limit = schedule_limit(scenario, strategy, schedules, seconds)
     search = _Search(scenario, name or scenario.__name__, seed, limit, deadline, progress)
-    failed = search.sample(strategy, workers) if strategy in SAMPLERS else search.exhaust()
+    pilots = search.pilots()
+    found = search.sample(strategy, pilots, workers) if strategy in SAMPLERS else search.exhaust()
+    failed = found or next((pilot for pilot in pilots if pilot.violation), None)
     failure = None
     if failed is not None:
         failure = replay(scenario, Schedule(search.name, failed.seed, shrink(scenario, failed)))
@@ -71,7 +73,7 @@ def explore(
         tally.schedules,
         len(tally.orderings),
         len(tally.outcomes),
-        search.complete,
+        search.complete and failure is None,
         f"{tally.digest % 2**48:012x}",
         time.process_time() - began + search.cpu_seconds_elsewhere,
         failure,
@@ -100,7 +102,6 @@ class _Search:
 
     def exhaust(self) -> Run | None:
         strategy = Exhaustive()
-        self._pilots()
         while True:
             run = Run(self.scenario, self.seed).play(strategy)
             self.tally.count(run)
@@ -110,8 +111,7 @@ class _Search:
             if self._spent() or self.complete:
                 return None
 
-    def sample(self, strategy: str, workers: Workers | None) -> Run | None:
-        pilots = self._pilots()
+    def sample(self, strategy: str, pilots: list[Run], workers: Workers | None) -> Run | None:
         length = max(_steps_before_end(pilot) for pilot in pilots) + 1
         plan = Plan(self.name, strategy, self.seed, length)
         size = max(1, BATCH_TURNS // (pilots[0].dispatcher.turns + 10))
@@ -130,7 +130,7 @@ class _Search:
                 break
         return None
 
-    def _pilots(self) -> list[Run]:
+    def pilots(self) -> list[Run]:
         """Runs that show how long a schedule is. One is made twice, to see that it repeats."""
         plan = Plan(self.name, "random", self.seed, length=10)
         first, second, *others = (plan.play(self.scenario, number) for number in (-1, -1, -2, -3))

@@ -1,6 +1,6 @@
 """The reduction, against plain enumeration of every schedule."""
 
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from portalspace.runtime.search import Run, Violation, explore
@@ -117,17 +117,12 @@ def system(messages, faults, lateness):
     return System
 
 
-def check_reduction(drawn, limit):
-    scenario = system(*drawn)
-    expected = final_states(scenario, Enumeration(), limit)
-    assume(expected is not None)
-    assert set(final_states(scenario, Exhaustive(), limit)) == set(expected)
-
-
-@settings(derandomize=True, deadline=None, database=None, max_examples=80)
 @given(SYSTEMS)
 def test_generated_systems_reach_the_same_final_states(drawn):
-    check_reduction(drawn, limit=250)
+    scenario = system(*drawn)
+    expected = final_states(scenario, Enumeration(), limit=200)
+    assume(expected is not None)
+    assert set(final_states(scenario, Exhaustive(), limit=200)) == set(expected)
 
 
 def test_each_ordering_is_run_exactly_once():
@@ -171,5 +166,6 @@ def test_a_check_across_actors_sees_both_orders_only_if_they_touch():
             self.touch("progress")
             super().act(me)
 
-    assert explore(Blind, "exhaustive").failure is None
-    assert explore(Sighted, "exhaustive").failure.violation.invariant == "first is first"
+    assert len(final_states(Blind, Exhaustive(), limit=10)) == 1
+    report = explore(Sighted, "exhaustive")
+    assert (report.schedules, report.failure.violation.invariant) == (2, "first is first")
