@@ -1,6 +1,6 @@
 """The reduction, against plain enumeration of every schedule."""
 
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from portalspace.runtime.search import Run, Violation, explore
@@ -118,6 +118,10 @@ def system(messages, faults, lateness):
 
 
 @given(SYSTEMS)
+@example(([(0, 0, [("timer", 0, [])]), (0, 0, [("cancel", 0, ())])], [], 0))
+@example(([(0, 0, [("share", 0, ())]), (1, 1, [("share", 0, ())])], [], 0))
+@example(([(0, 0, [("spawn", 0, ())]), (1, 1, [("spawn", 0, ())])], [], 0))
+@example(([(0, 0, [("stop", 1, ())]), (1, 1, [("timer", 0, [])])], [], 0))
 def test_generated_systems_reach_the_same_final_states(drawn):
     scenario = system(*drawn)
     expected = final_states(scenario, Enumeration(), limit=200)
