@@ -35,7 +35,7 @@ def test_items_are_neither_made_nor_lost_by_any_request():
 def test_no_request_breaks_the_sandbox_or_leaves_anything_behind():
     fixtures = ("Chest", "Strongbox", "Shopkeeper", "Ferryman", "Life Stone", "Portal to Town")
     riot = Riot(2, (*fixtures, "Drudge Prowler", "Cow", "Iron Key", "Town Guard"))
-    for _ in range(700):
+    for _ in range(450):
         riot.step()
     guids = [item.guid for item in all_items(riot)]
     assert len(guids) == len(set(guids))

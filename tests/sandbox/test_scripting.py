@@ -86,3 +86,14 @@ def test_a_lossy_link_delivers_all_in_order(stage, sandbox, alice):
     sandbox.blackout(inbound=False)
     assert alice.do(m.Talk("lost"), wait=5) == []
     assert sandbox.received("Alice")[-1].text == "lost"
+
+
+def test_a_forced_position_and_scripted_speech(sandbox, alice):
+    rat = sandbox.spawn("Rat")
+    alice.news()
+    sandbox.force_position("Alice", spot(4))
+    sandbox.say(rat, "squeak")
+    speech, forced = alice.news()
+    assert speech == m.HearSpeech("squeak", "Rat", rat)
+    assert (forced.force_position_seq, forced.teleport_seq) == (1, 0)
+    assert forced.position.distance_to(spot(4)) < 0.001
