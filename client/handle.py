@@ -85,11 +85,13 @@ class Client(Facts, Verbs):
         """Returns when the character is in the world, which may be at once."""
         feed = self._feed
         self._mark(await self._poll(feed.changed, lambda: feed.arrival, timeout, "the login"))
+        await self._unpacked()
 
     async def reconnect(self) -> None:
         """Logs off, and returns when back in the world."""
         self._mark(self._feed.published)
         await self._call(Relog)
+        await self._unpacked()
 
     async def wait_closed(self) -> None:
         """Returns when the client is closed, or raises the error that it gave up on."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import queue
+import threading
 from collections.abc import Iterable
 from typing import Any
 
@@ -44,6 +45,7 @@ class Rig:
         self.geometry = geometry
         self.feed = Feed()
         self.on_dismantled = contextlib.ExitStack()
+        self._dismantling = threading.Lock()
         self._link = link
         self._host = self._address("host")
         self._guests = {self._address_for(host): host for host in map(_as_host, hosts)}
@@ -87,11 +89,11 @@ class Rig:
 
     def dismantle(self) -> None:
         """Stops every actor where it stands. Harmless to repeat."""
-        for address in (*self.crew.members, self._host, *self._guests):
-            self.dispatcher.stop(address)
-        self._guests.clear()
-        self.feed.end(None)
-        with self.on_dismantled:
+        with self._dismantling, self.on_dismantled:
+            for address in (*self.crew.members, self._host, *self._guests):
+                self.dispatcher.stop(address)
+            self._guests.clear()
+            self.feed.end(None)
             if self._link is not None:
                 self.dispatcher.stop(self._link.address)
                 self._link.close()

@@ -78,7 +78,7 @@ def _destination(arguments: argparse.Namespace) -> Iterator[Destination]:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         raise SystemExit(error.exit_code) from None
     except KeyboardInterrupt:
-        pass
+        raise SystemExit from None
 
 
 @contextlib.contextmanager
@@ -134,5 +134,7 @@ async def _play(there: Destination, bot: Bot, visitor: Bot | None, seconds: floa
                 await bot(client)
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
-            first = group.exceptions[0]
-            raise first from first.__cause__
+            error: BaseException = group
+            while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+                error = error.exceptions[0]
+            raise error from error.__cause__

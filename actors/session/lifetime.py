@@ -2,6 +2,8 @@
 
 import itertools
 
+import attrs
+
 from portalspace.actors.crew import Crew
 from portalspace.actors.errors import Error
 from portalspace.actors.events import session as events
@@ -123,7 +125,9 @@ class Lifetime:
     def select_character(self) -> bool:
         if not self.conversation.select():
             return False
-        if character := self.conversation.character:
+        if self._login is not None and (character := self.conversation.character):
+            # ACE lists the last played first, so at a reconnect an index would mean someone else.
+            self._login = attrs.evolve(self._login, character=character.guid, create=None)
             self._session.send(self._crew.directory, SetIdentity(self.authority, character.guid))
             self.announce(events.CharacterSelected(character, self.conversation.created))
         return True

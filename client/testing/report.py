@@ -3,7 +3,7 @@
 import os
 from collections import deque
 
-from portalspace.actors.events.base import Event
+from portalspace.actors.events.base import Event, Outcome
 from portalspace.actors.events.entities import Placed, Removed, Spawned, Updated
 from portalspace.actors.events.session import Echo
 from portalspace.actors.hosts.headless import HeadlessHost
@@ -41,7 +41,7 @@ class Witness:
         self._deliveries.append((self._count, to.actor.now, sender, to, message))
         if isinstance(message, Receipt) and isinstance(to.actor, HeadlessHost):
             account = to.name.rpartition("/")[0]
-            notable = (event for event in message.events if not isinstance(event, _ROUTINE))
+            notable = (event for event in message.events if not _is_routine(event))
             self._events.extend((to.actor.now, account, event) for event in notable)
 
     def after(self, sender: Address | None, to: Address, message: object) -> None:
@@ -72,6 +72,10 @@ class Witness:
                 diagram.terminal("the last deliveries", steps, Violation("no actor fails", detail))
             )
         return "\n".join(lines)
+
+
+def _is_routine(event: Event) -> bool:
+    return event.error is None if isinstance(event, Outcome) else isinstance(event, _ROUTINE)
 
 
 def _step(number: int, time: float, sender: Address | None, to: Address, message: object) -> Step:

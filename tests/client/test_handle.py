@@ -225,3 +225,10 @@ async def test_a_host_that_keeps_failing_costs_the_session_nothing(sim):
         await trio.sleep(5)
         await client.say("unharmed")
     assert "ZeroDivisionError" in str(host.detached)
+
+
+@simulated(seeds=8, world="empty", loss=0.2)
+async def test_a_login_returns_with_all_that_the_character_carries(sim):
+    async with sim.connect() as client:
+        owned = {item.guid for item in sim.server.inventory_of("Alice")}
+        assert {item.guid for item in client.carried()} == owned

@@ -1,0 +1,107 @@
+import random
+
+import pytest
+import trio
+import trio._core._run
+
+import portalspace
+from portalspace.runtime import Trace
+from portalspace.testing import run_bot, simulated
+
+
+def digests(seeds):
+    found = []
+
+    @simulated(seeds, loss=0.1)
+    async def chatter(sim):
+        async def speak(account):
+            async with sim.connect(account) as client:
+                await trio.sleep(random.random())
+                await client.say("hello", timeout=60)
+
+        sim.runtime.dispatcher.observers += (trace := Trace(),)
+        async with trio.open_nursery() as nursery:
+            for account in ("alice", "bob"):
+                nursery.start_soon(speak, account)
+        found.append(trace.digest)
+
+    chatter()
+    return found
+
+
+def test_one_seed_gives_one_run_and_leaves_no_switch_on():
+    state, switch = random.getstate(), trio._core._run._ALLOW_DETERMINISTIC_SCHEDULING
+    first, other, again = digests([1, 2, 1])
+    assert first == again != other
+    assert (random.getstate(), trio._core._run._ALLOW_DETERMINISTIC_SCHEDULING) == (state, switch)
+
+
+def test_a_failure_names_its_seed_and_how_to_repeat_it(monkeypatch):
+    runs = []
+
+    async def bot(client):
+        runs.append(client)
+        await client.say("about to fail")
+        assert len(runs) < 3
+
+    with pytest.raises(AssertionError) as caught:
+        run_bot(bot, seeds=10, world="empty")
+    [report] = caught.value.__notes__
+    assert "set PORTALSPACE_SEED=2 and run: pytest" in report
+    assert "test_a_failure_names_its_seed" in report
+    assert "alice: Chat(text='about to fail'" in report.splitlines()[-1]
+
+    monkeypatch.setenv("PORTALSPACE_SEED", "7")
+    with pytest.raises(AssertionError) as caught:
+        run_bot(bot, seeds=10, world="empty")
+    assert caught.value.__notes__[0].startswith("Failed on seed 7.")
+
+
+def test_an_actors_failure_fails_the_test_with_a_diagram():
+    @simulated(world="empty")
+    async def survives(sim):
+        async with sim.connect() as client:
+            sim.runtime.dispatcher.tell(client.crew.movement, "nonsense")
+            await trio.sleep(60)
+
+    with pytest.raises(TypeError, match="no handler for str") as caught:
+        survives()
+    assert "no actor fails" in caught.value.__notes__[0]
+    assert caught.value.__notes__[0].endswith(" str")
+
+
+def test_a_test_that_hangs_fails_at_the_limit():
+    @simulated(world="empty", limit=30)
+    async def hangs(sim):
+        async with sim.connect() as client:
+            await client.wait_for(portalspace.Tell)
+
+    with pytest.raises(AssertionError, match="still running after 30 s"):
+        hangs()
+
+
+def test_an_endless_bot_is_stopped_after_its_seconds():
+    echoes = []
+
+    async def bot(client):
+        async for echo in client.events(portalspace.Echo):
+            echoes.append(echo)
+
+    run_bot(bot, seconds=3600, world="empty")
+    assert 355 <= len(echoes) <= 361
+
+
+@pytest.mark.parametrize("name", ["Bob"])
+@simulated(world="empty")
+async def test_fixtures_and_parameters_reach_the_test(name, sim, tmp_path):
+    async with sim.connect(create=name, record=tmp_path / "a.pcap") as client:
+        assert client.player.name == name
+
+
+def test_misuse_of_the_decorator_is_explained():
+    with pytest.raises(TypeError, match="parentheses"):
+        simulated(digests)
+    with pytest.raises(TypeError, match="parameter named sim"):
+        simulated()(digests)
+    with pytest.raises(ValueError, match="at least one seed"):
+        simulated(0)
