@@ -1,0 +1,28 @@
+"""The reference names every verb, field and event, and its sample runs."""
+
+import re
+from pathlib import Path
+
+import portalspace
+from portalspace.actors.events import character, chat, combat, items, objects, social
+from portalspace.verbs import Verbs
+
+PAGE = (Path(__file__).parents[3] / "docs" / "actions.md").read_text(encoding="utf-8")
+
+
+def test_everything_is_named():
+    members = {*dir(Verbs), *dir(portalspace.CharacterState)} - {"snapshot", "sheet", "rooms"}
+    events = {
+        name
+        for module in (character, chat, combat, items, objects, social)
+        for name, value in vars(module).items()
+        if getattr(value, "__module__", None) == module.__name__
+    }
+    assert events <= set(portalspace.__all__)
+    public = {name for name in members | events if not name.startswith("_")}
+    assert public - set(re.findall(r"`(\w+)", PAGE)) == set()
+
+
+def test_the_sample_runs():
+    (sample,) = re.findall(r"^```python\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+    exec(sample, {})
