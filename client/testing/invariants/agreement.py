@@ -1,0 +1,88 @@
+"""What the actors must agree on once all is quiet. Until then, some have yet to hear."""
+
+from portalspace.actors.publication.actor import ControllerPhase
+from portalspace.runtime.search import Violation
+from portalspace.testing.invariants.cast import Cast
+
+NOTHING_REMAINS = "after teardown nothing remains"
+ONE_GENERATION = "all actors are in the Session's generation"
+SETTLED = "no placement is left half done"
+SAME_BODIES = "Movement runs exactly the records' bodies"
+SAME_CONTROLLER = "the controller is that of the player's present body"
+CLOCKS_RUN = "a placed body's clock runs"
+SAME_WORLD = "the hosts' snapshot is the Directory's"
+
+
+def check_nothing_remains(cast: Cast) -> None:
+    life, directory, snapshot = cast.session.life, cast.directory, cast.character.snapshot
+    remains = {
+        "routes": life.router.attached,
+        "an open command gate": life.commands_active,
+        "records": directory.table.records,
+        "the player's identity": directory.table.player_guid,
+        "parked messages": len(directory.intake.parking),
+        "waiting orders": directory.steering.waiting,
+        "operations": cast.set_position.operations,
+        "a controller": cast.publication.slot or cast.movement.space.player,
+        "bodies": cast.movement.bodies or len(cast.movement.space),
+        "actions": len(cast.character.actions),
+        "entities in the snapshot": len(snapshot.world.entities),
+    }
+    if left := [name for name, held in remains.items() if held]:
+        raise Violation(NOTHING_REMAINS, ", ".join(left))
+
+
+def check_agreement(cast: Cast, suspended: set[int]) -> None:
+    """For a running session. `suspended` holds the GUIDs whose clocks Movement has stopped."""
+    generation, directory = cast.session.life.generation, cast.directory
+    if behind := [each.address.name for each in cast.fence if each.generation != generation]:
+        raise Violation(ONE_GENERATION, f"not {', '.join(behind)}")
+    _check_bodies(cast)
+    _check_controller(cast)
+    player = directory.table.player
+    is_waiting = player is not None and directory.portal.awaits_destination(player)
+    if stopped := suspended - ({directory.table.player_guid} if is_waiting else set()):
+        raise Violation(CLOCKS_RUN, f"that of 0x{min(stopped):08X} does not")
+    shown = cast.character.snapshot.world.entities
+    if dict(shown.items()) != {guid: each.entity for guid, each in directory.table.records.items()}:
+        raise Violation(SAME_WORLD)
+
+
+def _check_bodies(cast: Cast) -> None:
+    records, space = cast.directory.table.records, cast.movement.space
+    unsettled = {*cast.set_position.operations} | {
+        guid
+        for guid, record in records.items()
+        if record.pending or (record.slot.body is not None and not record.slot.live)
+    }
+    if unsettled:
+        raise Violation(SETTLED, f"that of 0x{min(unsettled):08X} is")
+    live = {guid: record.slot.body for guid, record in records.items() if record.slot.live}
+    if cast.movement.bodies != live:
+        raise Violation(SAME_BODIES, f"it has {cast.movement.bodies}, and they have {live}")
+    is_at_rest = space.next_step_at() is None
+    for body in space:
+        entity = records[body.guid].entity
+        if body.incarnation != entity.incarnation:
+            raise Violation(SAME_BODIES, f"that of {entity!r} is of an earlier incarnation")
+        if is_at_rest and body.position != entity.position:
+            raise Violation(
+                SAME_BODIES, f"{entity!r} at {entity.position!r}, not {body.position!r}"
+            )
+
+
+def _check_controller(cast: Cast) -> None:
+    player, tenure = cast.directory.table.player, cast.publication.slot
+    driven = cast.movement.space.player
+    expected = actual = None
+    if player is not None and player.slot.live:
+        who = player.guid, player.entity.incarnation
+        expected = (cast.directory.generation, *who, player.slot.body, ControllerPhase.PUBLISHED)
+    if tenure is not None:
+        mover = tenure.mover
+        who = mover.guid, mover.incarnation
+        actual = (tenure.authority["generation"], *who, mover.body, tenure.phase)
+    if actual != expected:
+        raise Violation(SAME_CONTROLLER, f"it is {actual}, and should be {expected}")
+    if (driven and driven.guid) != (tenure and tenure.mover.guid):
+        raise Violation(SAME_CONTROLLER, "Movement drives another body")

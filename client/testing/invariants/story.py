@@ -1,0 +1,91 @@
+"""What hosts are told, and in what order."""
+
+from portalspace.actors.character.actor import Character
+from portalspace.actors.events.base import Event
+from portalspace.actors.events.entities import EntityEvent, Removed, Spawned
+from portalspace.actors.events.session import Connecting, Disconnected, Disposed
+from portalspace.actors.hosts.host import Host
+from portalspace.actors.protocol.hosts import Changed, Detached
+from portalspace.actors.protocol.lifetime import Announce
+from portalspace.runtime import Address
+from portalspace.runtime.search import Violation
+from portalspace.testing.invariants.watcher import Watcher
+
+WITHIN_A_LIFE = "an entity's events lie between its spawn and its removal"
+WITHIN_A_GENERATION = "no event follows its generation's end"
+IN_ORDER = "a host sees each event once, in the Directory's order"
+
+
+class Story(Watcher):
+    """The events that reach the Character from the Directory. Every host must see just these."""
+
+    def __init__(self, character: Character) -> None:
+        self._character = character
+        self.events: list[Event] = []
+        self.numbers: dict[int, int] = {}
+        """Each event's place in `events`, by its identity."""
+        self.alive: dict[int, int] = {}
+        """The incarnation of each GUID that has been spawned."""
+        self._connected = self._disposed = False
+
+    def before(self, sender: Address | None, message: object) -> None:
+        if isinstance(message, Announce) and message.event is not None:
+            self._add(message.event)
+        elif (
+            isinstance(message, Changed)
+            and message.authority["generation"] == self._character.generation
+        ):
+            for change in message.changes:
+                if isinstance(change, Event):
+                    self._add(change)
+
+    def _add(self, event: Event) -> None:
+        self.numbers[id(event)] = len(self.events)
+        self.events.append(event)
+        if self._disposed or (isinstance(event, EntityEvent) and not self._connected):
+            raise Violation(WITHIN_A_GENERATION, f"{type(event).__name__} did")
+        if isinstance(event, EntityEvent):
+            self._follow(event)
+        elif isinstance(event, Connecting | Disconnected):
+            if self._connected and isinstance(event, Connecting):
+                raise Violation(WITHIN_A_GENERATION, "one began before the last had ended")
+            self._connected = isinstance(event, Connecting)
+            self.alive.clear()
+        self._disposed = isinstance(event, Disposed)
+
+    def _follow(self, event: EntityEvent) -> None:
+        entity = event.entity
+        expected = None if isinstance(event, Spawned) else entity.incarnation
+        if self.alive.get(entity.guid) != expected:
+            raise Violation(WITHIN_A_LIFE, f"{type(event).__name__} of {entity!r} does not")
+        if isinstance(event, Removed):
+            del self.alive[entity.guid]
+        else:
+            self.alive[entity.guid] = entity.incarnation
+
+
+class Audience(Watcher):
+    """`seen` holds the events that one host has handled, and `heard` counts those of the story."""
+
+    def __init__(self, host: Host, story: Story) -> None:
+        self.host, self._story = host, story
+        self.seen: list[Event] = []
+        self.heard = self._judged = 0
+        self.detached = False
+        on_event = host.on_event
+
+        def on_event_noted(event: Event) -> None:
+            on_event(event)
+            self.seen.append(event)
+
+        vars(host)["on_event"] = on_event_noted
+
+    def after(self, message: object) -> None:
+        self.detached |= isinstance(message, Detached)
+        for event in self.seen[self._judged :]:
+            number = self._story.numbers.get(id(event))
+            if number not in (None, self.heard):
+                name, kind = self.host.address.name, type(event).__name__
+                raise Violation(IN_ORDER, f"{name} got {kind}, no. {number}, as no. {self.heard}")
+            self.heard += number is not None
+        self._judged = len(self.seen)

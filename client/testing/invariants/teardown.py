@@ -1,0 +1,43 @@
+"""Teardown is a fence, and a retry takes up the exact suffix that was left."""
+
+from portalspace.actors.crew import Member
+from portalspace.actors.protocol.lifetime import Reset
+from portalspace.actors.session.actor import Session
+from portalspace.actors.session.lifetime import STOP_STEPS
+from portalspace.runtime import Address
+from portalspace.runtime.search import Violation
+from portalspace.testing.invariants.watcher import Watcher
+
+SUFFIX = "teardown finishes each stage once, in order"
+FENCE = "an actor is reset only after those before it in the fence"
+
+
+class Stages(Watcher):
+    def __init__(self, session: Session) -> None:
+        self._finished = 0
+        self._out_of_turn: str | None = None
+        run = session.life.run
+
+        def run_noted(step: str) -> bool:
+            due = STOP_STEPS[self._finished % len(STOP_STEPS)]
+            if step in STOP_STEPS and step != due:
+                self._out_of_turn = self._out_of_turn or f"{step} ran when {due} was due"
+            finished = run(step)
+            self._finished += finished and step == due
+            return finished
+
+        vars(session.life)["run"] = run_noted
+
+    def after(self, message: object) -> None:
+        # Raised from within the step, it would be taken for a failure of the stage.
+        if self._out_of_turn:
+            raise Violation(SUFFIX, self._out_of_turn)
+
+
+class FencePost(Watcher):
+    def __init__(self, previous: Member) -> None:
+        self._previous = previous
+
+    def before(self, sender: Address | None, message: object) -> None:
+        if isinstance(message, Reset) and self._previous.generation < message.generation:
+            raise Violation(FENCE, f"{self._previous.address.name} was passed over")

@@ -1,0 +1,19 @@
+"""The built-in scenarios of `portalspace explore`. All run the production actors."""
+
+from portalspace.runtime.search import Scenario
+from portalspace.testing.scenarios.combined import CombinedRaces
+from portalspace.testing.scenarios.full_client import FullClient
+from portalspace.testing.scenarios.lifecycle import SessionLifecycle
+from portalspace.testing.scenarios.races import RACES
+from portalspace.testing.scenarios.steering import MoveToTargetReborn, MoveToTeleport
+
+SCENARIOS: dict[str, type[Scenario]] = {
+    **RACES,
+    "combined-races": CombinedRaces,
+    "session-lifecycle": SessionLifecycle,
+    "moveto-target-reborn": MoveToTargetReborn,
+    "moveto-teleport": MoveToTeleport,
+    "full-client": FullClient,
+}
+
+__all__ = ["SCENARIOS"]

@@ -1,0 +1,180 @@
+"""Everything that interferes in the ten races, several at a time and in any mixture."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import attrs
+
+from portalspace.actors.events.entities import PlacementFailed
+from portalspace.actors.protocol.hosts import Action
+from portalspace.actors.protocol.lifetime import Reconnect, Start, Stop
+from portalspace.actors.protocol.steering import Halt, MoveTo, Reposition, Target
+from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
+from portalspace.runtime import Address, Authority
+from portalspace.runtime.search import Fault, Violation
+from portalspace.testing.invariants.cast import actor_at
+from portalspace.testing.scenarios import script
+from portalspace.testing.scenarios.offline import PUBLISHED, Offline
+from portalspace.testing.scenarios.props import Crash, FickleGeometry, Meddler, Screen
+from portalspace.testing.scenarios.script import ARROW, PLAYER, RAT, STRANGER
+from portalspace.world.geometry import Geometry
+
+_SPOTS = (script.HERE, script.THERE, script.YONDER, script.NEARBY, script.AHEAD)
+_NAMES = {PLAYER: "the player", STRANGER: "the stranger", RAT: "the rat", ARROW: "the arrow"}
+
+
+@attrs.define
+class Puppet:
+    """The server's side of one object. Each method gives its next message, rightly stamped."""
+
+    guid: int
+    instance: int = 0
+    stamp: int = 0
+    teleports: int = 0
+    forces: int = 0
+    state: int = script.SOLID
+
+    def appears(self) -> bytes:
+        return script.create(self.guid, _SPOTS[self._next() % len(_SPOTS)], instance=self.instance)
+
+    def is_reborn(self) -> bytes:
+        self.instance += 1
+        self.teleports = self.forces = 0
+        return self.appears()
+
+    def is_deleted(self) -> bytes:
+        return script.delete(self.guid, instance=self.instance)
+
+    def is_picked_up(self) -> bytes:
+        return script.pick_up(self.guid, stamp=self._next(), instance=self.instance)
+
+    def becomes_ours(self) -> bytes:
+        return script.identify(self.guid)
+
+    def moves(self) -> bytes:
+        stamp = self._next()
+        return script.move(
+            self.guid,
+            _SPOTS[stamp % len(_SPOTS)],
+            stamp=stamp,
+            teleports=self.teleports,
+            forces=self.forces,
+            instance=self.instance,
+        )
+
+    def teleports_away(self) -> bytes:
+        self.teleports += 1
+        return self.moves()
+
+    def is_forced(self) -> bytes:
+        self.forces += 1
+        return self.moves()
+
+    def enters_a_portal(self) -> bytes:
+        return script.announce_teleport(stamp=self.teleports + 1)
+
+    def approaches(self) -> bytes:
+        return script.approach(self.guid, script.NEARBY, stamp=self._next(), instance=self.instance)
+
+    def freezes_or_thaws(self) -> bytes:
+        return self._flip(script.FROZEN)
+
+    def flies_or_drops(self) -> bytes:
+        return self._flip(script.FLYING)
+
+    def _flip(self, state: int) -> bytes:
+        self.state ^= state ^ script.SOLID
+        return script.set_state(self.guid, self.state, stamp=self._next(), instance=self.instance)
+
+    def _next(self) -> int:
+        self.stamp += 1
+        return self.stamp
+
+
+_FOR_ALL = (
+    Puppet.appears,
+    Puppet.is_reborn,
+    Puppet.is_picked_up,
+    Puppet.moves,
+    Puppet.teleports_away,
+    Puppet.freezes_or_thaws,
+    Puppet.flies_or_drops,
+    Puppet.approaches,
+)
+_FATES = {
+    PLAYER: (*_FOR_ALL, Puppet.is_forced, Puppet.enters_a_portal, Puppet.becomes_ours),
+    STRANGER: (Puppet.appears, Puppet.is_deleted, Puppet.becomes_ours),
+    RAT: (*_FOR_ALL, Puppet.is_deleted),
+    ARROW: (Puppet.appears, Puppet.flies_or_drops, Puppet.moves),
+}
+
+
+class CombinedRaces(Offline):
+    """Several of the races' interferences at once, drawn from the seed, with timers overtaking."""
+
+    horizon = 0.6
+    settle = GEOMETRY_DEADLINE + 5
+    slack = 0.1
+    host_types = (Meddler, Screen)
+    interferences = 6
+
+    def geometry(self) -> Geometry:
+        self.disk = FickleGeometry(self)
+        return self.disk
+
+    def stage(self) -> None:
+        self.mischief: dict[str, tuple[Address, Callable[[], object]]] = {}
+        """What can happen, by name, with the actor in whose turn it does."""
+        self._list_mischief()
+        self.greet_each_generation(script.identify(), script.create(PLAYER))
+        self.hear(script.create(PLAYER), script.create(RAT, script.AHEAD))
+        for name in self.random.choices(list(self.mischief), k=self.interferences):
+            self.allow(name)
+
+    def allow(self, name: str) -> Fault:
+        on, action = self.mischief[name]
+        return self.fault(f"{name} ({len(self.faults) + 1})", action, on=on)
+
+    def check_end(self) -> None:
+        super().check_end()
+        failed = [each for each in self.events if isinstance(each, PlacementFailed)]
+        for record in self.cast.directory.table.records.values():
+            if record.entity.position is not None and not record.is_placed and not failed:
+                raise Violation(PUBLISHED, f"{record.entity!r} has a position and no body")
+
+    def _list_mischief(self) -> None:
+        crew, mischief = self.crew, self.mischief
+        host, screen = self.hosts[0], actor_at(self.hosts[1].address, Screen)
+        for guid, fates in _FATES.items():
+            puppet = Puppet(guid)
+            for fate in fates:
+                name = f"{_NAMES[guid]} {fate.__name__.replace('_', ' ')}"
+                mischief[name] = crew.session, partial(self._befall, puppet, fate)
+        for name, command in (("start", Start), ("reconnect", Reconnect), ("stop", Stop)):
+            tell = partial(self.dispatcher.tell, crew.session, command(Authority()))
+            mischief[name] = crew.session, tell
+        for name, order in _ORDERS.items():
+            mischief[f"the host {name}"] = host.address, partial(host.perform, order, 20.0)
+        meddle = partial(actor_at(host.address, Meddler).meddle, script.YONDER)
+        crash = partial(self.dispatcher.tell, crew.publication, Crash())
+        mischief |= {
+            "the host reacts": (host.address, meddle),
+            "a handler fails": (crew.publication, crash),
+            "the camera fails": (screen.address, partial(screen.break_down, "camera", 2)),
+            "the shadow dies": (screen.address, partial(screen.break_down, "shadow", math.inf)),
+            "the Setup is unreadable": (crew.set_position, partial(self.disk.fail, "Setup", 0.2)),
+            "the land is unreadable": (crew.set_position, partial(self.disk.fail, "terrain", 0.2)),
+        }
+
+    def _befall(self, puppet: Puppet, fate: Callable[[Puppet], bytes]) -> None:
+        self.hear(fate(puppet))
+
+
+_ORDERS: dict[str, Action] = {
+    "walks": MoveTo(script.NEARBY),
+    "goes to the rat": MoveTo(Target(RAT, incarnation=2)),
+    "halts": Halt(),
+    "places the player": Reposition(script.THERE),
+    "places the player off the map": Reposition(script.UNMAPPED),
+}
