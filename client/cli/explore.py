@@ -1,0 +1,223 @@
+"""`portalspace explore`: searches orderings of messages for a broken invariant."""
+
+import contextlib
+import difflib
+import inspect
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import attrs
+import click
+
+from portalspace.actors.errors import ConfigError
+from portalspace.cli import findings
+from portalspace.cli.common import Number, json_option, load_named
+from portalspace.cli.output import print_json, say
+from portalspace.runtime import search
+from portalspace.runtime.search.batches import Workers
+from portalspace.runtime.search.explorer import STRATEGIES, schedule_limit
+
+MOST_JOBS = 61
+"""Windows can wait on no more processes."""
+
+
+@click.command(
+    epilog="Example: portalspace explore delete-reincarnate --strategy exhaustive",
+    short_help="Search message orderings for a broken invariant.",
+)
+@click.argument("names", nargs=-1, metavar="[SCENARIO]...")
+@click.option("--list", "listing", is_flag=True, help="Name the scenarios, and stop.")
+@click.option(
+    "--strategy",
+    type=click.Choice(STRATEGIES, case_sensitive=False),
+    default="pct",
+    show_default=True,
+    help="Sample orderings evenly, sample them by priority, or try all that can differ.",
+)
+@click.option(
+    "--schedules",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="At most this many for each scenario.  [default: the scenario's own]",
+)
+@click.option(
+    "--seconds",
+    type=Number(0, min_open=True),
+    metavar="S",
+    help="Search for this long, shared among the scenarios.",
+)
+@click.option("--seed", type=int, default=0, help="One seed gives one search.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, MOST_JOBS),
+    default=1,
+    metavar="N",
+    help="Processes that sample. They do not change the result.",
+)
+@click.option(
+    "--save",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    metavar="DIR",
+    help="Where a failing schedule is written.  [default: here]",
+)
+@click.option("--replay", "file", metavar="FILE", help="Repeat a saved schedule, and draw it.")
+@click.option("--mermaid", is_flag=True, help="Draw in Mermaid.")
+@json_option
+def explore(
+    names: Sequence[str],
+    listing: bool,
+    strategy: str,
+    schedules: int | None,
+    seconds: float | None,
+    seed: int,
+    jobs: int,
+    folder: Path,
+    file: str | None,
+    mermaid: bool,
+    as_json: bool,
+) -> int:
+    """Searches the orders in which messages can arrive for one that breaks an invariant.
+
+    A SCENARIO is a built-in name or your own FILE.py:NAME; with none, all built-in ones run.
+    A failure is shrunk, saved and drawn, and the exit code is 1.
+    """
+    if file is not None:
+        return _replay(file, names, mermaid, as_json)
+    scenarios = {name: find_scenario(name) for name in map(_spelled, names)} or _built_in()
+    if listing:
+        _list(scenarios, as_json)
+        return 0
+    with Workers(jobs, find_scenario) if jobs > 1 else contextlib.nullcontext() as workers:
+        reports = list(_Survey(strategy, schedules, seconds, seed, workers).of(scenarios))
+    files = {each.name: findings.save(each.failure, folder) for each in reports if each.failure}
+    if as_json:
+        print_json(findings.search_as_json(reports, files, mermaid))
+    else:
+        findings.print_search(reports, files, mermaid)
+    return 1 if files else 0
+
+
+def find_scenario(name: str) -> type[search.Scenario]:
+    if _is_users(name):
+        found = load_named(name)
+        if not (isinstance(found, type) and issubclass(found, search.Scenario)):
+            raise ConfigError(f"{name} is not a subclass of portalspace.runtime.search.Scenario")
+        return found
+    known = _built_in()
+    if name not in known:
+        guesses = difflib.get_close_matches(name, known, n=1)
+        hint = f"did you mean {guesses[0]}?" if guesses else "--list names them."
+        raise click.UsageError(f"There is no scenario {name!r}; {hint}")
+    return known[name]
+
+
+@attrs.frozen
+class _Survey:
+    strategy: str
+    schedules: int | None
+    seconds: float | None
+    seed: int
+    workers: Workers | None
+
+    def of(self, scenarios: Mapping[str, type[search.Scenario]]) -> Iterator[search.Report]:
+        began = time.monotonic()
+        for done, (name, scenario) in enumerate(scenarios.items()):
+            share = None
+            if self.seconds is not None:
+                share = (began + self.seconds - time.monotonic()) / (len(scenarios) - done)
+            limit = schedule_limit(scenario, self.strategy, self.schedules, share)
+            title = f"{done + 1}/{len(scenarios)} {name}"
+            with _progress_bar(title, limit) as progress, _blamed_on(name):
+                report = search.explore(
+                    scenario,
+                    self.strategy,
+                    schedules=limit,
+                    seconds=share,
+                    seed=self.seed,
+                    name=name,
+                    progress=progress,
+                    workers=self.workers,
+                )
+            yield report
+
+
+def _replay(file: str, names: Sequence[str], mermaid: bool, as_json: bool) -> int:
+    """A name, if given, stands in for the file's own, as when a scenario has moved."""
+    if len(names) > 1:
+        raise click.UsageError("--replay takes at most one scenario.")
+    began = time.process_time()
+    try:
+        schedule = search.Schedule.load(file)
+    except search.BadSchedule as error:
+        raise ConfigError(str(error)) from error
+    name = _spelled(names[0] if names else schedule.scenario)
+    if not names and not _is_users(name) and name not in _built_in():
+        raise ConfigError(
+            f"{file} is for the unknown scenario {name!r:.80}; name it as FILE.py:NAME"
+        )
+    with _blamed_on(file):
+        playback = search.replay(find_scenario(name), attrs.evolve(schedule, scenario=name))
+    if as_json:
+        print_json(findings.replay_as_json(playback, mermaid, time.process_time() - began))
+    else:
+        findings.draw(playback, mermaid)
+    return 1 if playback.violation else 0
+
+
+def _list(scenarios: Mapping[str, type[search.Scenario]], as_json: bool) -> None:
+    rows = [
+        (name, inspect.cleandoc(scenario.__doc__ or "").partition("\n")[0])
+        for name, scenario in scenarios.items()
+    ]
+    if as_json:
+        print_json({"scenarios": [{"name": name, "summary": summary} for name, summary in rows]})
+    else:
+        width = max(map(len, scenarios))
+        for name, summary in rows:
+            say(f"{name:{width}}  {summary}")
+
+
+def _built_in() -> Mapping[str, type[search.Scenario]]:
+    from portalspace.testing.scenarios import SCENARIOS
+
+    return SCENARIOS
+
+
+def _is_users(name: str) -> bool:
+    return ":" in name or name.lower().endswith(".py")
+
+
+def _spelled(name: str) -> str:
+    name = name.strip()
+    return name if _is_users(name) else re.sub("[ _]", "-", name.lower())
+
+
+@contextlib.contextmanager
+def _blamed_on(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (search.ScenarioError, search.Diverged) as error:
+        raise ConfigError(f"{source}: {error}") from error
+
+
+@contextlib.contextmanager
+def _progress_bar(title: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda schedules: bar.update(task, completed=schedules)

@@ -1,0 +1,96 @@
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from examples import find_a_race
+from portalspace.testing.scenarios import SCENARIOS
+from tests.client.cli.support import invoke
+
+
+@pytest.fixture
+def explore(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    shutil.copy(find_a_race.__file__, "my race.py")
+    return lambda *arguments: invoke(capsys, "explore", *arguments)
+
+
+def saved():
+    [path] = Path().glob("*.schedule.json")
+    return path
+
+
+def test_with_no_names_every_built_in_scenario_runs(explore):
+    result = explore("--schedules", 1, "--json").json
+    assert [row["name"] for row in result["scenarios"]] == list(SCENARIOS)
+    for row in result["scenarios"]:
+        assert (row["schedules"], row["distinct"], row["violations"]) == (1, 1, 0)
+        assert not row["complete"]
+        assert len(row["digest"]) == 12
+    assert result["cpu_seconds"] > 0
+
+
+def test_the_list_describes_each_scenario_however_its_name_is_typed(explore):
+    rows = explore("--list", "--json").json["scenarios"]
+    assert [row["name"] for row in rows if row["summary"]] == list(SCENARIOS)
+    assert explore("--list", " Clock_Epoch").out.startswith("clock-epoch  ")
+
+
+def test_a_search_says_whether_it_was_complete(explore):
+    assert " complete " in explore("my race.py:Guarded", "--strategy", "exhaustive").out
+    assert " bounded " in explore("my race.py:Guarded", "--seconds", 1e-9).out
+
+
+def test_a_failure_is_saved_and_its_printed_command_replays_it(explore):
+    found = explore("my race.py:Unguarded", "--save", "my failures")
+    drawing, command = found.out.split("CPU seconds\n\n")[1].split("\nReplay it with: ")
+    assert found.code == 1
+    assert "a body belongs to its own incarnation" in drawing
+    arguments = shlex.split(command)[2:]
+    assert explore(*arguments) == (1, drawing, "")
+    assert explore(*arguments, "--mermaid").out.startswith("sequenceDiagram\n")
+
+
+def test_jobs_find_the_same_failure_in_a_users_file(explore):
+    def row(jobs):
+        result = explore("my race.py:Unguarded", "--json", "--jobs", jobs)
+        assert result.code == 1
+        return json.loads(result.out)["scenarios"][0] | {"cpu_seconds": 0}
+
+    alone = row(1)
+    assert (alone["violations"], len(alone["steps"]), alone["file"]) == (1, 3, str(saved()))
+    assert row(2) == alone
+
+
+def test_a_replay_passes_once_the_code_is_fixed_and_diverges_once_it_differs(explore):
+    explore("my race.py:Unguarded")
+    [row] = explore("my race.py:Guarded", "--replay", saved(), "--json").json["scenarios"]
+    assert row["steps"][2]["rejected"] == "incarnation moved from 1 to 2"
+    saved().write_text(saved().read_text().replace("Install", "Commit"))
+    assert "diverges at step 3" in explore("--replay", saved()).error(3)
+
+
+def test_a_failure_is_still_shown_when_it_cannot_be_saved(explore):
+    result = explore("my race.py:Unguarded", "--save", "my race.py/inside")
+    assert result.code == 1
+    assert "FAULT rebirth" in result.out
+    assert "cannot write" in result.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["clock-epock"], 2, "did you mean clock-epoch?"),
+        (["--schedules", 0], 2, "--schedules"),
+        (["my race.py"], 3, "FILE.py:NAME"),
+        (["my race.py:Directory"], 3, "not a subclass"),
+        (["my race.py:Scenario"], 3, "abstract"),
+        (["--replay", "nothing.json"], 3, "cannot read nothing.json"),
+        (["--replay", "my race.py"], 3, "not valid JSON"),
+    ],
+)
+def test_bad_input_gets_one_line(explore, arguments, code, words):
+    assert words in explore(*arguments).error(code)
