@@ -10,7 +10,7 @@ import attrs
 
 from portalspace.runtime.search.run import Move, Pause, Ready, Run
 from portalspace.runtime.search.scenario import Fault, ScenarioError
-from portalspace.runtime.simulated import Key, Seat
+from portalspace.runtime.simulated import Channel, Key, Seat
 
 Footprint = frozenset[str] | None
 """The actors and shared names that a step used. `None` is everything, as when time passes."""
@@ -136,13 +136,15 @@ class Exhaustive:
 
 
 def _footprint(taken: Key, run: Run) -> Footprint:
-    actor = taken[2]
+    kind, sender, actor = taken
     if not actor:
         return None
-    bystanders = run.dispatcher.bystanders
-    return frozenset(
-        (actor, *run.scenario.touched, *bystanders, *([_NAMING] if bystanders else ()))
-    )
+    names = [f"{sender} -> {actor}", *run.scenario.touched]
+    if not (run.scenario.passed_by and kind == Channel.kind):
+        names.append(actor)
+    if bystanders := run.dispatcher.bystanders:
+        names += [*bystanders, _NAMING]
+    return frozenset(names)
 
 
 def _commute(first: Footprint, second: Footprint) -> bool:

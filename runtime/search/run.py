@@ -98,6 +98,7 @@ class Run:
             raise Violation(GOES_QUIET, f"still busy after {len(self.entries):,} steps{hint}")
         self.entries.append(entry_of(move))
         self.scenario.touched.clear()
+        self.scenario.passed_by = False
         self._perform(move)
         self._check()
 

@@ -75,6 +75,7 @@ class Scenario(abc.ABC):
         """For `build` to draw from. Each sampled schedule has its own seed."""
         self.faults: dict[str, Fault] = {}
         self.touched: list[str] = []
+        self.passed_by = False
 
     @abc.abstractmethod
     def build(self) -> None:
@@ -133,3 +134,13 @@ class Scenario(abc.ABC):
         touch the same name. A check that looks across actors needs this to see every case.
         """
         self.touched.append(shared)
+
+    def pass_by(self, because: str) -> None:
+        """Promises that the current message changed nothing, as when it is refused as stale.
+
+        It is then not reordered with its receiver's other steps, only with those that touch
+        `because`. Every step that decides whether it changes anything must do so: otherwise the
+        search may never try the order in which it is accepted.
+        """
+        self.touch(because)
+        self.passed_by = True

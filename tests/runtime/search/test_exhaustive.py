@@ -1,5 +1,8 @@
 """The reduction, against plain enumeration of every schedule."""
 
+import itertools
+
+import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
@@ -173,3 +176,33 @@ def test_a_check_across_actors_sees_both_orders_only_if_they_touch():
     assert len(final_states(Blind, Exhaustive(), limit=10)) == 1
     report = explore(Sighted, "exhaustive")
     assert (report.schedules, report.failure.violation.invariant) == (2, "first is first")
+
+
+@pytest.mark.parametrize("senders", list(itertools.permutations(["reset", "old", "new"])))
+def test_messages_that_pass_by_cost_fewer_schedules_and_lose_no_outcome(senders):
+    class Fenced(Play):
+        def build(self):
+            self.open = True
+            sink, *others = self.cast("sink", *senders)
+            for sender in others:
+                name = sender.address.name
+                for _ in range(1 if name == "reset" else 2):
+                    sender.send(sink.address, Do(getattr(self, name)))
+
+        def reset(self, me):
+            self.touch("fence")
+            self.open = False
+
+        def old(self, me):
+            if self.open:
+                me.seen.append("old")
+            else:
+                self.pass_by("fence")
+
+        def new(self, me):
+            me.seen.append(("new", self.open))
+
+    expected = final_states(Fenced, Enumeration(), limit=100)
+    reduced = final_states(Fenced, Exhaustive(), limit=100)
+    assert sorted(reduced) == sorted(set(expected))
+    assert len(reduced) < len(expected)
