@@ -123,7 +123,10 @@ class Client(Facts, Verbs):
         return await self.wait_until(lambda: condition(self.snapshot), timeout=timeout)
 
     def _mark(self, number: int) -> None:
-        self._marks[current_caller()] = self._latest_mark = number
+        """Where `wait_for` starts looking. It never moves back, to events already returned."""
+        caller = current_caller()
+        self._marks[caller] = max(number, self._marks.get(caller, 0))
+        self._latest_mark = max(number, self._latest_mark)
 
     def _subscribe(
         self, kinds: tuple[type[E], ...], limit: int, since: tuple[int, float] | None

@@ -1,5 +1,6 @@
 """What all links share: the server's address, and the recording of what passes."""
 
+import contextlib
 import logging
 import os
 import threading
@@ -38,15 +39,13 @@ class Recording:
             try:
                 self._recorder.record(data, source, destination, self._epoch + self._clock())
                 self._file.flush()  # a recording is wanted most after a crash
-            except OSError:
+            except OSError as error:
+                logger.error("stopped recording to %s: %s", self._file.name, error.strerror)
                 self.close()
 
     def close(self) -> None:
-        with self._lock:
-            try:
-                self._file.close()
-            except OSError as error:
-                logger.error("stopped recording to %s: %s", self._file.name, error.strerror)
+        with self._lock, contextlib.suppress(OSError):  # it would only fail as `add` has
+            self._file.close()
 
 
 class Link(Actor):

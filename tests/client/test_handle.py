@@ -232,3 +232,12 @@ async def test_a_login_returns_with_all_that_the_character_carries(sim):
     async with sim.connect() as client:
         owned = {item.guid for item in sim.server.inventory_of("Alice")}
         assert {item.guid for item in client.carried()} == owned
+
+
+@simulated(world="empty")
+async def test_checking_readiness_brings_no_event_back(sim):
+    async with sim.connect() as client:
+        await told(sim, "one", "two")
+        for text in ("one", "two"):
+            await client.ready()
+            assert (await client.wait_for(Tell)).text == text

@@ -1,5 +1,7 @@
 """Losing the connection and getting it back, through the whole client on virtual time."""
 
+import random
+
 import pytest
 import trio
 
@@ -238,3 +240,39 @@ async def test_a_reconnect_keeps_its_character_when_the_list_is_reordered(sim):
         await client.reconnect()
         assert [entry.name for entry in client.snapshot.session.characters] == ["Two", "One"]
         assert client.player.name == "Two"
+
+
+def moment():
+    """Most races are within a round trip, and some within a log-off."""
+    return random.choice([0, 0.05, 0.2, 8]) * random.random()
+
+
+@simulated(seeds=12, world="empty", delay=0.01)
+async def test_closing_at_any_moment_leaves_the_server_empty(sim):
+    client = sim.launch()
+    with trio.move_on_after(moment()):
+        await client.ready()
+        await client.reconnect()
+    with trio.fail_after(12):
+        await client.close()
+    await trio.sleep(20)
+    assert (sim.server.players, sim.server.sessions) == ([], 0)
+
+
+@simulated(seeds=4, world="empty", delay=0.01, loss=0.1, duplication=0.1, reordering=0.1)
+async def test_kicks_restarts_and_reconnects_in_any_order_end_in_the_world(sim):
+    async with sim.connect() as client:
+        with trio.fail_after(1000):
+            async with trio.open_nursery() as nursery:
+                for _ in range(6):
+                    match random.choice(["kick", "restart", "reconnect"]):
+                        case "kick" if sim.server.players:
+                            sim.server.kick("Alice")
+                        case "restart":
+                            sim.server.restart()
+                        case _:
+                            nursery.start_soon(client.reconnect)
+                    await trio.sleep(moment())
+        await trio.sleep(200)
+        await client.say("back", timeout=60)
+        assert sim.server.players == ["Alice"]
