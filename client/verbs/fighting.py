@@ -1,6 +1,6 @@
 """Stances, attacks and spells."""
 
-from portalspace.actors.character.actions import combat
+from portalspace.actors.character.actions import combat, stances
 from portalspace.actors.character.actions.combat import AttackResult
 from portalspace.actors.character.state.character import CombatMode
 from portalspace.net.names import AttackHeight
@@ -13,7 +13,7 @@ class Fighting(Reading):
         self, mode: CombatMode | str, *, timeout: float | None = None
     ) -> None:
         """Takes the stance "peace", "melee", "missile" or "magic"."""
-        await self._perform(combat.SetCombatMode(choose("combat mode", mode, CombatMode)), timeout)
+        await self._perform(stances.SetCombatMode(choose("combat mode", mode, CombatMode)), timeout)
 
     async def attack(
         self,

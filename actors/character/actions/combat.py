@@ -1,4 +1,4 @@
-"""Stances, melee and missile attacks, and spells."""
+"""Melee and missile attacks, and spells."""
 
 from typing import NamedTuple
 
@@ -6,30 +6,23 @@ import attrs
 
 from portalspace.actors.character.actions import deeds
 from portalspace.actors.character.actions.deeds import Deed
-from portalspace.actors.character.actions.reasons import complaint, refusal
+from portalspace.actors.character.actions.reasons import refusal
+from portalspace.actors.character.actions.stances import held, take_stance
 from portalspace.actors.character.procedure import Doer, Steps
-from portalspace.actors.character.state.character import COMBAT_MODES, CombatMode
-from portalspace.actors.character.state.possessions import equipment
+from portalspace.actors.character.state.character import CombatMode
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, TargetGone
 from portalspace.actors.events.combat import AttackMissed, DamageDealt, Killed
 from portalspace.actors.events.entities import Spawned
 from portalspace.actors.protocol.steering import Target
 from portalspace.net import messages as m
-from portalspace.net.names import AttackHeight, EquipMask, ErrorCode, PropertyInt
+from portalspace.net.names import AttackHeight, EquipMask, ErrorCode
 
 FIGHT_PATIENCE = 300.0
 _CHARGE_RANGE = 8.0
 """From further off we run up ourselves, since the server's charge gives up after 15 metres."""
 
 _FLIGHT = 3.0
-_MODE_CODES = {mode: code for code, mode in COMBAT_MODES.items()}
-_NEEDS = {
-    CombatMode.PEACE: "",
-    CombatMode.MELEE: " It cannot be taken with a bow or a wand in hand.",
-    CombatMode.MISSILE: " It needs a missile weapon in hand.",
-    CombatMode.MAGIC: " It needs a wand, a staff or an orb in hand.",
-}
 _SPELL_FAILURES = (" resists your spell", "disrupted spell casting", "You fail to affect ")
 
 
@@ -40,36 +33,6 @@ class AttackResult(NamedTuple):
     misses: int = 0
     damage: int = 0
     killed: bool = False
-
-
-def _held(me: Doer, slot: EquipMask) -> Entity | None:
-    worn = equipment(me.world)
-    return next((each for each in worn if (each.description.wielded_location or 0) & slot), None)
-
-
-def _take_stance(me: Doer, mode: CombatMode) -> Steps[None]:
-    launcher = _held(me, EquipMask.MISSILE_WEAPON) if mode is CombatMode.MISSILE else None
-    if launcher and launcher.description.ammo_type and not _held(me, EquipMask.MISSILE_AMMO):
-        raise ActionRefused(f"No ammunition is equipped for {launcher.name}.")
-    if me.state.combat_mode is mode:
-        return
-
-    def answered() -> object:
-        updates = me.heard(m.PrivateUpdatePropertyInt)
-        return any(each.key == PropertyInt.COMBAT_MODE for each in updates) or complaint(me)
-
-    yield from me.exchange(m.ChangeCombatMode(_MODE_CODES[mode]), answered)
-    # Just after a change of weapon, the first mode that comes may be left over from that.
-    if not (yield from me.expect(lambda: me.state.combat_mode is mode)):
-        raise refusal(me, f"The server refused {mode} mode.{_NEEDS[mode]}")
-
-
-@attrs.frozen
-class SetCombatMode(Deed):
-    mode: CombatMode
-
-    def do(self, me: Doer) -> Steps[None]:
-        yield from _take_stance(me, self.mode)
 
 
 @attrs.frozen
@@ -83,8 +46,8 @@ class Attack(Deed):
         foe = me.entity(self.target)
         if foe.guid in me.state.fallen:
             raise TargetGone(f"{foe.name} is already dead")
-        shooting = _held(me, EquipMask.MISSILE_WEAPON) is not None
-        yield from _take_stance(me, CombatMode.MISSILE if shooting else CombatMode.MELEE)
+        shooting = held(me, EquipMask.MISSILE_WEAPON) is not None
+        yield from take_stance(me, CombatMode.MISSILE if shooting else CombatMode.MELEE)
         if not shooting and deeds.distance_to(me, foe) > _CHARGE_RANGE:
             yield from deeds.approach(me, foe, within=1.0)
         if self.to_the_death:
@@ -161,7 +124,7 @@ class Cast(Deed):
             raise ActionRefused(f"{what} is not in the character's spell book.", code)
         if row and row.needs_target and self.target is None:
             raise ActionRefused(f"{row.name} needs a target.")
-        yield from _take_stance(me, CombatMode.MAGIC)
+        yield from take_stance(me, CombatMode.MAGIC)
         message: m.ClientMessage
         if row and not row.target_types:
             message = m.MagicCastUntargetedSpell(self.spell)

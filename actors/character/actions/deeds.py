@@ -74,6 +74,9 @@ def approach(me: Doer, entity: Entity, within: float) -> Steps[None]:
     me.allow(WALK_PATIENCE)
     yield from me.steer(MoveTo(target_of(entity), within))
     me.allow(PATIENCE)
+    # The report of the last step takes another route, and would cancel a request that overtook it.
+    ping = me.runner.ping()
+    yield from me.until(lambda: me.runner.has_answered(ping))
 
 
 def reach(me: Doer, thing: Entity, exchange: Callable[[], Steps[None]]) -> Steps[None]:

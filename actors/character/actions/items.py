@@ -3,8 +3,10 @@
 import attrs
 
 from portalspace.actors.character.actions.deeds import Deed, carried, player, transfer
+from portalspace.actors.character.actions.stances import take_stance
 from portalspace.actors.character.procedure import Doer, Steps
 from portalspace.actors.character.state import possessions
+from portalspace.actors.character.state.character import CombatMode
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.entities import Spawned
@@ -29,12 +31,19 @@ def _amount(stack: Entity, amount: int | None) -> int:
     return stack.stack_size if amount is None else amount
 
 
+def _stand_down(me: Doer, slot: int | None) -> Steps[None]:
+    """When the hands change in combat, ACE retakes the stance later and ends any attack or cast."""
+    if (slot or 0) & (_HANDS | Slot.SHIELD):
+        yield from take_stance(me, CombatMode.PEACE)
+
+
 def _pack_for(me: Doer, item: Entity) -> Entity:
     return me.world.entities.get(possessions.pack_with_room(me.world, item)) or player(me)
 
 
 def put(me: Doer, item: Entity, container: Entity | None = None) -> Steps[Entity]:
     """Without a `container`, into the first of the character's packs that has room."""
+    yield from _stand_down(me, item.description.wielded_location)
     container = container or _pack_for(me, item)
     yield from transfer(
         me,
@@ -64,6 +73,7 @@ class Drop(Deed):
         item = carried(me, self.item)
         amount = _amount(item, self.amount)
         whole = amount == item.stack_size
+        yield from _stand_down(me, item.description.wielded_location)
         me.release(item)
         yield from transfer(
             me,
@@ -97,6 +107,7 @@ class Give(Deed):
 
     def do(self, me: Doer) -> Steps[None]:
         item, recipient = carried(me, self.item), me.entity(self.to)
+        yield from _stand_down(me, item.description.wielded_location)
         me.release(item)
         yield from transfer(
             me,
@@ -118,6 +129,7 @@ class Equip(Deed):
             return
         worn = [each for each in possessions.equipment(me.world) if each.guid != item.guid]
         slot = self.slot or _usual_slot(item, worn)
+        yield from _stand_down(me, slot)
         for other in worn:
             if _is_in_the_way(other, item, slot):
                 yield from put(me, other)

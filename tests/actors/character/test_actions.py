@@ -7,6 +7,7 @@ import pytest
 
 from portalspace.actors.character.actions import chat, combat, commerce, containers, items, using
 from portalspace.actors.character.actions.combat import AttackResult
+from portalspace.actors.character.actions.stances import SetCombatMode
 from portalspace.actors.character.procedure import GRACE
 from portalspace.actors.character.state.character import CombatMode
 from portalspace.actors.errors import ActionRefused, TargetGone
@@ -183,6 +184,18 @@ def test_a_gift_that_comes_back_was_not_given():
         )
 
 
+def test_weapons_are_changed_in_peace_mode():
+    sword = worn(GEM, "Sword", EquipMask.MELEE_WEAPON)
+    play = Play(sword, item(WAND, "Wand", valid_locations=EquipMask.HELD), mode(2))
+    answers = mode(1), m.ItemServerSaysContainId(GEM, ME), m.WieldItem(WAND, EquipMask.HELD)
+    play.do(items.Equip(play.target(WAND), None), *answers)
+    assert play.sent == [
+        m.ChangeCombatMode(1),
+        m.PutItemInContainer(GEM, ME),
+        m.GetAndWieldItem(WAND, EquipMask.HELD),
+    ]
+
+
 def test_a_second_ring_goes_on_the_free_hand():
     left, right = EquipMask.FINGER_WEAR_LEFT, EquipMask.FINGER_WEAR_RIGHT
     play = Play(worn(WAND, "Ring", left), item(GEM, "Ring", valid_locations=left | right))
@@ -338,8 +351,8 @@ def test_a_bow_without_arrows_is_not_raised():
     assert play.sent == []
 
 
-def test_a_mode_left_over_from_a_change_of_weapon_is_not_a_refusal():
-    assert Play().do(combat.SetCombatMode(CombatMode.MAGIC), mode(1), mode(8)) is None
+def test_a_mode_that_the_server_set_by_itself_is_not_a_refusal():
+    assert Play().do(SetCombatMode(CombatMode.MAGIC), mode(1), mode(8)) is None
 
 
 def test_the_tables_choose_how_a_spell_is_aimed():

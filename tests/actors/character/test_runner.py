@@ -143,6 +143,7 @@ def test_a_distant_use_is_sent_on_arrival():
     play.wait(1)
     assert used(play) == []
     play.wait(10)
+    play.answer()
     assert used(play) == [DOOR]
     assert play.world.player.position.distance_to(at(30)) < 2.5
     play.hear(m.UseDone())
@@ -161,6 +162,7 @@ def test_a_use_whose_walk_ends_early_is_never_sent(ending):
     elif ending != "timeout":
         play.start(Halt() if ending == "halt" else MoveTo(at(30)))
     play.wait(20)
+    play.answer()
     assert isinstance(play.outcome(request).error, ActionError)
     assert (used(play), len(play.character.actions)) == ([], 0)
     assert (play.world.player.position.distance_to(at(30)) < 1) == (ending == "other goal")
