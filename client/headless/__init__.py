@@ -1,0 +1,1 @@
+"""What `portalspace run` is made of: sessions that stay logged in with nobody watching."""

@@ -1,0 +1,65 @@
+"""Where a config's passwords come from."""
+
+import getpass
+import os
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+import attrs
+
+from portalspace.actors.errors import CredentialError
+from portalspace.headless.keyboard import LINE_LIMIT, Keyboard
+
+
+@attrs.frozen
+class Credential:
+    provider: str
+    reference: str
+
+    def password(self, keyboard: Keyboard) -> str:
+        """Raises CredentialError, which names the reference and never the secret."""
+        return PROVIDERS[self.provider](self.reference, keyboard)
+
+
+def _from_environment(variable: str, keyboard: Keyboard) -> str:
+    if password := os.environ.get(variable):
+        return password
+    raise CredentialError(f"the environment variable {variable} is not set, or is empty")
+
+
+def _from_standard_input(label: str, keyboard: Keyboard) -> str:
+    password = getpass.getpass(f"{label}: ") if keyboard.is_terminal else keyboard.read_line()
+    if password:
+        return password
+    raise CredentialError(f"standard input has no line for {label}, or an empty one")
+
+
+def _from_file(name: str, keyboard: Keyboard) -> str:
+    path = Path(name)
+    try:
+        _check_private(path)
+        with path.open(encoding="utf-8-sig") as file:
+            password = file.read(LINE_LIMIT).rstrip("\n")
+    except OSError as error:
+        raise CredentialError(f"cannot read the password file {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise CredentialError(f"the password file {path} must be saved as UTF-8") from None
+    if not password or "\n" in password:
+        raise CredentialError(f"the password file {path} must hold one line")
+    return password
+
+
+def _check_private(path: Path) -> None:
+    mode = path.lstat().st_mode
+    if not stat.S_ISREG(mode):
+        raise CredentialError(f"the password file {path} must be a plain file, and not a link")
+    if os.name == "posix" and mode & (stat.S_IRWXG | stat.S_IRWXO):
+        raise CredentialError(f"the password file {path} is open to other users; chmod 600 it")
+
+
+PROVIDERS: dict[str, Callable[[str, Keyboard], str]] = {
+    "environment": _from_environment,
+    "standardInput": _from_standard_input,
+    "file": _from_file,
+}

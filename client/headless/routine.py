@@ -1,0 +1,36 @@
+"""What a session does after every login: its character options, then its login commands."""
+
+import logging
+
+from portalspace.actors.errors import ActionError, NotInWorld
+from portalspace.handle import Client
+from portalspace.headless import chat_box
+from portalspace.headless.config import SessionConfig
+from portalspace.headless.status import StatusFile
+
+logger = logging.getLogger("portalspace.headless")
+
+
+async def follow_routine(client: Client, config: SessionConfig, status: StatusFile) -> None:
+    """A step that fails is reported, and the rest go on. Raises NotInWorld."""
+    for option, on in config.options.items():
+        if (option in client.character.options) != on:
+            try:
+                await client.set_option(option, on)
+            except NotInWorld:
+                raise
+            except ActionError as error:
+                logger.warning("%s: could not set the option %s: %s", config.id, option, error)
+    for index, command in enumerate(config.login_commands):
+        if index:
+            await client.sleep(config.login_command_delay)
+        try:
+            for answer in await chat_box.submit(client, command):
+                logger.info("%s: %s", config.id, answer)
+        except NotInWorld:
+            raise
+        except (ActionError, ValueError) as error:
+            logger.warning("%s: loginCommands[%d] failed: %s", config.id, index, error)
+            status.write(
+                "loginCommandFailed", commandIndex=index, command=command, error=str(error)
+            )
