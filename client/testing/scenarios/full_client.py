@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from portalspace.actors.events.session import EnteredWorld
 from portalspace.actors.hosts.headless import Backoff, Close, Relog
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.steering import MoveTo
@@ -84,8 +85,9 @@ class FullClient(Scenario):
         assert not self.server.players
 
     def fingerprint(self) -> object:
+        """How many times each client entered the world."""
         return [
-            (name, invariants.cast.session.life.generation, len(invariants.story.events))
+            (name, sum(isinstance(event, EnteredWorld) for event in invariants.story.events))
             for name, (_, invariants) in self.clients.items()
         ]
 
@@ -110,7 +112,7 @@ class FullClient(Scenario):
         self._script(f"{name} teleports far", server.teleport, name, spot(-700, 500))
         self._script(f"{name} is forced", server.force_position, name, spot(2, -2))
         self._script(f"{name} is reborn", partial(server.reincarnate, name, newer=True))
-        self._script(f"{name} is kicked", server.kick, name)
+        self._script(f"{name} is kicked", self._kick, name)
         victim = self.random.choice(rig.crew.fence)
         for what, on, action in (
             ("walks", screen.address, partial(screen.perform, MoveTo(spot(0, -4)), 10.0)),
@@ -120,6 +122,11 @@ class FullClient(Scenario):
             ("'s handler fails", victim, partial(self.dispatcher.tell, victim, Crash())),
         ):
             self._mischief[f"{name} {what}".replace(" '", "'")] = on, action
+
+    def _kick(self, name: str) -> None:
+        """Only from the world: a client rightly takes a boot during its login as final."""
+        if not self.server.in_portal_space(name):
+            self.server.kick(name)
 
     def _script(self, name: str, call: Callable[..., object], *arguments: object) -> None:
         def if_its_subject_is_there() -> None:

@@ -45,7 +45,7 @@ class Offline(Scenario):
 
     horizon = 0.5
     settle = 5.0
-    host_types: ClassVar[tuple[type[Host], ...]] = ()
+    host_types: ClassVar[tuple[Callable[[], Host], ...]] = ()
     """Each host multiplies the orderings, so a race has only those that it is about."""
 
     @abc.abstractmethod
@@ -101,7 +101,7 @@ class Offline(Scenario):
             def land() -> None:
                 for rival in rivals:
                     if rival is not fault:
-                        del self.faults[rival.key[1]]
+                        self.faults.pop(rival.key[1], None)
                 action()
 
             return land
@@ -156,6 +156,7 @@ class _Greeter:
 
     def after(self, sender: Address | None, to: Address, message: object) -> None:
         life = self._life
-        if to is self._session and life.commands_active and life.generation != self._greeted:
+        has_entered = to is self._session and life.phase is Phase.IN_WORLD and not life.stopping
+        if has_entered and life.generation != self._greeted:
             self._greeted = life.generation
             self._greet()

@@ -6,13 +6,13 @@ from functools import partial
 from portalspace.actors.directory.slot import BodyKind
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.events.entities import PlacementFailed
-from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.lifetime import Dispose, Reconnect, Stop
 from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Authority
 from portalspace.runtime.search import Violation
 from portalspace.testing.invariants.cast import actor_at
+from portalspace.testing.scenarios.leftovers import Leftovers
 from portalspace.testing.scenarios.offline import Offline
 from portalspace.testing.scenarios.props import FickleGeometry, Meddler, Rival, Screen
 from portalspace.testing.scenarios.script import (
@@ -30,7 +30,6 @@ from portalspace.testing.scenarios.script import (
     announce_teleport,
     create,
     delete,
-    force,
     identify,
     set_state,
     teleport,
@@ -63,13 +62,10 @@ class ReentrantSetPosition(Offline):
     def stage(self) -> None:
         host = actor_at(self.hosts[0].address, Meddler)
         self.given(create(PLAYER))
-        self.forced = self.says("the player is forced", force(THERE))
+        moved = self.says("the player teleports", teleport(PLAYER, THERE))
         self.reborn = self.says("the player is reborn", create(PLAYER, THERE, instance=1))
-        self.one_of(self.forced, self.reborn)
-        self.one_of(
-            self.says("a teleport follows", teleport(PLAYER, YONDER), after=self.forced),
-            self.says("a second force follows", force(YONDER, stamp=2), after=self.forced),
-        )
+        self.one_of(moved, self.reborn)
+        self.says("it teleports again", teleport(PLAYER, YONDER, stamp=2), after=moved)
         meddle = partial(host.meddle, NEARBY)
         self.fault("the host reacts", meddle, on=host.address, after=self.reborn)
 
@@ -136,6 +132,7 @@ class OwnerReplacement(Offline):
     """Once the Directory is reset for a reconnect, nothing of the old generation lands."""
 
     def stage(self) -> None:
+        self.observe(Leftovers(self, self.crew))
         self.greet_each_generation(identify(), create(PLAYER, THERE))
         self.hear(create(PLAYER))
         self.reconnect = self.inject("reconnect", self.crew.session, lambda: Reconnect(Authority()))
@@ -169,6 +166,7 @@ class ResetDispose(Offline):
 
     def stage(self) -> None:
         session = self.crew.session
+        self.observe(Leftovers(self, self.crew))
         self.hear(create(PLAYER))
         self.stop = self.inject("stop", session, lambda: Stop(Authority()))
         self.dispose = self.inject("dispose", session, Dispose)
@@ -199,7 +197,7 @@ class RollbackAfterReplacement(Offline):
 class LateGraphicalFailure(Offline):
     """A camera or shadow failure restores the presentation and retries, with no rollback."""
 
-    host_types = (Screen, Host)
+    host_types = (Screen,)
 
     def stage(self) -> None:
         self.screen = screen = actor_at(self.hosts[0].address, Screen)

@@ -82,13 +82,8 @@ def move(
     return m.encode(position)
 
 
-def teleport(guid: int, to: Position) -> bytes:
-    """Its position stamp is well ahead, so that it also follows a forced position."""
-    return move(guid, to, stamp=10, teleports=1)
-
-
-def force(to: Position, *, stamp: int = 1) -> bytes:
-    return move(PLAYER, to, stamp=stamp, forces=stamp)
+def teleport(guid: int, to: Position, *, stamp: int = 1) -> bytes:
+    return move(guid, to, stamp=stamp, teleports=stamp)
 
 
 @cache
