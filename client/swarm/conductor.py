@@ -1,0 +1,90 @@
+"""Runs a swarm: starts its processes, polls them, and ends them."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+import cattrs
+import trio
+
+from portalspace.actors.errors import Error
+from portalspace.addresses import ServerAddress
+from portalspace.swarm.children import ANSWER_TIMEOUT, Child, open_child
+from portalspace.swarm.crowd import LOG_OFFS_PER_SECOND
+from portalspace.swarm.practice import open_practice
+from portalspace.swarm.sample import Sample
+from portalspace.swarm.tally import Tally
+from portalspace.waiting import off_the_loop
+
+TICK = 1.0
+
+_FIRST_TICK = 0.125
+"""Ticks begin short, so that a small swarm is not kept waiting."""
+
+
+async def conduct(
+    tally: Tally, password: str, stop: trio.Event, on_tick: Callable[[], object] = lambda: None
+) -> None:
+    """Carries out `tally.plan`, or as much as there is time for before `stop` is set.
+
+    What prevents a start is raised. What goes wrong later is left in `tally.error`.
+    """
+    plan = tally.plan
+    async with contextlib.AsyncExitStack() as stack:
+        shares = plan.shares()
+        workers = [
+            await stack.enter_async_context(open_child("portalspace.swarm.worker", f"worker {n}"))
+            for n in range(1, len(shares) + 1)
+        ]
+        if plan.server is None:
+            server = await stack.enter_async_context(open_practice(loss=plan.loss, seed=plan.seed))
+        else:
+            server = await off_the_loop(ServerAddress.parse(plan.server).resolve)
+        for worker, share in zip(workers, shares, strict=True):
+            await worker.ask({"plan": attrs.asdict(share), "password": password})
+        for worker in workers:
+            await worker.ask(str(server))
+        await _ramp_and_hold(tally, workers, stop, on_tick)
+        tally.stage = "log-off"
+        on_tick()
+        timeout = ANSWER_TIMEOUT + plan.clients / LOG_OFFS_PER_SECOND
+        tally.finish(await _poll(tally, workers, "stop", timeout))
+
+
+async def _ramp_and_hold(
+    tally: Tally, workers: list[Child], stop: trio.Event, on_tick: Callable[[], object]
+) -> None:
+    last, tick = trio.current_time(), _FIRST_TICK
+    while not (tally.error or tally.interrupted):
+        left = tally.plan.seconds - tally.seconds["hold"] if tally.stage == "hold" else tick
+        if left <= 0:
+            return
+        with trio.move_on_at(last + min(tick, left)):
+            await stop.wait()
+            tally.interrupted = True
+        now = trio.current_time()
+        samples = await _poll(tally, workers, "sample", ANSWER_TIMEOUT)
+        if tally.error is None:
+            tally.add(samples, now - last)
+            on_tick()
+        last, tick = now, min(2 * tick, TICK)
+
+
+async def _poll(
+    tally: Tally, workers: list[Child], question: str, timeout: float
+) -> Sequence[Sample]:
+    """A worker that fails is struck off, and the rest can still log off."""
+    answers: list[Any] = []
+
+    async def ask(worker: Child) -> None:
+        try:
+            answers.append(await worker.ask(question, timeout))
+        except Error as error:
+            tally.error = tally.error or error
+            workers.remove(worker)
+
+    async with trio.open_nursery() as nursery:
+        for worker in workers:
+            nursery.start_soon(ask, worker)
+    return cattrs.structure(answers, list[Sample])

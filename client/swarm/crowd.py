@@ -1,0 +1,111 @@
+"""Many clients on one runtime: let in at a pace, kept busy, watched and let out again."""
+
+import attrs
+import trio
+
+from portalspace import options
+from portalspace.actors.errors import Error
+from portalspace.actors.session.login import Login
+from portalspace.addresses import ServerAddress
+from portalspace.handle import Client
+from portalspace.net.messages import CharacterEntry
+from portalspace.running import Runtime
+from portalspace.swarm.accounts import Accounts
+from portalspace.swarm.behaviours import Behaviour
+from portalspace.swarm.ledger import Ledger
+from portalspace.swarm.member import Member
+from portalspace.swarm.plan import Plan
+
+LOG_OFFS_PER_SECOND = 500
+
+
+class Crowd:
+    """`ramping` is true until every client has entered the world or failed to."""
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        server: ServerAddress,
+        plan: Plan,
+        password: str,
+        behaviour: Behaviour,
+    ) -> None:
+        self.ledger = Ledger()
+        self.clients: list[Client] = []
+        self.ramping = True
+        self.login_error: Error | None = None
+        """What stopped the first client that failed to enter."""
+        self._runtime, self._server, self._plan = runtime, server, plan
+        self._password, self._behaviour = password, behaviour
+        self._accounts = Accounts(plan.accounts)
+        self._in_flight = self._failures_in_a_row = 0
+        self._login_ended = trio.Event()
+
+    async def run(self) -> None:
+        """Until cancelled, which ends the behaviours and leaves the clients in the world."""
+        async with trio.open_nursery() as nursery:
+            await self._ramp(nursery)
+            while self._in_flight:
+                await self._login_ended.wait()
+            self.ramping = False
+            await trio.sleep_forever()
+
+    async def log_off(self) -> None:
+        """At a pace, since a burst of thousands would overflow the server's socket."""
+        async with trio.open_nursery() as nursery:
+            began = trio.current_time()
+            for index, client in enumerate(self.clients):
+                await trio.sleep_until(began + index / LOG_OFFS_PER_SECOND)
+                nursery.start_soon(client.close)
+
+    async def _ramp(self, nursery: trio.Nursery) -> None:
+        """A failed login keeps its place in flight until one succeeds, so a full server ends it."""
+        plan, due = self._plan, trio.current_time()
+        for started, number in enumerate(plan.numbers):
+            await trio.sleep_until(due)
+            while self._in_flight + self._failures_in_a_row >= plan.in_flight:
+                if not self._in_flight:
+                    self._give_up(plan.clients - started)
+                    return
+                await self._login_ended.wait()
+                due = trio.current_time()
+            due += 1 / plan.ramp
+            member = Member(self._launch(number), self.ledger, self._behaviour, self._on_login)
+            nursery.start_soon(member.watch, nursery)
+
+    def _launch(self, number: int) -> Client:
+        login = _LoginPlan(
+            account=self._accounts.account(number),
+            password=self._password,
+            character=0,
+            create=self._accounts.character(number),
+            step=self._plan.step,
+        )
+        self.clients.append(self._runtime._launch(self._server, login))
+        self.ledger.census.started += 1
+        self._in_flight += 1
+        return self.clients[-1]
+
+    def _on_login(self, error: Error | None) -> None:
+        self._in_flight -= 1
+        self._failures_in_a_row = self._failures_in_a_row + 1 if error else 0
+        self.login_error = self.login_error or error
+        self._login_ended.set()
+        self._login_ended = trio.Event()
+
+    def _give_up(self, untried: int) -> None:
+        self.ledger.census.failed += untried
+        self.ledger.errors["login: not tried, since the logins before it all failed"] += untried
+
+
+class _FirstOrNew(Login):
+    """An account that was made ready for the test keeps its own character."""
+
+    def must_create(self, characters: tuple[CharacterEntry, ...]) -> bool:
+        return not characters and super().must_create(characters)
+
+
+class _LoginPlan(options.Plan):
+    @property
+    def login(self) -> Login:
+        return _FirstOrNew(**attrs.asdict(super().login, recurse=False))

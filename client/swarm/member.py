@@ -1,0 +1,126 @@
+"""One client of a crowd."""
+
+from collections.abc import Callable
+
+import trio
+
+from portalspace.actors.errors import ActionError, ConnectionFailed, Error
+from portalspace.actors.events.base import Event
+from portalspace.actors.events.entities import Arrived
+from portalspace.actors.events.session import (
+    CharacterSelected,
+    Connected,
+    Connecting,
+    Disconnecting,
+    Echo,
+)
+from portalspace.handle import Client
+from portalspace.swarm.behaviours import Behaviour
+from portalspace.swarm.ledger import Ledger
+
+RESTART_PAUSE = 1.0
+"""Seconds before a behaviour that an action's error has ended is called again."""
+
+
+class Member:
+    """Follows one client. `on_login` hears how its first login ended."""
+
+    def __init__(
+        self,
+        client: Client,
+        ledger: Ledger,
+        behaviour: Behaviour,
+        on_login: Callable[[Error | None], None],
+    ) -> None:
+        self._client, self._ledger = client, ledger
+        self._behaviour, self._on_login = behaviour, on_login
+        self._events = client.events(
+            Connecting, Connected, CharacterSelected, Arrived, Disconnecting, Echo
+        )
+        self._stage_began = client.now
+        self._in_world = self._has_entered = self._has_dropped = False
+
+    async def watch(self, nursery: trio.Nursery) -> None:
+        try:
+            async for event in self._events:
+                self._hear(event)
+                if self._in_world and not self._has_entered:
+                    self._has_entered = True
+                    self._ledger.census.entered += 1
+                    self._on_login(None)
+                    nursery.start_soon(self._behave)
+        except Error as error:
+            if self._has_entered:
+                self._leave(error)
+                self._note("gave up", error)
+            else:
+                self._ledger.census.failed += 1
+                self._note("login", error)
+                self._on_login(error)
+
+    def _hear(self, event: Event) -> None:
+        match event:
+            case Echo(round_trip):
+                self._ledger.latencies.record("echo", round_trip)
+            case Connecting():
+                self._stage_began = self._client.now
+            case Connected():
+                self._end_stage("login")
+            case CharacterSelected(created=True):
+                self._end_stage("create_character")
+            case Arrived() if not self._in_world:
+                self._end_stage("enter_world")
+                self._in_world = True
+                self._ledger.census.in_world += 1
+            case Disconnecting(error):
+                self._leave(error)
+
+    def _end_stage(self, name: str) -> None:
+        now = self._client.now
+        self._ledger.latencies.record(name, now - self._stage_began)
+        self._stage_began = now
+
+    def _leave(self, error: Error | None) -> None:
+        """Without an error, its behaviour asked to."""
+        if not self._in_world:
+            return
+        census, self._in_world = self._ledger.census, False
+        census.in_world -= 1
+        if error is not None:
+            census.drops += 1
+            census.dropped += not self._has_dropped
+            self._has_dropped = True
+            self._note("dropped", error)
+
+    async def _behave(self) -> None:
+        while await self._is_back():
+            if await self._play():
+                return
+            await trio.sleep(RESTART_PAUSE)
+
+    async def _is_back(self) -> bool:
+        try:
+            await self._client.ready()
+        except Error:
+            return False
+        return True
+
+    async def _play(self) -> bool:
+        """Whether the behaviour is over. One that the game interrupted is not."""
+        over = True
+        try:
+            await self._behaviour(self._ledger.timed(self._client))
+        except* (ActionError, ConnectionFailed):
+            over = False
+        except* Exception as crashes:
+            over = True
+            self._ledger.census.crashed += 1
+            self._note("behaviour", _first_of(crashes))
+        return over
+
+    def _note(self, doing: str, error: BaseException) -> None:
+        self._ledger.note(doing, error, self._client.account)
+
+
+def _first_of(error: BaseException) -> BaseException:
+    return _first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -1,0 +1,84 @@
+"""Line plots over time, as inline SVG."""
+
+import html
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from portalspace.swarm.wording import number
+
+Points = Sequence[tuple[float, float]]
+
+_WIDTH, _HEIGHT = 540, 210
+_LEFT, _RIGHT, _TOP, _BOTTOM = 48, 524, 10, 186
+_COLOURS = 8
+_MOST_DOTTED = 90
+
+
+@attrs.frozen
+class Axis:
+    """From 0 to a round number, in about four round steps."""
+
+    step: float
+    steps: int
+
+    @classmethod
+    def reaching(cls, highest: float) -> "Axis":
+        highest = highest or 1.0
+        power = 10.0 ** math.floor(math.log10(highest / 5))
+        step = next(power * each for each in (1, 2, 5, 10) if power * each * 5 >= highest)
+        return cls(step, math.ceil(highest / step))
+
+    @property
+    def ticks(self) -> list[float]:
+        return [self.step * each for each in range(self.steps + 1)]
+
+    def place(self, value: float, start: float, end: float) -> float:
+        return round(start + (end - start) * value / (self.step * self.steps), 1)
+
+
+def plot(title: str, series: Mapping[str, Points], seconds: float, ramp_seconds: float) -> str:
+    """The ramp is shaded. With nothing to draw, the result is empty."""
+    series = {name: points for name, points in series.items() if points}
+    if not series:
+        return ""
+    time = Axis.reaching(seconds)
+    values = Axis.reaching(max(value for points in series.values() for _, value in points))
+    ramp_width = time.place(ramp_seconds, 0, _RIGHT - _LEFT)
+    parts = [
+        f'<rect x="{_LEFT}" y="{_TOP}" width="{ramp_width}" height="{_BOTTOM - _TOP}"/>',
+        *_grid(time, values),
+        *(_line(index, points, time, values) for index, points in enumerate(series.values())),
+    ]
+    legend = "".join(
+        f'<span class="{_colour(index)}">{html.escape(name)}</span>'
+        for index, name in enumerate(series)
+    )
+    return (
+        f"<figure><figcaption>{html.escape(title)}</figcaption>"
+        f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{html.escape(title)}">'
+        f'{"".join(parts)}</svg><p class="legend">{legend}</p></figure>'
+    )
+
+
+def _grid(time: Axis, values: Axis) -> Iterator[str]:
+    for tick in values.ticks:
+        y = values.place(tick, _BOTTOM, _TOP)
+        yield f'<line x1="{_LEFT}" x2="{_RIGHT}" y1="{y}" y2="{y}"/>'
+        yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{number(tick)}</text>'
+    for tick in time.ticks:
+        x = time.place(tick, _LEFT, _RIGHT)
+        yield f'<text x="{x}" y="{_BOTTOM + 18}" text-anchor="middle">{number(tick)} s</text>'
+
+
+def _line(index: int, points: Points, time: Axis, values: Axis) -> str:
+    placed = [(time.place(x, _LEFT, _RIGHT), values.place(y, _BOTTOM, _TOP)) for x, y in points]
+    path = " ".join(f"{x},{y}" for x, y in placed)
+    dotted = placed if len(placed) <= _MOST_DOTTED else []
+    dots = "".join(f'<circle cx="{x}" cy="{y}" r="1.8"/>' for x, y in dotted)
+    return f'<g class="{_colour(index)}"><polyline points="{path}"/>{dots}</g>'
+
+
+def _colour(index: int) -> str:
+    return f"c{index % _COLOURS}"

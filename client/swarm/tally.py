@@ -1,0 +1,171 @@
+"""Adds the workers' samples up into a report."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+import attrs
+
+from portalspace.actors.errors import Error
+from portalspace.actors.snapshot import Traffic
+from portalspace.swarm.children import unpack_error
+from portalspace.swarm.ledger import Census
+from portalspace.swarm.plan import Plan
+from portalspace.swarm.report import Moment, Report, Stage
+from portalspace.swarm.sample import Sample, total
+from portalspace.swarm.thresholds import judge
+from portalspace.swarm.timings import Spread, Timings
+
+SATURATED_MS = 50.0
+MOST_MOMENTS = 1200
+"""Past this the timeline is halved, and goes on at half the rate."""
+
+_MIB = 1 << 20
+
+
+class Tally:
+    def __init__(self, plan: Plan, limits: Mapping[str, float]) -> None:
+        self.plan = plan
+        self.stage: Stage = "ramp"
+        self.interrupted = False
+        self.error: Error | None = None
+        self.seconds = {"ramp": 0.0, "hold": 0.0}
+        self.census = Census()
+        self._limits = limits
+        self._started_at = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        self._latest: Sequence[Sample] = ()
+        self._latencies = Timings()
+        self._lateness = {"ramp": Timings(), "hold": Timings()}
+        self._steady = _Steady()
+        self._timeline = _Timeline()
+
+    def add(self, samples: Sequence[Sample], seconds: float) -> None:
+        """Takes one sample from each worker, `seconds` after the last ones."""
+        before, self._latest = self.census, samples
+        for sample in samples:
+            self._latencies.add(sample.latencies)
+        census = self.census = total(Census, (sample.census for sample in samples))
+        self.seconds[self.stage] += seconds
+        for sample in samples:
+            self._lateness[self.stage].add(sample.lateness)
+        cores = sum(sample.cpu_seconds / sample.seconds for sample in samples if sample.seconds)
+        rss = sum(sample.rss for sample in samples)
+        self._timeline.add(samples, sum(self.seconds.values()), census, cores, rss)
+        if self.stage == "hold" and before.in_world == census.in_world == census.entered:
+            self._steady.add(seconds, census.in_world, cores, rss)
+        if self.stage == "ramp" and not any(sample.ramping for sample in samples):
+            self.stage = "hold"
+            if not census.entered:
+                self.error = unpack_error(next(filter(None, (s.login_error for s in samples))))
+
+    def finish(self, samples: Sequence[Sample]) -> None:
+        """Takes the samples from after the log-off, whose counts of traffic are complete."""
+        self.stage = "done"
+        if len(samples) >= len(self._latest):
+            self._latest = samples
+
+    def report(self) -> Report:
+        traffic = total(Traffic, (sample.traffic for sample in self._latest))
+        lateness = {stage: timings.spreads() for stage, timings in self._lateness.items()}
+        report = Report(
+            started_at=self._started_at,
+            plan=self.plan,
+            stage=self.stage,
+            interrupted=self.interrupted,
+            error=str(self.error) if self.error else None,
+            ramp_seconds=round(self.seconds["ramp"], 2),
+            held_seconds=round(self.seconds["hold"], 2),
+            **attrs.asdict(self.census),
+            rss_mib_per_client=self._steady.rss_mib,
+            core_percent_per_client=self._steady.core_percent,
+            latency_ms=self._latencies.spreads(),
+            failed_actions=_added(sample.failed_actions for sample in self._latest),
+            scheduler_lateness_ms=lateness["hold"].get("timers"),
+            queue_wait_ms=lateness["hold"].get("messages"),
+            traffic=traffic,
+            loss_percent={
+                "inbound": _percent(traffic.retransmissions_received, traffic.datagrams_received),
+                "outbound": _percent(traffic.retransmissions_sent, traffic.datagrams_sent),
+            },
+            errors=_added(sample.errors for sample in self._latest),
+            warnings=_saturation(lateness),
+            timeline=list(self._timeline.moments),
+        )
+        return judge(report, self._limits)
+
+
+class _Steady:
+    """The cost of a client while all that have entered are in the world."""
+
+    def __init__(self) -> None:
+        self.rss_mib: float | None = None
+        self.core_percent: float | None = None
+        self._client_seconds = self._cpu_seconds = 0.0
+
+    def add(self, seconds: float, clients: int, cores: float, rss: int) -> None:
+        self._client_seconds += clients * seconds
+        self._cpu_seconds += cores * seconds
+        if self._client_seconds:
+            self.core_percent = round(100 * self._cpu_seconds / self._client_seconds, 5)
+            self.rss_mib = max(self.rss_mib or 0.0, round(rss / _MIB / clients, 4))
+
+
+class _Timeline:
+    def __init__(self) -> None:
+        self.moments: list[Moment] = []
+        self._stride, self._count = 1, 0
+
+    def add(
+        self, samples: Sequence[Sample], seconds: float, census: Census, cores: float, rss: int
+    ) -> None:
+        timings = Timings()
+        for sample in samples:
+            timings.add(sample.latencies | sample.lateness)
+        moment = Moment(
+            seconds=round(seconds, 2),
+            in_world=census.in_world,
+            drops=census.drops,
+            core_percent=round(100 * cores, 1),
+            rss_mib=round(rss / _MIB, 1),
+            p99_ms={name: spread.p99 for name, spread in timings.spreads().items()},
+        )
+        if self._count % self._stride:
+            moment = _worse_of(self.moments.pop(), moment)
+        elif len(self.moments) == MOST_MOMENTS:
+            self.moments = list(map(_worse_of, self.moments[::2], self.moments[1::2]))
+            self._stride *= 2
+        self.moments.append(moment)
+        self._count += 1
+
+
+def _worse_of(earlier: Moment, later: Moment) -> Moment:
+    """So that no spike or dip is lost from a long run."""
+    return attrs.evolve(
+        later,
+        in_world=min(earlier.in_world, later.in_world),
+        core_percent=max(earlier.core_percent, later.core_percent),
+        rss_mib=max(earlier.rss_mib, later.rss_mib),
+        p99_ms=earlier.p99_ms
+        | {name: max(ms, earlier.p99_ms.get(name, 0.0)) for name, ms in later.p99_ms.items()},
+    )
+
+
+def _saturation(lateness: Mapping[str, Mapping[str, Spread]]) -> list[str]:
+    advice = {
+        "ramp": "so login times include its own delay. Lower --ramp or add --processes",
+        "hold": "so latencies include its own delay. Add --processes or use fewer clients",
+    }
+    return [
+        f"The load generator was saturated during the {stage}: it ran {late:.0f} ms late at the "
+        f"99th percentile, {advice[stage]}."
+        for stage, spreads in lateness.items()
+        if (late := max((spread.p99 for spread in spreads.values()), default=0.0)) > SATURATED_MS
+    ]
+
+
+def _added(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    return dict(sum(map(Counter, counts), Counter[str]()).most_common())
+
+
+def _percent(part: int, whole: int) -> float:
+    return round(100 * part / whole, 2) if whole else 0.0

@@ -1,0 +1,88 @@
+"""A process that runs one crowd, and measures itself when asked."""
+
+import gc
+import time
+from typing import Any
+
+import attrs
+import psutil
+import trio
+
+from portalspace.actors.snapshot import Traffic
+from portalspace.addresses import ServerAddress
+from portalspace.background import open_background
+from portalspace.running import Runtime
+from portalspace.runtime import ManualDispatcher
+from portalspace.swarm.behaviours import find_behaviour
+from portalspace.swarm.children import Parent, pack_error, serve_parent
+from portalspace.swarm.crowd import Crowd
+from portalspace.swarm.descriptors import allow_sockets
+from portalspace.swarm.lateness import watch_lateness
+from portalspace.swarm.plan import Plan
+from portalspace.swarm.sample import Sample, total
+from portalspace.world.geometry import Geometry
+
+
+class Gauge:
+    def __init__(self, crowd: Crowd, runtime: Runtime) -> None:
+        assert isinstance(runtime.dispatcher, ManualDispatcher)
+        self._crowd, self._lateness = crowd, watch_lateness(runtime.dispatcher)
+        self._time, self._cpu_time = trio.current_time(), time.process_time()
+
+    def read(self) -> Sample:
+        crowd, ledger = self._crowd, self._crowd.ledger
+        then, cpu_then = self._time, self._cpu_time
+        self._time, self._cpu_time = trio.current_time(), time.process_time()
+        return Sample(
+            ramping=crowd.ramping,
+            login_error=pack_error(crowd.login_error) if crowd.login_error else None,
+            census=attrs.evolve(ledger.census),
+            traffic=total(Traffic, (client.traffic for client in crowd.clients)),
+            failed_actions=dict(ledger.failed_actions),
+            errors=dict(ledger.errors),
+            latencies=ledger.latencies.take(),
+            lateness=self._lateness.take(),
+            seconds=self._time - then,
+            cpu_seconds=self._cpu_time - cpu_then,
+            rss=psutil.Process().memory_info().rss,
+        )
+
+
+async def _work(parent: Parent, orders: dict[str, Any]) -> None:
+    """After its orders it is given the server, then asked for each "sample", then to "stop"."""
+    plan = Plan(**orders["plan"])
+    allow_sockets(plan.clients)
+    behaviour = find_behaviour(plan.behaviour, plan.seed)
+    async with Runtime(dats=plan.dats, geometry=_terrain(plan)) as runtime:
+        parent.answer("ready")
+        server = ServerAddress.parse(await parent.questions.receive())
+        crowd = Crowd(runtime, server, plan, orders["password"], behaviour)
+        gauge = Gauge(crowd, runtime)
+        parent.answer("started")
+        async with open_background() as background:
+            background.start(crowd.run)
+            background.start(_settle_memory, crowd)
+            while await parent.questions.receive() == "sample":
+                parent.answer(attrs.asdict(gauge.read()))
+        await crowd.log_off()
+        parent.answer(attrs.asdict(gauge.read()))
+
+
+async def _settle_memory(crowd: Crowd) -> None:
+    """A full collection of thousands of clients takes seconds. What the ramp builds is left out."""
+    while crowd.ramping:
+        await trio.sleep(0.2)
+        gc.collect()
+        gc.freeze()
+
+
+def _terrain(plan: Plan) -> Geometry | None:
+    if plan.server is not None:
+        return None
+    from portalspace.sandbox import GEOMETRY
+
+    return GEOMETRY
+
+
+if __name__ == "__main__":
+    serve_parent(_work)
