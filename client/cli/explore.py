@@ -10,11 +10,13 @@ from pathlib import Path
 
 import attrs
 import click
+import trio
 
+import portalspace
 from portalspace.actors.errors import ConfigError
 from portalspace.cli import findings
-from portalspace.cli.common import Number, json_option, load_named
-from portalspace.cli.output import print_json, say
+from portalspace.cli.common import Number, json_option, load_named, run_until_stopped
+from portalspace.cli.output import complain, print_json, say
 from portalspace.runtime import search
 from portalspace.runtime.search.batches import Workers
 from portalspace.runtime.search.explorer import STRATEGIES, schedule_limit
@@ -66,6 +68,7 @@ MOST_JOBS = 61
 )
 @click.option("--replay", "file", metavar="FILE", help="Repeat a saved schedule, and draw it.")
 @click.option("--mermaid", is_flag=True, help="Draw in Mermaid.")
+@click.option("--view", is_flag=True, help="With --replay, step through it in the browser.")
 @json_option
 def explore(
     names: Sequence[str],
@@ -78,6 +81,7 @@ def explore(
     folder: Path,
     file: str | None,
     mermaid: bool,
+    view: bool,
     as_json: bool,
 ) -> int:
     """Searches the orders in which messages can arrive for one that breaks an invariant.
@@ -86,7 +90,9 @@ def explore(
     A failure is shrunk, saved and drawn, and the exit code is 1.
     """
     if file is not None:
-        return _replay(file, names, mermaid, as_json)
+        return _replay(file, names, mermaid, view, as_json)
+    if view:
+        raise click.UsageError("--view shows a saved schedule, so it needs --replay FILE.")
     scenarios = {name: find_scenario(name) for name in map(_spelled, names)} or _built_in()
     if listing:
         _list(scenarios, as_json)
@@ -145,7 +151,7 @@ class _Survey:
             yield report
 
 
-def _replay(file: str, names: Sequence[str], mermaid: bool, as_json: bool) -> int:
+def _replay(file: str, names: Sequence[str], mermaid: bool, view: bool, as_json: bool) -> int:
     """A name, if given, stands in for the file's own, as when a scenario has moved."""
     if len(names) > 1:
         raise click.UsageError("--replay takes at most one scenario.")
@@ -165,7 +171,15 @@ def _replay(file: str, names: Sequence[str], mermaid: bool, as_json: bool) -> in
         print_json(findings.replay_as_json(playback, mermaid, time.process_time() - began))
     else:
         findings.draw(playback, mermaid)
+    if view:
+        run_until_stopped(lambda: _watch(playback))
     return 1 if playback.violation else 0
+
+
+async def _watch(playback: search.Playback) -> None:
+    async with portalspace.view(playback) as viewer:
+        complain(f"Step through it at {viewer.url}  (Ctrl-C stops)")
+        await trio.sleep_forever()
 
 
 def _list(scenarios: Mapping[str, type[search.Scenario]], as_json: bool) -> None:

@@ -118,10 +118,10 @@ def describe_inventory(snapshot: Snapshot) -> list[Json]:
     shelves = []
     if vendor := character.vendor:
         wares = [_item(w.guid, 0, w.description, f"{w.price:,}") for w in vendor.wares]
-        shelves.append(_shelf("For sale", "double click to buy", wares))
+        shelves.append(_shelf("For sale", vendor.currency, wares))
     if box := world.entities.get(character.open_container or 0):
         inside = [_row(item) for item in possessions.contents(world, box.guid)]
-        shelves.append(_shelf(box.name, "double click to take", inside))
+        shelves.append(_shelf(box.name, "open", inside))
     packed = [
         _row(item, nested=item is not outer)
         for outer in sorted(possessions.contents(world, world.player_guid), key=possessions.is_pack)

@@ -51,7 +51,7 @@ for (const [id, keys, destination] of moves) {
 
 document.title = `${scenario} · portalspace`;
 fill(byId("scenario"), scenario);
-fill(byId("size"), `${steps.length} steps, seed ${seed}`);
+fill(byId("seed"), `seed ${seed}`);
 byId("verdict").classList.toggle("broken", Boolean(violation));
 fill(
   byId("verdict"),

@@ -1,4 +1,4 @@
-// Looks straight down, north up. `scale` is CSS pixels to the metre.
+// Looks straight down, north up. `scale` is CSS pixels to the metre, `density` device pixels to each.
 
 const WIDEST = 1;
 const CLOSEST = 64;
@@ -13,9 +13,14 @@ export class Camera {
   y = 0;
   width = 0;
   height = 0;
+  density = 1;
   scale = 12;
   following = true;
   #wantedScale = this.scale;
+
+  get zooming() {
+    return this.scale !== this.#wantedScale;
+  }
 
   cutTo({ x, y }) {
     Object.assign(this, { x, y, following: true });
@@ -45,12 +50,17 @@ export class Camera {
     this.#wantedScale = Math.max(WIDEST, Math.min(CLOSEST, this.#wantedScale * factor));
   }
 
+  /** The nearest edge of a device pixel. An image put there is copied, and not resampled. */
+  snap(pixels) {
+    return Math.round(pixels * this.density) / this.density;
+  }
+
   screenX(east) {
-    return this.width / 2 + (east - this.x) * this.scale;
+    return this.snap(this.width / 2 - this.x * this.scale) + east * this.scale;
   }
 
   screenY(north) {
-    return this.height / 2 - (north - this.y) * this.scale;
+    return this.snap(this.height / 2 + this.y * this.scale) - north * this.scale;
   }
 
   toWorld({ x, y }) {

@@ -19,31 +19,27 @@ export const KINDS = {
   corpse: { colour: "#b9b2a6", rank: 3, size: 0.85, body: "M-6 8v-10a6 6 0 0 1 12 0v10z", line: "M0-4v8M-3-1h6" },
   container: { colour: "#d3a46b", rank: 3, size: 0.9, body: "M-8 6v-8q0-4 4-4h8q4 0 4 4v8z", line: "M-8-.5h16M0-2v4" },
   item: { colour: "#f1ede2", rank: 2, size: 0.6, body: "M0-8L8 0L0 8L-8 0z" },
-  door: { colour: "#c9a06a", rank: 1, size: 1.2, turns: true, body: "M-10-2h20v4h-20z" },
+  door: { colour: "#c9a06a", rank: 0, size: 1.2, turns: true, body: "M-10-2h20v4h-20z" },
   fixture: { colour: "#aeb4bb", rank: 1, size: 0.55, body: "M-7-7h14v14h-14z" },
   projectile: { colour: "#ffd9a0", rank: 0, size: 0.8, turns: true, glows: true, body: "M0-10L3-3L0 10L-3-3z" },
 };
 
-/** Half the side of a sprite, in the shapes' units: room for the glow. */
-const REACH = 20;
 const POINTER = new Path2D("M0-14L4.5-8.5Q0-11-4.5-8.5z");
+const SECTOR = 6;
+const SPRITES_KEPT = 2000;
 const sprites = new Map();
 
-function paint(kind, pixelsPerUnit, layer) {
-  const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = Math.ceil(2 * REACH * pixelsPerUnit);
-  const context = canvas.getContext("2d");
-  context.setTransform(pixelsPerUnit, 0, 0, pixelsPerUnit, canvas.width / 2, canvas.width / 2);
-  Object.assign(context, { fillStyle: kind.colour, strokeStyle: OUTLINE, lineJoin: "round", lineCap: "round" });
-  layer(context, kind, pixelsPerUnit);
-  return canvas;
+function paintPointer(context) {
+  context.lineWidth = 2;
+  context.stroke(POINTER);
+  context.fill(POINTER);
 }
 
-function body(context, kind, pixelsPerUnit) {
+function paintBody(context, kind, radius) {
   const shape = new Path2D(kind.body);
   context.save();
   context.shadowColor = kind.glows ? kind.colour : "#000a";
-  context.shadowBlur = (kind.glows ? 9 : 3) * pixelsPerUnit;
+  context.shadowBlur = (kind.glows ? 0.9 : 0.3) * radius;
   context.lineWidth = 2.6;
   context.stroke(shape);
   if (kind.glows) context.fill(shape);
@@ -55,38 +51,38 @@ function body(context, kind, pixelsPerUnit) {
   if (kind.mark) context.fill(new Path2D(kind.mark));
 }
 
-function sprite(name, pixelsPerUnit, heading) {
+/** `radius` is in device pixels, and `reach` is half the canvas's side, in radii. */
+function paint(kind, radius, reach, heading = null) {
+  const canvas = document.createElement("canvas");
+  canvas.width = canvas.height = 2 * Math.ceil(reach * radius);
+  const context = canvas.getContext("2d");
+  context.setTransform(radius / 10, 0, 0, radius / 10, canvas.width / 2, canvas.width / 2);
+  Object.assign(context, { fillStyle: kind.colour, strokeStyle: OUTLINE, lineJoin: "round", lineCap: "round" });
+  context.save();
+  context.rotate((heading * Math.PI) / 180);
+  if (kind.faces && heading !== null) paintPointer(context);
+  if (!kind.turns) context.restore();
+  paintBody(context, kind, radius);
+  return canvas;
+}
+
+function sprite(name, radius, heading) {
   const kind = KINDS[name];
-  const sector = kind.faces || kind.turns ? Math.round(heading / 5 + 72) % 72 : 0;
-  const key = `${name} ${pixelsPerUnit} ${sector}`;
+  const angle = kind.faces || kind.turns ? (Math.round(heading / SECTOR) * SECTOR) % 360 : 0;
+  const key = `${name} ${radius} ${angle}`;
   if (!sprites.has(key)) {
-    if (sprites.size > 2000) sprites.clear();
-    const made = paint(kind, pixelsPerUnit, (context) => {
-      context.save();
-      context.rotate((sector * 5 * Math.PI) / 180);
-      if (kind.faces) {
-        context.lineWidth = 2;
-        context.stroke(POINTER);
-        context.fill(POINTER);
-        context.restore();
-      }
-      body(context, kind, pixelsPerUnit);
-    });
-    sprites.set(key, made);
+    if (sprites.size >= SPRITES_KEPT) sprites.clear();
+    sprites.set(key, paint(kind, radius, kind.glows ? 2 : 1.5, angle));
   }
   return sprites.get(key);
 }
 
-/** `radius` is in CSS pixels, and `density` is device pixels to each. */
-export function drawGlyph(context, name, x, y, radius, heading, density) {
-  const image = sprite(name, Math.round(radius * density) / 10, ((heading % 360) + 360) % 360);
-  const side = image.width / density;
-  context.drawImage(image, x - side / 2, y - side / 2, side, side);
+export function drawGlyph(context, camera, { kind, x, y, radius, figure }) {
+  const image = sprite(kind, Math.round(radius * camera.density), ((figure.heading % 360) + 360) % 360);
+  const side = image.width / camera.density;
+  // The camera follows the player, who would tremble if held to whole pixels.
+  const [left, top] = kind === "self" ? [x, y] : [camera.snap(x), camera.snap(y)];
+  context.drawImage(image, left - side / 2, top - side / 2, side, side);
 }
 
-export function portrait(name) {
-  return paint(KINDS[name], 2, (context, kind) => {
-    context.scale(1.3, 1.3);
-    body(context, kind, 2);
-  });
-}
+export const portrait = (name) => paint(KINDS[name], 26, 1.5);

@@ -3,9 +3,11 @@
 const FONT = '600 11.5px system-ui, "Segoe UI", "Liberation Sans", sans-serif';
 const HEIGHT = 16;
 const WIDEST = 220;
-const MOST_SHOWN = 60;
+const MOST_SHOWN = 36;
+const MOST_NAMESAKES = 4;
 const SPRITES_KEPT = 1000;
 const FADE_MS = 160;
+const REST_MS = 1200;
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
@@ -22,32 +24,42 @@ function places({ x, y, radius }, width) {
 
 export class Labels {
   #sprites = new Map();
-  /** A label keeps its side while it can, and fades, so that a crowd does not flicker. */
+  /** Against flicker, a label keeps its side while it can, fades, and rests once crowded out. */
   #states = new WeakMap();
 
   /** `marks` come most important first. A `favoured` one is named even on top of others' glyphs. */
-  draw(context, marks, density, elapsed) {
-    const named = marks.slice(0, 2 * MOST_SHOWN);
+  draw(context, camera, marks, elapsed) {
+    const { density } = camera;
+    const named = marks.slice(0, 3 * MOST_SHOWN);
     const glyphs = named.map(({ x, y, radius }) => {
       const half = radius * 0.8;
       return { x: x - half, y: y - half, width: 2 * half, height: 2 * half };
     });
     const taken = [];
     for (const mark of named) {
-      const state = this.#states.get(mark.figure) ?? { side: 0, opacity: 0 };
+      const state = this.#states.get(mark.figure) ?? { side: 0, opacity: 0, rest: 0 };
       this.#states.set(mark.figure, state);
+      const namesakes = taken.filter(({ name }) => name === mark.figure.name).length;
+      const hasRoom = taken.length < MOST_SHOWN && namesakes < MOST_NAMESAKES;
+      state.rest -= elapsed;
+      const isWanted = mark.favoured || (mark.worthNaming && hasRoom && state.rest <= 0);
+      if (!isWanted && !state.opacity) continue;
       const image = this.#sprite(mark.figure.name, mark.colour, density);
       const boxes = places(mark, image.width / density);
-      const isFree = (side) =>
-        !taken.some((box) => overlap(box, boxes[side])) &&
-        (mark.favoured || !glyphs.some((box) => overlap(box, boxes[side])));
-      const side = mark.worthNaming && taken.length < MOST_SHOWN ? [state.side, 0, 1, 2, 3].find(isFree) : undefined;
-      if (side !== undefined) taken.push(boxes[(state.side = side)]);
+      const clearOf = (others) => (side) => !others.some((box) => overlap(box, boxes[side]));
+      const sides = isWanted ? [state.side, 0, 1, 2, 3].filter(clearOf(taken)) : [];
+      const side = sides.find(clearOf(glyphs)) ?? (mark.favoured ? sides[0] : undefined);
+      if (side !== undefined) {
+        state.side = side;
+        taken.push({ ...boxes[side], name: mark.figure.name });
+      } else if (isWanted) {
+        state.rest = REST_MS;
+      }
       state.opacity = Math.max(0, Math.min(1, state.opacity + (side === undefined ? -elapsed : elapsed) / FADE_MS));
       if (!state.opacity) continue;
       const { x, y, width } = boxes[state.side];
       context.globalAlpha = state.opacity * mark.opacity;
-      context.drawImage(image, Math.round(x * density) / density, Math.round(y * density) / density, width, image.height / density);
+      context.drawImage(image, camera.snap(x), camera.snap(y), width, image.height / density);
     }
     context.globalAlpha = 1;
   }

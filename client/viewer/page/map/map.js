@@ -14,7 +14,7 @@ const LONGEST_STEP = 20;
 const LIFT_MS = 110;
 const VEIL_MS = 600;
 /** Pixels to the metre below which lesser things go unnamed. */
-const DETAIL_SCALE = 9;
+const DETAIL_SCALE = 7;
 
 export class WorldMap {
   camera = new Camera();
@@ -76,11 +76,11 @@ export class WorldMap {
 
   #fit() {
     const { canvas, camera } = this;
-    this.density = devicePixelRatio;
-    [camera.width, camera.height] = [innerWidth, innerHeight];
-    const [width, height] = [innerWidth, innerHeight].map((side) => Math.round(side * this.density));
+    const density = devicePixelRatio;
+    Object.assign(camera, { width: innerWidth, height: innerHeight, density });
+    const [width, height] = [innerWidth, innerHeight].map((side) => Math.round(side * density));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    this.context.setTransform(this.density, 0, 0, this.density, 0, 0);
+    this.context.setTransform(density, 0, 0, density, 0, 0);
   }
 
   #aim(player, elapsed) {
@@ -109,15 +109,15 @@ export class WorldMap {
       this.#rooms.survey(scene.figures.values(), landblock);
       this.#rooms.draw(context, camera, scene.player);
     } else if (ground === "terrain") {
-      if (!this.terrain.sharp) drawPlain(context, camera);
-      this.terrain.draw(context, camera, this.density);
+      this.#drawNight();
+      this.terrain.draw(context, camera);
     } else {
       drawPlain(context, camera);
     }
   }
 
   #drawFigures(now, elapsed) {
-    const { context, camera, density } = this;
+    const { context, camera } = this;
     const { course, selection, lift } = this.scene.state;
     const hovered = this.pointer && this.figureAt(this.pointer);
     this.canvas.classList.toggle("over-something", Boolean(hovered));
@@ -135,9 +135,9 @@ export class WorldMap {
       drawShadow(context, self, this.#lift * camera.scale);
       self.y -= this.#lift * camera.scale;
     }
-    for (const { kind, x, y, radius, figure, opacity } of marks.toReversed()) {
-      context.globalAlpha = opacity;
-      drawGlyph(context, kind, x, y, radius, figure.heading, density);
+    for (const mark of marks.toReversed()) {
+      context.globalAlpha = mark.opacity;
+      drawGlyph(context, camera, mark);
     }
     context.globalAlpha = 1;
     for (const [guid, colour] of [[course.target, "#ffb35c"], [selection?.guid, "#fff"]]) {
@@ -146,7 +146,7 @@ export class WorldMap {
       drawRing(context, mark, colour, now);
       mark.radius += 6;
     }
-    this.#labels.draw(context, marks, density, elapsed);
+    this.#labels.draw(context, camera, marks, elapsed);
     this.remarks.draw(context, markOf, now);
   }
 
@@ -168,7 +168,7 @@ export class WorldMap {
         figure, kind, colour, x, y, favoured,
         radius: unit * size,
         opacity: faint ? 0.35 : 1,
-        worthNaming: favoured || (!faint && rank > (camera.scale < DETAIL_SCALE ? 3 : 0) && kind !== "door"),
+        worthNaming: !faint && rank > (camera.scale < DETAIL_SCALE ? 3 : 0),
         weight: (rank + 10 * favoured - 10 * faint) * 1000 - Math.hypot(figure.x - player.x, figure.y - player.y),
       });
     }

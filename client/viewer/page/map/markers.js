@@ -1,6 +1,9 @@
 // What is drawn on the ground: the player's trail, shadow and course, and rings around targets.
 
-const TRAIL_POINTS = 160;
+import { mix } from "./noise.js";
+
+const LONGEST_STRIDE = 20;
+const TRAIL_POINTS = 100;
 const TRAIL_SPACING = 1.2;
 const TURN = 2 * Math.PI;
 
@@ -17,9 +20,14 @@ export class Trail {
   }
 
   draw(context, camera, { x, y }) {
-    const last = this.#points.at(-1);
-    if (!last || Math.hypot(x - last.x, y - last.y) > TRAIL_SPACING) {
-      this.#points = [...this.#points.slice(1 - TRAIL_POINTS), { x, y }];
+    const last = this.#points.at(-1) ?? { x, y };
+    const gap = Math.hypot(x - last.x, y - last.y);
+    if (!this.#points.length || gap > LONGEST_STRIDE) this.#points = [{ x, y }];
+    else if (gap > TRAIL_SPACING) {
+      for (let along = TRAIL_SPACING; along < gap; along += TRAIL_SPACING) {
+        this.#points.push({ x: mix(last.x, x, along / gap), y: mix(last.y, y, along / gap) });
+      }
+      this.#points = this.#points.slice(-TRAIL_POINTS);
     }
     context.fillStyle = "#fff3d0";
     this.#points.forEach((point, index) => {

@@ -112,7 +112,7 @@ class Tile {
     }
     this.#shade(east, north, x, isCliff(this.cliffs, x + patchy * 3 + fine, y + broad * 4 + fine));
     paint.light(speck * 0.05);
-    this.#flood(east, north, this.wetness.at(x) + broad * 0.1 + patchy * 0.03);
+    this.#flood(east, north, this.wetness.at(x) + noise(east, north, 34) * 0.4 + broad * 0.16 + patchy * 0.03);
   }
 
   #shade(east, north, x, cliff) {

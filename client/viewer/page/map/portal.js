@@ -3,15 +3,13 @@
 import { grain } from "./noise.js";
 
 const STREAKS = 130;
+const GLOW = ["#f3e9ff", "#d3b8fa", "#9a70e4", "#5f3dae", "#352170", "#1b1240", "#0b0819"];
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function drawPortalSpace(context, { width, height }, opacity, now) {
   const [x, y, reach] = [width / 2, height * 0.45, Math.hypot(width, height) / 2];
   const glow = context.createRadialGradient(x, y, 0, x, y, reach);
-  glow.addColorStop(0, "#e6d4ff");
-  glow.addColorStop(0.04, "#8f62e0");
-  glow.addColorStop(0.25, "#34206b");
-  glow.addColorStop(1, "#0b0819");
+  GLOW.forEach((colour, index) => glow.addColorStop((index / (GLOW.length - 1)) ** 2.2, colour));
   context.save();
   Object.assign(context, { globalAlpha: opacity, fillStyle: glow, lineCap: "round" });
   context.fillRect(0, 0, width, height);

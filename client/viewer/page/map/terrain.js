@@ -21,6 +21,12 @@ function keep(cache, key, value, limit) {
   cache.delete(oldest);
 }
 
+function resize(source, side) {
+  const canvas = new OffscreenCanvas(side, side);
+  canvas.getContext("2d", { alpha: false }).drawImage(...source, 0, 0, side, side);
+  return canvas.transferToImageBitmap();
+}
+
 export class Terrain {
   /** Landblocks in view that the viewer has not sent yet. */
   missing = [];
@@ -28,6 +34,8 @@ export class Terrain {
   sharp = false;
   #landblocks = new Map();
   #tiles = new Map();
+  /** The tiles on the screen, each resampled once to the size that it is drawn at. */
+  #fitted = new Map();
   #painting = new Set();
   #painter = new Worker(new URL("painter.js", import.meta.url), { type: "module" });
 
@@ -38,7 +46,7 @@ export class Terrain {
   }
 
   clear() {
-    for (const each of [this.#landblocks, this.#tiles, this.#painting]) each.clear();
+    for (const each of [this.#landblocks, this.#tiles, this.#fitted, this.#painting]) each.clear();
   }
 
   learn(landblocks) {
@@ -46,12 +54,13 @@ export class Terrain {
     this.missing = this.missing.filter((id) => !this.#landblocks.has(id));
   }
 
-  draw(context, camera, density) {
+  draw(context, camera) {
+    const { density } = camera;
     const wanted = Math.log2((camera.scale * Math.min(density, 1.5) * LANDBLOCK) / TILE_PIXELS);
     const level = Math.max(0, Math.min(DEEPEST_LEVEL, Math.ceil(wanted - 0.25)));
     const size = LANDBLOCK / 2 ** level;
-    // Edges on whole pixels leave no seams.
-    const snap = (pixels) => Math.round(pixels * density) / density;
+    const side = Math.ceil(size * camera.scale * density);
+    const [wereFitted, fitted] = [this.#fitted, new Map()];
     const missing = new Set();
     this.sharp = true;
     for (const [column, row] of camera.squaresInView(size)) {
@@ -67,11 +76,17 @@ export class Terrain {
       }
       this.#order(ground, 0, east, north);
       this.#order(ground, level, column, row);
-      const [left, right] = [column, column + 1].map((edge) => snap(camera.screenX(edge * size)));
-      const [bottom, top] = [row, row + 1].map((edge) => snap(camera.screenY(edge * size)));
-      const source = this.#best(level, column, row);
-      if (source) context.drawImage(...source, left, top, right - left, bottom - top);
+      let source = this.#best(level, column, row);
+      if (!source) continue;
+      if (!camera.zooming) {
+        const key = `${keyOf(level, column, row)} ${side} ${source.at(-1)}`;
+        fitted.set(key, wereFitted.get(key) ?? resize(source, side));
+        source = [fitted.get(key)];
+      }
+      const corner = [camera.screenX(column * size), camera.screenY((row + 1) * size)];
+      context.drawImage(...source, ...corner.map((edge) => camera.snap(edge)), side / density, side / density);
     }
+    this.#fitted = fitted;
     this.missing = [...missing].slice(0, LANDBLOCKS_PER_FRAME);
   }
 
