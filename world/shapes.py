@@ -1,5 +1,6 @@
 """The volumes by which bodies collide."""
 
+import functools
 from typing import NamedTuple
 
 import attrs
@@ -66,6 +67,7 @@ class Setup:
     step_up: float
     step_down: float
 
+    @functools.lru_cache(1024)  # noqa: B019 (a Setup is small, and lives long)
     def shape(self, scale: float = 1.0) -> Shape:
         return Shape(
             tuple(Sphere(s.centre.scaled(scale), s.radius * scale) for s in self.spheres),

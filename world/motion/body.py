@@ -15,6 +15,7 @@ from portalspace.world.motion.stride import Stride
 from portalspace.world.motion.targets import Sighting, TargetManager, TargetStatus
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Shape
+from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO, Vec3
 
 # The bits of the server's physics state that bear on movement.
@@ -247,7 +248,7 @@ class Body:
 
     def feel_ground(self, position: Position) -> None:
         """The server says that there is something to stand on at `position`."""
-        self.footing = Footing.at(self.surroundings.geometry, self.shape, position)
+        self.footing = shared(Footing.at(self.surroundings.geometry, self.shape, position))
 
     def push(self, velocity: Vec3) -> None:
         """Sets its velocity, in the world's axes. The ground absorbs all but a lift."""
