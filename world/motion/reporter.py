@@ -21,10 +21,15 @@ class Reporter:
         self._position = body.position
         self._plane: Vec3 | None = body.footing.normal
         self._reported_at = -math.inf
+        self._is_in_doubt = False
 
     @property
     def owes_position(self) -> bool:
-        return self._body.position != self._position
+        return self._is_in_doubt or self._body.position != self._position
+
+    def doubt_position(self) -> None:
+        """The server may have the body elsewhere, so one report is owed even at a standstill."""
+        self._is_in_doubt = True
 
     def forget_state(self) -> None:
         """Makes the player's next state news, whatever it is."""
@@ -34,6 +39,7 @@ class Reporter:
         """The server knows where the body is now."""
         body = self._body
         self._position, self._reported_at = body.position, body.clock.now
+        self._is_in_doubt = False
         self._plane = body.footing.normal if body.on_walkable else None
 
     def state(

@@ -45,7 +45,7 @@ class Space:
         self._abilities: Abilities | None = None
         self._moved: dict[int, Body] = {}
         self._news: list[Output] = []
-        self._poses_are_due = self._player_stirred = False
+        self._poses_are_due = self._player_stirred = self._had_player = False
 
     def __len__(self) -> int:
         return len(self._bodies)
@@ -88,6 +88,10 @@ class Space:
         self._controller = controller
         with self._changing(controller.body, now):
             controller.reporter.accept_position()
+            if self._had_player:
+                # The last one's reports may reach the server late, and ACE ignores their stamps.
+                controller.reporter.doubt_position()
+            self._had_player = True
             if self._abilities:
                 controller.set_abilities(self._abilities)
             self._look_for_target()

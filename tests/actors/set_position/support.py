@@ -2,6 +2,7 @@
 
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.hosts.host import Host
+from portalspace.actors.protocol.lifetime import Transmit
 from portalspace.actors.protocol.placement import Ended
 from portalspace.runtime import SimulatedDispatcher, Trace
 from portalspace.testing.scenarios.offline import Offline
@@ -14,7 +15,7 @@ class Bench(Offline):
     def __init__(self, ground=None):
         super().__init__(SimulatedDispatcher(), seed=0)
         self._ground = ground or Meadow()
-        self.failures, self.endings = [], []
+        self.failures, self.endings, self.sent = [], [], []
         self.dispatcher.on_failure = self.failures.append
         self.build()
 
@@ -27,7 +28,9 @@ class Bench(Offline):
         self.observe(self)
 
     def before(self, sender, to, message):
-        if isinstance(message, Ended):
+        if isinstance(message, Transmit):
+            self.sent.append(message.message)
+        elif isinstance(message, Ended):
             self.endings.append((round(self.dispatcher.now(), 3), message.ending, message.reason))
 
     def after(self, sender, to, message):

@@ -1,0 +1,20 @@
+"""Faults that the search has found, each as the shortest story that shows it."""
+
+from portalspace.sandbox import spot
+from portalspace.testing import simulated
+
+
+@simulated(world="empty")
+async def test_the_server_ends_up_where_a_player_reborn_during_a_walk_is(sim):
+    async with sim.connect() as alice:
+        sim.server.blackout(inbound=False, outbound=True)
+        sim.server.reincarnate("Alice", newer=True)
+        await alice.move_to(spot(0, 4))
+        await alice.sleep(1.5)
+        assert sim.server.position_of("Alice").distance_to(spot(0, 4)) < 1
+
+        sim.server.blackout(inbound=False, outbound=False)
+        await alice.sleep(10)
+
+        assert alice.player.position.distance_to(spot()) < 0.1
+        assert sim.server.position_of("Alice").distance_to(spot()) < 0.1
