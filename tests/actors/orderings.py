@@ -56,12 +56,12 @@ class ByHand:
 
     def land(self, name):
         (fault,) = (each for each in self.run.moves()[1] if each.key[1] == name)
-        return self._take(fault)
+        return self.take(fault)
 
     def deliver(self, *steps):
         for step in steps:
             assert self._offered(step), f"{step} is not waiting"
-            self._take(self._offered(step))
+            self.take(self._offered(step))
         return self
 
     def deliver_while_waiting(self, steps):
@@ -73,7 +73,7 @@ class ByHand:
 
     def finish(self):
         while not self.run.over:
-            self._take(oldest(self.run.moves()[0]))
+            self.take(oldest(self.run.moves()[0]))
         return self.scenario.fingerprint()
 
     def rejections(self, by):
@@ -86,7 +86,7 @@ class ByHand:
     def _offered(self, step):
         return next((move for move in self.run.moves()[0] if entry_of(move)[1:] == step), None)
 
-    def _take(self, move):
+    def take(self, move):
         self.run.take(move)
         self._check()
         return self

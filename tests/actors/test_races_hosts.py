@@ -26,7 +26,7 @@ def runtime_trace(scenario, hosts, faults, after):
     for fault in faults[:-1]:
         hand.land(fault)
     while len(so_far()) < after:
-        hand.run.take(oldest(hand.run.moves()[0]))
+        hand.take(oldest(hand.run.moves()[0]))
     hand.land(faults[-1]).finish()
     return so_far()
 

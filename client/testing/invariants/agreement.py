@@ -43,9 +43,20 @@ def check_agreement(cast: Cast, suspended: set[int]) -> None:
     is_waiting = player is not None and directory.portal.awaits_destination(player)
     if stopped := suspended - ({directory.table.player_guid} if is_waiting else set()):
         raise Violation(CLOCKS_RUN, f"that of 0x{min(stopped):08X} does not")
-    shown = cast.character.snapshot.world.entities
-    if dict(shown.items()) != {guid: each.entity for guid, each in directory.table.records.items()}:
-        raise Violation(SAME_WORLD)
+    _check_snapshot(cast)
+
+
+def _check_snapshot(cast: Cast) -> None:
+    shown, table = cast.character.snapshot.world, cast.directory.table
+    has_body = table.player is not None and table.player.slot.live
+    agreed = {
+        "entities": dict(shown.entities.items()) == {g: r.entity for g, r in table.records.items()},
+        "the player": shown.player_guid == table.player_guid,
+        "the player's body": (shown.player_versions is not None) == has_body,
+        "portal space": shown.in_portal_space == cast.directory.portal.in_transit,
+    }
+    if wrong := [name for name, agrees in agreed.items() if not agrees]:
+        raise Violation(SAME_WORLD, f"they differ on {', '.join(wrong)}")
 
 
 def _check_bodies(cast: Cast) -> None:
@@ -65,6 +76,8 @@ def _check_bodies(cast: Cast) -> None:
         entity = records[body.guid].entity
         if body.incarnation != entity.incarnation:
             raise Violation(SAME_BODIES, f"that of {entity!r} is of an earlier incarnation")
+        if body.physics_state != entity.physics_state:
+            raise Violation(SAME_BODIES, f"that of {entity!r} missed a change of state")
         if is_at_rest and body.position != entity.position:
             raise Violation(
                 SAME_BODIES, f"{entity!r} at {entity.position!r}, not {body.position!r}"

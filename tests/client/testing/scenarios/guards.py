@@ -1,12 +1,16 @@
-"""Takes each guard out of the production code, from outside it."""
+"""Takes each guard out of the production code, from outside it. Run it for the table."""
 
 from typing import NamedTuple
+
+import pytest
 
 from portalspace.actors.directory.slot import BodySlot
 from portalspace.actors.publication.actor import Publication
 from portalspace.actors.session.lifetime import Steps
 from portalspace.runtime import Authority
+from portalspace.runtime.search import explore
 from portalspace.testing.invariants import bodies, teardown, versions
+from portalspace.testing.scenarios import SCENARIOS
 
 
 def without_version(version, masked_by=None):
@@ -84,3 +88,11 @@ GUARDS = {
     ),
     "teardown suffix": Guard(without_the_suffix, "session-lifecycle", teardown.SUFFIX, "was due"),
 }
+
+
+if __name__ == "__main__":
+    for name, guard in GUARDS.items():
+        with pytest.MonkeyPatch.context() as patch:
+            guard.remove(patch)
+            report = explore(SCENARIOS[guard.scenario], "pct", schedules=1_000)
+        print(f"| {name} | `{guard.scenario}` | {report.schedules} | {len(report.failure.steps)} |")

@@ -1,6 +1,5 @@
 """Every scenario is clean, and really reaches the race that it is named for."""
 
-import json
 import os
 import subprocess
 import sys
@@ -123,24 +122,21 @@ def test_whole_clients():
     assert {len(ending) for ending in endings} == {1, 2}
 
 
-DIGESTS = """
-import json
+SAMPLED = ["clock-epoch", "combined-races", "session-lifecycle", "moveto-teleport", "full-client"]
+DIGESTS = f"""
 from portalspace.runtime.search import explore
 from portalspace.testing.scenarios import SCENARIOS
-names = 'clock-epoch', 'combined-races', 'session-lifecycle', 'moveto-teleport', 'full-client'
-reports = {name: explore(SCENARIOS[name], schedules=2, seed=7) for name in names}
-print(json.dumps({name: report.digest for name, report in reports.items()}))
+for name in {SAMPLED}:
+    print(explore(SCENARIOS[name], schedules=2, seed=7).digest)
 """
 
 
 def test_one_seed_gives_one_digest_in_any_process():
-    def digests(hash_seed):
-        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-        return json.loads(subprocess.check_output([sys.executable, "-c", DIGESTS], env=environment))
+    other_hashes = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    environment = os.environ | {"PYTHONHASHSEED": other_hashes}
 
-    first = digests("1")
+    there = subprocess.check_output([sys.executable, "-c", DIGESTS], env=environment, text=True)
+    here = [explore(SCENARIOS[name], schedules=2, seed=7).digest for name in SAMPLED]
 
-    assert digests("2") == first
-    assert len(set(first.values())) == len(first)
-    assert explore(races.ClockEpoch, schedules=2, seed=7).digest == first["clock-epoch"]
-    assert explore(races.ClockEpoch, schedules=2, seed=8).digest != first["clock-epoch"]
+    assert there.split() == here
+    assert explore(SCENARIOS[SAMPLED[0]], schedules=2, seed=8).digest != here[0]

@@ -1,0 +1,50 @@
+"""Schedules per CPU second on the races, and one whole client's simulated time against real."""
+
+import time
+
+import attrs
+
+from portalspace import Client
+from portalspace.runtime.search import explore
+from portalspace.sandbox import spot
+from portalspace.testing import run_bot
+from portalspace.testing.scenarios.races import RACES
+
+SCHEDULES = 300
+GAME_SECONDS = 1_800.0
+
+
+@attrs.frozen
+class Row:
+    what: str
+    per_cpu_second: float
+    unit: str
+    target: float = 500.0
+
+
+async def idle(bot: Client) -> None:
+    await bot.sleep(GAME_SECONDS)
+
+
+async def pace(bot: Client) -> None:
+    while True:
+        for east in (10, -10):
+            await bot.move_to(spot(east, 0))
+
+
+def measure() -> list[Row]:
+    rows = []
+    for name, race in RACES.items():
+        report = explore(race, schedules=SCHEDULES)
+        rows.append(Row(name, report.schedules / report.cpu_seconds, "schedules"))
+    for bot in (idle, pace):
+        began = time.process_time()
+        run_bot(bot, seconds=GAME_SECONDS)
+        rate = GAME_SECONDS / (time.process_time() - began)
+        rows.append(Row(f"a client and the town, {bot.__name__}", rate, "game seconds"))
+    return rows
+
+
+if __name__ == "__main__":
+    for row in measure():
+        print(f"{row.what:32} {row.per_cpu_second:6,.0f} {row.unit} per CPU second")
