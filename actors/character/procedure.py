@@ -179,7 +179,7 @@ class Doer:
             return [each for each in self.heard(Steered) if each.request == request]
 
         yield from self.until(outcomes)
-        self.undo = None
+        self.undo, self.runner.has_just_moved = None, True
         if error := outcomes()[0].error:
             raise error
 

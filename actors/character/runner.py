@@ -63,6 +63,7 @@ class Runner:
         self._pings = self._pongs = 0
         self.next_line = -math.inf
         """When the next line of chat may be sent."""
+        self.has_just_moved = False
         self.busy_until = -math.inf
         """Until when the server may still count the last pick-up as under way."""
 

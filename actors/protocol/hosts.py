@@ -5,7 +5,7 @@ import attrs
 from portalspace.actors.errors import ActionError, HostDetached
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import Snapshot, WorldView
-from portalspace.net.messages import ClientMessage, ServerMessage
+from portalspace.net.messages import ServerMessage
 from portalspace.runtime import Address, Versioned
 
 
@@ -83,13 +83,3 @@ class Abandon:
     """Host to Character: stop that action. It still gets its outcome."""
 
     request: int
-
-
-@attrs.frozen
-class Relay(Versioned):
-    """Character to Directory, which transmits it after the movement reports that came before.
-
-    A request that overtook the report of the walk's last step would be cancelled by it.
-    """
-
-    message: ClientMessage

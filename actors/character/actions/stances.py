@@ -1,6 +1,5 @@
 """Changing the combat mode."""
 
-
 import attrs
 
 from portalspace.actors.character.actions.deeds import Deed

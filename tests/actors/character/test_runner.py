@@ -168,6 +168,15 @@ def test_a_use_whose_walk_ends_early_is_never_sent(ending):
     assert (play.world.player.position.distance_to(at(30)) < 1) == (ending == "other goal")
 
 
+def test_a_use_after_a_walk_cannot_overtake_its_last_report(play):
+    play.start(MoveTo(at(0, 2)))
+    play.wait(5)
+    use(play)
+    assert used(play) == []
+    play.answer()
+    assert used(play) == [DOOR]
+
+
 def test_a_move_waits_for_the_walk_that_the_server_leads(play):
     use(play)
     walk = play.start(Obey(MoveTo(at(0, 3))))
