@@ -61,7 +61,7 @@ logger = logging.getLogger("portalspace.headless")
     default=LOGIN_TIMEOUT,
     show_default=True,
     metavar="S",
-    help="How long the first login may take.",
+    help="How long to wait for the first list of characters.",
 )
 @click.option(
     "--heartbeat",

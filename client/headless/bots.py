@@ -61,7 +61,7 @@ class _BotThread(threading.Thread, trio.abc.Instrument):
         except Exception as error:
             self.error = error
         except BaseException as error:  # `sys.exit` must not end the other sessions
-            self.error = RuntimeError(repr(error))
+            self.error = RuntimeError(f"a bot ends by returning, and not by {error!r}")
         self.ended.ring()
 
     def before_task_step(self, task: trio.lowlevel.Task) -> None:

@@ -39,7 +39,9 @@ from portalspace.running import Runtime
 
 logger = logging.getLogger("portalspace.headless")
 
-LOGIN_TIMEOUT = 15.0
+LOGIN_TIMEOUT = 20.0
+"""Time for seven handshakes, of which a link that loses a fifth spoils one in three."""
+
 HEARTBEAT_INTERVAL = 10.0
 
 _RESTART_PAUSE = 1.0
@@ -176,6 +178,9 @@ class Session:
             case Connected():
                 self.roster = event
                 self._connected.set()
+                if self.config.policy is None:
+                    names = ", ".join(each.name for each in event.characters)
+                    logger.info("%s has the characters: %s", self.id, names or "none")
             case CharacterSelected(character):
                 self.character = character.name
             case EnteredWorld():

@@ -1,0 +1,57 @@
+import json
+
+import attrs
+import trio
+
+from portalspace.addresses import ServerAddress
+from portalspace.headless.config import SessionConfig
+from portalspace.headless.session import Conduct, Session
+from portalspace.options import Plan
+from portalspace.testing import Simulation
+
+
+def session(account="alice", *, password="practice", reconnect=True, **choices):
+    """`choices` are fields of `Conduct` or of `SessionConfig`."""
+    conduct = {name: choices.pop(name) for name in attrs.fields_dict(Conduct) if name in choices}
+    server = ServerAddress.parse(Simulation.address)
+    config = SessionConfig(id=account, server=server, account=account, **choices)
+    plan = Plan(
+        account=account,
+        password=password,
+        character=config.character,
+        enter_world=config.policy is not None,
+        reconnect=reconnect,
+    )
+    return Session(config, plan, Conduct(**conduct))
+
+
+async def run_beside(sim, sessions, script):
+    """Runs the sessions while `script` runs, and then logs them off."""
+    async with trio.open_nursery() as nursery:
+        for each in sessions:
+            nursery.start_soon(each.run, sim.runtime)
+        await script()
+        for each in sessions:
+            each.stop()
+
+
+def status_lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def document(*sessions, **members):
+    """A config with these sessions, each given by how it differs from a plain one."""
+    plain = [
+        {
+            "id": f"s{n}",
+            "endpoint": {"host": "127.0.0.1", "port": 9000},
+            "account": f"account{n}",
+            "credential": {"provider": "environment", "reference": f"PASSWORD_{n}"},
+            "character": {"index": 0},
+            "policy": {"id": "idle"},
+        }
+        | changes
+        for n, changes in enumerate(sessions)
+    ]
+    kept = [{name: value for name, value in each.items() if value is not ...} for each in plain]
+    return json.dumps({"version": 1, "sessions": kept} | members, indent=2)

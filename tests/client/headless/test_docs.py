@@ -1,0 +1,72 @@
+"""The samples of the tutorial and of the page on running unattended."""
+
+import re
+import shlex
+import sys
+import types
+from pathlib import Path
+
+import pytest
+
+from portalspace import open_sandbox
+from portalspace.background import on_own_thread
+from portalspace.cli import cli
+from portalspace.cli.run import run
+from portalspace.headless.character_options import OPTIONS
+from portalspace.headless.config import load_config
+from portalspace.headless.policies import POLICIES
+from portalspace.net import messages as m
+from portalspace.testing import run_bot, simulated
+
+DOCS = Path(__file__).parents[3] / "docs"
+
+
+def samples(page, language):
+    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def module(code):
+    made = types.ModuleType("sample")
+    exec(code, vars(made))
+    return made
+
+
+def test_the_tutorial_can_be_followed(capsys, monkeypatch):
+    hello, looter, porter, test_porter = samples("tutorial", "python")
+    with on_own_thread(open_sandbox(log_off_time=0), "sandbox") as sandbox:
+        module(hello.replace("127.0.0.1:9000", sandbox.address))
+    assert "7 m  'Rat'" in capsys.readouterr().out
+    run_bot(module(looter).bot)
+    assert "Took 'Iron Key'\nNo anvil: You are too encumbered" in capsys.readouterr().out
+    monkeypatch.setitem(sys.modules, "porter", module(porter))
+    module(test_porter).test_it_comes_when_called()
+
+
+@simulated(world="empty")
+async def test_the_sample_bot_says_goodbye_when_cancelled(sim):
+    [sample] = map(module, samples("headless", "python"))
+    async with sim.connect() as client:
+        with sample.trio.move_on_after(5):
+            await sample.bot(client)
+    assert sim.server.received("Alice", m.Talk)[-1].text == "Closing"
+
+
+def test_the_sample_config_is_valid(tmp_path):
+    [sample] = samples("headless", "json")
+    (tmp_path / "c").write_text(sample)
+    config = load_config(tmp_path / "c")
+    assert (config.sessions[0].id, config.warnings) == ("porter", ())
+
+
+@pytest.mark.parametrize("page", ["tutorial", "headless"])
+def test_the_command_lines_parse(page):
+    for line in "".join(samples(page, "text")).splitlines():
+        _, name, *arguments = shlex.split(line)
+        cli.get_command(None, name).make_context(name, arguments)
+
+
+def test_the_reference_names_every_switch_policy_and_character_option():
+    switches = {name for option in run.params for name in option.opts}
+    words = set(re.findall(r"[\w-]+", (DOCS / "headless.md").read_text(encoding="utf-8")))
+    assert {*switches, *POLICIES, *OPTIONS} - words == set()
