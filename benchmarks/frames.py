@@ -5,11 +5,13 @@ no GPU, so its main thread also fills every pixel.
 """
 
 import contextlib
+import itertools
 import math
 import random
 import shutil
 import statistics
 from collections.abc import AsyncIterator
+from typing import NamedTuple
 
 import click
 import trio
@@ -30,6 +32,15 @@ _TIME_FRAMES = """async count => {
     while (times.length <= count) times.push(await new Promise(requestAnimationFrame));
     return times.slice(1).map((time, index) => time - times[index]);
 }"""
+
+
+class Row(NamedTuple):
+    """In milliseconds: the main thread's CPU time for a frame, and the time between frames."""
+
+    entities: int
+    cpu: float
+    median: float
+    p95: float
 
 
 @contextlib.asynccontextmanager
@@ -58,18 +69,17 @@ async def crowd(size: int) -> AsyncIterator[str]:
         portalspace.view(player) as viewer,
         open_background() as background,
     ):
+        sorts = itertools.islice(itertools.cycle(("Cow", "Apple", "Rabbit", "Chest")), size)
         guids = [
             sandbox.server.spawn(sort, anywhere(), name=f"{sort} {number}")
-            for number in range(size)
-            for sort in [("Cow", "Apple", "Rabbit", "Chest")[number % 4]]
+            for number, sort in enumerate(sorts)
         ]
         background.start(herd, sandbox.server, guids[::2])
         background.start(pace, player)
         yield viewer.url
 
 
-def measure(browser: Browser, size: int, frames: int) -> tuple[float, float, float]:
-    """The main thread's CPU time a frame, and the median and p95 interval, in milliseconds."""
+def _watch(browser: Browser, size: int, frames: int) -> Row:
     with (
         on_own_thread(crowd(size), "crowd") as url,
         browser.new_page(viewport={"width": 1440, "height": 860}) as page,
@@ -87,21 +97,27 @@ def measure(browser: Browser, size: int, frames: int) -> tuple[float, float, flo
         before = cpu_seconds()
         intervals = sorted(page.evaluate(_TIME_FRAMES, frames))
         cpu = 1000 * (cpu_seconds() - before) / frames
-    return cpu, statistics.median(intervals), intervals[math.ceil(0.95 * frames) - 1]
+    return Row(size, cpu, statistics.median(intervals), intervals[math.ceil(0.95 * frames) - 1])
+
+
+def measure(entities: int = 500, frames: int = 400) -> list[Row]:
+    """A row for ten entities and one for the crowd, or none if there is no chromium on PATH."""
+    if (chromium := shutil.which("chromium")) is None:
+        return []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        return [_watch(browser, size, frames) for size in (10, entities)]
 
 
 @click.command(help=__doc__)
 @click.option("--entities", type=click.IntRange(1), default=500, show_default=True)
 @click.option("--frames", type=click.IntRange(20), default=400, show_default=True)
 def main(entities: int, frames: int) -> None:
-    if (chromium := shutil.which("chromium")) is None:
+    if not (rows := measure(entities, frames)):
         raise click.ClickException("there is no chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-        rows = [(size, *measure(browser, size, frames)) for size in (10, entities)]
     click.echo("entities  CPU ms a frame  ratio  interval ms: median    p95")
     for size, cpu, median, p95 in rows:
-        click.echo(f"{size:8}  {cpu:14.1f}  {cpu / rows[0][1]:5.2f}  {median:19.1f}  {p95:5.1f}")
+        click.echo(f"{size:8}  {cpu:14.1f}  {cpu / rows[0].cpu:5.2f}  {median:19.1f}  {p95:5.1f}")
 
 
 if __name__ == "__main__":

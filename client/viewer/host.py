@@ -1,5 +1,7 @@
 """The viewer's actor in one session. Its work is the same however many tabs are open, or none."""
 
+from typing import Any
+
 import attrs
 
 from portalspace.actors.character.actions.using import Appraise
@@ -49,6 +51,7 @@ class ViewerHost(GraphicalHost):
         self._draft = self.picture
         self._errand: int | None = None
         self._unheeded: set[int] = set()
+        """Requests whose failure would be no news, such as an errand that the user broke off."""
 
     def on_event(self, event: Event) -> None:
         super().on_event(event)
@@ -60,18 +63,16 @@ class ViewerHost(GraphicalHost):
             case Outcome(self._errand):
                 self._errand = None
             case HealthReported():
-                self._draft = attrs.evolve(self._draft, foe=event)
+                self._note(foe=event)
             case Removed(entity) if foe and foe.guid == entity.guid:
-                self._draft = attrs.evolve(self._draft, foe=None)
+                self._note(foe=None)
             case Disconnected(error):
-                self._draft = attrs.evolve(self._draft, foe=None, trouble=str(error or ""))
+                self._note(foe=None, trouble=str(error or ""))
             case Arrived():
-                self._draft = attrs.evolve(self._draft, trouble="")
+                self._note(trouble="")
         if line := line_of(event, self.snapshot.world.player_guid, foe.guid if foe else 0):
             lines, written = (*self._draft.lines, line), self._draft.lines_written + 1
-            self._draft = attrs.evolve(
-                self._draft, lines=lines[-LINES_KEPT:], lines_written=written
-            )
+            self._note(lines=lines[-LINES_KEPT:], lines_written=written)
 
     def on_snapshot(self, snapshot: Snapshot) -> None:
         super().on_snapshot(snapshot)
@@ -83,9 +84,8 @@ class ViewerHost(GraphicalHost):
 
     @handles(Command)
     def _on_command(self, command: Command) -> None:
-        is_errand = command.authority == self.snapshot.session.authority and _is_errand(
-            command.action
-        )
+        is_current = command.authority == self.snapshot.session.authority
+        is_errand = is_current and _is_errand(command.action)
         if is_errand and self._errand is not None:
             self._unheeded.add(self._errand)
             self.abandon(self._errand)
@@ -95,10 +95,12 @@ class ViewerHost(GraphicalHost):
         elif isinstance(command.action, Appraise | HoldKeys):
             self._unheeded.add(request)
 
+    def _note(self, **changes: Any) -> None:
+        self._draft = attrs.evolve(self._draft, **changes)
+
     def _publish(self) -> None:
-        self.picture = self._draft = attrs.evolve(
-            self._draft, snapshot=self.snapshot, camera=self.camera, shadow=self.shadow
-        )
+        self._note(snapshot=self.snapshot, camera=self.camera, shadow=self.shadow)
+        self.picture = self._draft
 
 
 def _is_errand(action: Action) -> bool:

@@ -32,7 +32,7 @@ def line_of(event: Event, player: int, foe: int) -> Line | None:
         case Question(text, kind):
             return Line("notice", f"The server asks about {kind.replace('_', ' ')}: {text}")
         case ItemReceived(item):
-            return Line("notice", f"You have {item.name}.")
+            return Line("notice", f"Received: {item.name}")
         case combat.DamageDealt(target, damage):
             return Line("dealt", f"You hit {target} for {damage}.", about=foe, damage=damage)
         case combat.DamageTaken(attacker, damage):

@@ -122,14 +122,11 @@ def describe_inventory(snapshot: Snapshot) -> list[Json]:
     if box := world.entities.get(character.open_container or 0):
         inside = [_row(item) for item in possessions.contents(world, box.guid)]
         shelves.append(_shelf(box.name, "open", inside))
-    packed = [
-        _row(item, nested=item is not outer)
-        for outer in sorted(possessions.contents(world, world.player_guid), key=possessions.is_pack)
-        for item in (
-            outer,
-            *(possessions.contents(world, outer.guid) if possessions.is_pack(outer) else ()),
-        )
-    ]
+    packed = []
+    for item in sorted(possessions.contents(world, world.player_guid), key=possessions.is_pack):
+        packed.append(_row(item))
+        if possessions.is_pack(item):
+            packed += [_row(each, nested=True) for each in possessions.contents(world, item.guid)]
     return [
         *shelves,
         _shelf("Equipped", "", [_row(item) for item in possessions.equipment(world)]),

@@ -1,6 +1,9 @@
 // What the user can ask for. An order names the generation on show, and dies with it.
 
 export class Controls {
+  /** It changes at the click, a frame or two before the panel does. */
+  selected = null;
+
   constructor(link, scene) {
     this.link = link;
     this.scene = scene;
@@ -9,7 +12,12 @@ export class Controls {
   order(verb, details = {}) {
     const { status, replay } = this.scene.state;
     if (!status || replay) return;
-    this.link.send({ do: verb, session: status.session, generation: status.generation, ...details });
+    this.link.send({
+      do: verb,
+      session: status.session,
+      generation: status.generation,
+      ...details,
+    });
   }
 
   watch(session) {
@@ -24,6 +32,7 @@ export class Controls {
   }
 
   select(thing) {
+    this.selected = thing;
     this.link.send({ do: "select", guid: thing?.guid ?? 0, incarnation: thing?.incarnation ?? 0 });
   }
 

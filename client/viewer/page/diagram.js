@@ -14,10 +14,15 @@ export function caption({ kind, sender, message, time, rejected, failed }) {
     wait: `time passes to ${time.toFixed(3)} s`,
     end: "all is quiet, and faults stop",
   };
-  return (what[kind] ?? message) + (rejected ? " · rejected" : "") + (failed ? ` · raised ${failed}` : "");
+  return (
+    (what[kind] ?? message) +
+    (rejected ? " · rejected" : "") +
+    (failed ? ` · raised ${failed}` : "")
+  );
 }
 
-export const actorsOf = ({ kind, sender, receiver }) => (kind === "fault" ? [receiver] : [sender, receiver]).filter(Boolean);
+export const actorsOf = ({ kind, sender, receiver }) =>
+  (kind === "fault" ? [receiver] : [sender, receiver]).filter(Boolean);
 
 export class Diagram {
   #sheet = byId("sheet");
@@ -42,11 +47,17 @@ export class Diagram {
   #draw() {
     const { lanes, steps } = this;
     const sheet = this.#sheet;
-    this.lane = Math.max(NARROWEST_LANE, Math.min(220, (sheet.clientWidth - MARGIN - LABEL_ROOM) / lanes.length));
+    this.lane = Math.max(
+      NARROWEST_LANE,
+      Math.min(220, (sheet.clientWidth - MARGIN - LABEL_ROOM) / lanes.length),
+    );
     this.width = MARGIN + lanes.length * this.lane + LABEL_ROOM;
     const height = (steps.length + 1) * ROW;
     const busy = steps.length ? actorsOf(steps[this.#current]) : [];
-    fill(byId("lanes"), lanes.map((name) => this.#heading(name, busy.includes(name))));
+    fill(
+      byId("lanes"),
+      lanes.map((name) => this.#heading(name, busy.includes(name))),
+    );
     byId("lanes").style.paddingLeft = `${MARGIN}px`;
 
     const first = Math.floor(sheet.scrollTop / ROW);
@@ -54,7 +65,9 @@ export class Diagram {
     Object.assign(byId("diagram").style, { width: `${this.width}px`, height: `${height}px` });
     fill(
       byId("diagram"),
-      lanes.map((name) => svg("line", { class: "lifeline", x1: this.#x(name), x2: this.#x(name), y2: height })),
+      lanes.map((name) =>
+        svg("line", { class: "lifeline", x1: this.#x(name), x2: this.#x(name), y2: height }),
+      ),
       rows.map((step, offset) => this.#row(step, first + offset)),
     );
   }
@@ -76,7 +89,10 @@ export class Diagram {
     const [path, labelX, labelY] = this.#mark(step, refused);
     const row = svg(
       "g",
-      { class: `${step.kind} ${when} ${refused ? "refused" : ""}`, transform: `translate(0 ${index * ROW})` },
+      {
+        class: `${step.kind} ${when} ${refused ? "refused" : ""}`,
+        transform: `translate(0 ${index * ROW})`,
+      },
       svg("rect", { width: "100%", height: ROW }),
       svg("text", { class: "number", x: MARGIN - 18, y: 21 }, String(step.number)),
       svg("path", { d: path }),

@@ -29,7 +29,11 @@ export function button(selector, onClick, ...children) {
 }
 
 export function definitions(pairs) {
-  return element("dl", pairs.map(([term, value]) => [element("dt", term), element("dd", value)]));
+  return element(
+    "dl",
+    pairs.map(([term, value]) => [element("dt", term), element("dd", value)]),
+  );
 }
 
-export const hex = (number, digits) => "0x" + number.toString(16).toUpperCase().padStart(digits, "0");
+export const hex = (number, digits) =>
+  "0x" + number.toString(16).toUpperCase().padStart(digits, "0");

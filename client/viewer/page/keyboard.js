@@ -30,7 +30,7 @@ export function listenToKeys(controls, scene, camera) {
       controls.select(null);
     },
     Enter: () => byId("line").focus(),
-    KeyF: () => scene.state.selection && controls.act(scene.state.selection),
+    KeyF: () => controls.selected && controls.act(controls.selected),
     KeyC: () => camera.follow(),
     KeyI: () => toggle("inventory"),
     KeyO: () => toggle("actors"),

@@ -30,7 +30,10 @@ function onFrame({ lines = [], land = [], ...frame }) {
   const { state } = scene;
   const changed = (...sections) => frame.fresh || sections.some((section) => section in frame);
 
-  if (frame.fresh) for (const each of [actors, chat, map]) each.clear();
+  if (frame.fresh) {
+    controls.selected = null;
+    for (const each of [actors, chat, map]) each.clear();
+  }
   map.terrain.learn(land);
   if (!frame.fresh) map.remarks.add(lines, now);
   chat.add(lines);

@@ -9,15 +9,15 @@ let current = 0;
 
 function describe(step) {
   const facts = [
-    ["actors", actorsOf(step).join(" → ")],
     ["time", `${step.time.toFixed(3)} s`],
     ...step.authority.map(([version, value]) => [version.replaceAll("_", " "), String(value)]),
-    ["rejected", step.rejected],
   ];
   return [
     element("h3", `Step ${step.number} of ${steps.length}`),
     element("h2", caption(step)),
-    definitions(facts.filter(([, value]) => value)),
+    element("p.quiet", actorsOf(step).join(" → ")),
+    step.rejected && element("p.reason", step.rejected),
+    definitions(facts),
   ];
 }
 
@@ -28,7 +28,8 @@ function go(index) {
 }
 
 function nextNotable() {
-  const isNotable = (step, index) => index > current && (step.kind === "fault" || step.rejected || step.failed);
+  const isNotable = (step, index) =>
+    index > current && (step.kind === "fault" || step.rejected || step.failed);
   const found = steps.findIndex(isNotable);
   return found < 0 ? steps.length : found;
 }

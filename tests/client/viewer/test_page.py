@@ -13,6 +13,8 @@ from portalspace.net import messages as m
 from portalspace.runtime.search import Playback, Schedule, Step, Violation
 from portalspace.sandbox import spot
 from portalspace.viewer.land import point_of
+from portalspace.world.position import Position
+from portalspace.world.vectors import Vec3
 from tests.client.viewer.support import CHROMIUM, PATIENCE, QUIET, Town, record_a_walk
 
 pytestmark = pytest.mark.skipif(
@@ -60,11 +62,12 @@ class Tab:
         return self.page.evaluate(f"import('./main.js').then(({{scene, map}}) => {expression})")
 
     def until(self, condition):
-        self.read(f"""new Promise((resolve, reject) => {{
-            setTimeout(() => reject(new Error('timed out')), {PATIENCE * 1000});
-            const look = () => ({condition}) ? resolve() : requestAnimationFrame(look);
-            look();
-        }})""")
+        self.read(f"""(async () => {{
+            const deadline = performance.now() + {PATIENCE * 1000};
+            while (!({condition})) {{
+                if (await new Promise(requestAnimationFrame) > deadline) throw Error("timed out");
+            }}
+        }})()""")
 
     def settle_at(self, position):
         x, y = point_of(position)
@@ -73,6 +76,11 @@ class Tab:
     def pixel_of(self, position):
         x, y = point_of(position)
         return self.read(f"[map.camera.screenX({x}), map.camera.screenY({y})]")
+
+    def until_colour(self, position, test):
+        x, y = self.pixel_of(position)
+        pixel = f"map.context.getImageData({x}, {y}, 1, 1).data"
+        self.until(f"(([red, green, blue]) => {test})({pixel})")
 
     def say(self, text):
         self.page.fill("#line", text)
@@ -89,7 +97,11 @@ def tab(shared_tab, town):
     if shared_tab.page.url != town.url:
         shared_tab.page.goto(town.url)
     town.run(town.alice.stop)
+    shared_tab.until("scene.player")
+    cuts = shared_tab.read("scene.state.camera.cuts")
     town.call(town.server.teleport, "Alice", spot())
+    shared_tab.until(f"scene.state.camera.cuts > {cuts}")
+    town.until(lambda: not town.server.in_portal_space("Alice"))
     shared_tab.settle_at(spot())
     yield shared_tab
     faults, shared_tab.faults = shared_tab.faults, []
@@ -98,16 +110,10 @@ def tab(shared_tab, town):
 
 def test_the_map_draws(tab, town):
     town.call(town.server.spawn, "Life Stone", at=spot(-12, 6))
-
-    def is_drawn(position, test):
-        x, y = tab.pixel_of(position)
-        pixel = f"map.context.getImageData({x}, {y}, 1, 1).data"
-        tab.until(f"(([red, green, blue]) => {test})({pixel})")
-
-    is_drawn(spot(), "red > 240 && green > 200 && blue > 140")  # Alice, in gold
-    is_drawn(spot(-11.8, 6), "blue > 230 && green > 190 && red < 150")  # the stone, in blue
-    is_drawn(spot(-4, 14), "red > green && green > blue")  # the road
-    is_drawn(spot(20, 8), "green > red + 10 && green > blue + 20")  # grass
+    tab.until_colour(spot(), "red > 240 && green > 200 && blue > 140")  # Alice, in gold
+    tab.until_colour(spot(-11.8, 6), "blue > 230 && green > 190 && red < 150")  # the stone, in blue
+    tab.until_colour(spot(-4, 14), "red > green && green > blue")  # the road
+    tab.until_colour(spot(20, 8), "green > red + 10 && green > blue + 20")  # grass
     expect(tab.page.locator("#name")).to_have_text("Alice")
     expect(tab.page.locator("#vitals")).to_contain_text("98 / 98")
     expect(tab.page.locator("#inventory")).to_contain_text("Training Sword")
@@ -160,6 +166,31 @@ def test_the_page_survives_a_reconnect(tab, town):
     tab.page.keyboard.press("o")
 
 
+def test_the_page_survives_the_loss_of_its_socket(tab, town):
+    town.call(town.server.tell, "Alice", "Said only once.")
+    expect(tab.page.locator("#lines")).to_contain_text("Said only once.")
+    with tab.page.expect_websocket():
+        tab.page.evaluate("""() => {
+            const sockets = WebSocket.prototype, send = sockets.send;
+            sockets.send = function () { sockets.send = send; this.close(); };
+        }""")
+    town.call(town.server.tell, "Alice", "Still there?")
+    expect(tab.page.locator("#lines")).to_contain_text("Still there?")
+    expect(tab.page.locator("#banner")).to_be_hidden()
+    expect(tab.page.get_by_text("Said only once.")).to_have_count(1)
+
+
+def test_portal_space_and_a_dungeon(tab, town):
+    cellar = Position(0x01F00100, Vec3(50.0, -50.0, 0.0))
+    town.call(town.server.teleport, "Alice", cellar, withhold_destination=True)
+    expect(tab.page.locator("#banner")).to_contain_text("Portal space")
+    town.call(town.server.teleport, "Alice", cellar)
+    expect(tab.page.locator("#coordinates")).to_have_text("Indoors")
+    tab.settle_at(cellar)
+    tab.until_colour(cellar.moved(Vec3(3.5, -3.5)), "red > 60 && red > blue")  # the room's floor
+    tab.until_colour(cellar.moved(Vec3(0.0, -23.0)), "red + green + blue < 70")
+
+
 def test_the_switch_shows_another_session(tab, town):
     bob = town.run(town.log_in, "bob")
     tab.page.select_option("#sessions", label="Bob")
@@ -181,8 +212,8 @@ def another_site():
             site.shutdown()
 
 
-def test_no_token_and_another_origin_are_refused(shared_tab, town):
-    page, socket = shared_tab.page, town.url.replace("http", "ws", 1) + "socket"
+def test_no_token_and_another_origin_are_refused(browser, town):
+    page, socket = Tab(browser).page, town.url.replace("http", "ws", 1) + "socket"
     opens = """address => new Promise(resolve => Object.assign(new WebSocket(address), {
         onopen: () => resolve(true), onerror: () => resolve(false)}))"""
     with another_site() as elsewhere:
@@ -191,7 +222,7 @@ def test_no_token_and_another_origin_are_refused(shared_tab, town):
     assert page.goto(town.url.rsplit("/", 2)[0]).status == 403
     page.goto(f"{town.url}icon.svg")
     assert page.evaluate(opens, socket)
-    shared_tab.faults.clear()
+    page.close()
 
 
 def test_a_recording_is_played_and_paused(shared_tab, recording):

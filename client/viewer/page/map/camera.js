@@ -80,7 +80,8 @@ export class Camera {
         squares.push([column, row]);
       }
     }
-    const fromCentre = ([column, row]) => Math.hypot((column + 0.5) * size - this.x, (row + 0.5) * size - this.y);
+    const fromCentre = ([column, row]) =>
+      Math.hypot((column + 0.5) * size - this.x, (row + 0.5) * size - this.y);
     return squares.sort((a, b) => fromCentre(a) - fromCentre(b));
   }
 }

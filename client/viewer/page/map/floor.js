@@ -6,7 +6,12 @@ import { grain } from "./noise.js";
 const STOREY = 6;
 const TORCH = 22;
 const ROOMS_KEPT = 4096;
-const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+const SIDES = [
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+];
 
 /** Rules a line every `spacing` metres, unless they would crowd. */
 function rule(context, camera, spacing, colour) {
@@ -14,10 +19,18 @@ function rule(context, camera, spacing, colour) {
   const corner = camera.toWorld({ x: 0, y: 0 });
   const step = spacing * camera.scale;
   context.fillStyle = colour;
-  for (let x = camera.screenX(Math.ceil(corner.x / spacing) * spacing); x < camera.width; x += step) {
+  for (
+    let x = camera.screenX(Math.ceil(corner.x / spacing) * spacing);
+    x < camera.width;
+    x += step
+  ) {
     context.fillRect(x - 0.5, 0, 1, camera.height);
   }
-  for (let y = camera.screenY(Math.floor(corner.y / spacing) * spacing); y < camera.height; y += step) {
+  for (
+    let y = camera.screenY(Math.floor(corner.y / spacing) * spacing);
+    y < camera.height;
+    y += step
+  ) {
     context.fillRect(0, y - 0.5, camera.width, 1);
   }
 }
@@ -44,7 +57,9 @@ export class Rooms {
     this.#landblock = landblock;
     for (const { to, kind } of figures) {
       if (kind === "projectile" || this.#seen.size >= ROOMS_KEPT) continue;
-      const [column, row] = this.#origin().map((origin, axis) => Math.round(((axis ? to.y : to.x) - origin) / ROOM));
+      const [column, row] = this.#origin().map((origin, axis) =>
+        Math.round(((axis ? to.y : to.x) - origin) / ROOM),
+      );
       const room = [column, row, storeyOf(to.z)];
       this.#seen.set(room.join(), room);
     }
@@ -59,7 +74,11 @@ export class Rooms {
     for (const room of rooms) if (room[2] !== storey) this.#drawRoom(context, camera, room);
     context.globalAlpha = 1;
     for (const room of rooms) if (room[2] === storey) this.#drawRoom(context, camera, room);
-    const [x, y, reach] = [camera.screenX(player.x), camera.screenY(player.y), TORCH * camera.scale];
+    const [x, y, reach] = [
+      camera.screenX(player.x),
+      camera.screenY(player.y),
+      TORCH * camera.scale,
+    ];
     const torch = context.createRadialGradient(x, y, 0, x, y, reach);
     torch.addColorStop(0, "#ffbe6e30");
     torch.addColorStop(1, "#ffbe6e00");

@@ -15,13 +15,39 @@ export const KINDS = {
   npc: { colour: "#a5dc9a", rank: 6, size: 1, faces: true, body: DISC, mark: PERSON },
   monster: { colour: "#f2836b", rank: 5, size: 0.95, faces: true, body: DISC, mark: FANGS },
   portal: { colour: "#c79bff", rank: 4, size: 1.4, glows: true, body: DISC, line: SPIRAL },
-  lifestone: { colour: "#7fd4ff", rank: 4, size: 1.25, glows: true, body: "M0-10L6-2L0 10L-6-2z", line: "M-6-2h12M0-10L-2-2L0 10" },
-  corpse: { colour: "#b9b2a6", rank: 3, size: 0.85, body: "M-6 8v-10a6 6 0 0 1 12 0v10z", line: "M0-4v8M-3-1h6" },
-  container: { colour: "#d3a46b", rank: 3, size: 0.9, body: "M-8 6v-8q0-4 4-4h8q4 0 4 4v8z", line: "M-8-.5h16M0-2v4" },
+  lifestone: {
+    colour: "#7fd4ff",
+    rank: 4,
+    size: 1.25,
+    glows: true,
+    body: "M0-10L6-2L0 10L-6-2z",
+    line: "M-6-2h12M0-10L-2-2L0 10",
+  },
+  corpse: {
+    colour: "#b9b2a6",
+    rank: 3,
+    size: 0.85,
+    body: "M-6 8v-10a6 6 0 0 1 12 0v10z",
+    line: "M0-4v8M-3-1h6",
+  },
+  container: {
+    colour: "#d3a46b",
+    rank: 3,
+    size: 0.9,
+    body: "M-8 6v-8q0-4 4-4h8q4 0 4 4v8z",
+    line: "M-8-.5h16M0-2v4",
+  },
   item: { colour: "#f1ede2", rank: 2, size: 0.6, body: "M0-8L8 0L0 8L-8 0z" },
   door: { colour: "#c9a06a", rank: 0, size: 1.2, turns: true, body: "M-10-2h20v4h-20z" },
   fixture: { colour: "#aeb4bb", rank: 1, size: 0.55, body: "M-7-7h14v14h-14z" },
-  projectile: { colour: "#ffd9a0", rank: 0, size: 0.8, turns: true, glows: true, body: "M0-10L3-3L0 10L-3-3z" },
+  projectile: {
+    colour: "#ffd9a0",
+    rank: 0,
+    size: 0.8,
+    turns: true,
+    glows: true,
+    body: "M0-10L3-3L0 10L-3-3z",
+  },
 };
 
 const POINTER = new Path2D("M0-14L4.5-8.5Q0-11-4.5-8.5z");
@@ -57,7 +83,12 @@ function paint(kind, radius, reach, heading = null) {
   canvas.width = canvas.height = 2 * Math.ceil(reach * radius);
   const context = canvas.getContext("2d");
   context.setTransform(radius / 10, 0, 0, radius / 10, canvas.width / 2, canvas.width / 2);
-  Object.assign(context, { fillStyle: kind.colour, strokeStyle: OUTLINE, lineJoin: "round", lineCap: "round" });
+  Object.assign(context, {
+    fillStyle: kind.colour,
+    strokeStyle: OUTLINE,
+    lineJoin: "round",
+    lineCap: "round",
+  });
   context.save();
   context.rotate((heading * Math.PI) / 180);
   if (kind.faces && heading !== null) paintPointer(context);
@@ -78,7 +109,11 @@ function sprite(name, radius, heading) {
 }
 
 export function drawGlyph(context, camera, { kind, x, y, radius, figure }) {
-  const image = sprite(kind, Math.round(radius * camera.density), ((figure.heading % 360) + 360) % 360);
+  const image = sprite(
+    kind,
+    Math.round(radius * camera.density),
+    ((figure.heading % 360) + 360) % 360,
+  );
   const side = image.width / camera.density;
   // The camera follows the player, who would tremble if held to whole pixels.
   const [left, top] = kind === "self" ? [x, y] : [camera.snap(x), camera.snap(y)];

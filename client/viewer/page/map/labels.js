@@ -9,16 +9,17 @@ const SPRITES_KEPT = 1000;
 const FADE_MS = 160;
 const REST_MS = 1200;
 
-const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+const overlap = (a, b) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** Below, above, right and left of a mark. */
+/** Below, right and left of a mark, and last above it, where speech goes. */
 function places({ x, y, radius }, width) {
   const gap = radius + 3;
   return [
     [x - width / 2, y + gap],
-    [x - width / 2, y - gap - HEIGHT],
     [x + gap, y - HEIGHT / 2],
     [x - gap - width, y - HEIGHT / 2],
+    [x - width / 2, y - gap - HEIGHT],
   ].map(([x, y]) => ({ x, y, width, height: HEIGHT }));
 }
 
@@ -55,7 +56,10 @@ export class Labels {
       } else if (isWanted) {
         state.rest = REST_MS;
       }
-      state.opacity = Math.max(0, Math.min(1, state.opacity + (side === undefined ? -elapsed : elapsed) / FADE_MS));
+      state.opacity = Math.max(
+        0,
+        Math.min(1, state.opacity + (side === undefined ? -elapsed : elapsed) / FADE_MS),
+      );
       if (!state.opacity) continue;
       const { x, y, width } = boxes[state.side];
       context.globalAlpha = state.opacity * mark.opacity;
@@ -75,7 +79,13 @@ export class Labels {
     canvas.width = Math.ceil((width + 6) * density);
     canvas.height = Math.ceil(HEIGHT * density);
     context.scale(density, density);
-    Object.assign(context, { font: FONT, fillStyle: colour, strokeStyle: "#0c0e12cc", lineWidth: 3, lineJoin: "round" });
+    Object.assign(context, {
+      font: FONT,
+      fillStyle: colour,
+      strokeStyle: "#0c0e12cc",
+      lineWidth: 3,
+      lineJoin: "round",
+    });
     context.strokeText(text, 3, 12, WIDEST);
     context.fillText(text, 3, 12, WIDEST);
     this.#sprites.set(key, canvas);

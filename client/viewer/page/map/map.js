@@ -60,7 +60,9 @@ export class WorldMap {
     const elapsed = now - this.#drawnAt;
     this.#drawnAt = now;
     this.#fit();
-    const inTransit = status?.portal || (!scene.player && ["connecting", "connected", "in world"].includes(status?.phase));
+    const inTransit =
+      status?.portal ||
+      (!scene.player && ["connecting", "connected", "in world"].includes(status?.phase));
     this.#veil = Math.max(0, Math.min(1, this.#veil + (inTransit ? elapsed : -elapsed) / VEIL_MS));
     if (scene.player && this.#veil < 1) {
       this.#aim(scene.player, elapsed);
@@ -79,7 +81,8 @@ export class WorldMap {
     const density = devicePixelRatio;
     Object.assign(camera, { width: innerWidth, height: innerHeight, density });
     const [width, height] = [innerWidth, innerHeight].map((side) => Math.round(side * density));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     this.context.setTransform(density, 0, 0, density, 0, 0);
   }
 
@@ -140,7 +143,10 @@ export class WorldMap {
       drawGlyph(context, camera, mark);
     }
     context.globalAlpha = 1;
-    for (const [guid, colour] of [[course.target, "#ffb35c"], [selection?.guid, "#fff"]]) {
+    for (const [guid, colour] of [
+      [course.target, "#ffb35c"],
+      [selection?.guid, "#fff"],
+    ]) {
       const mark = markOf(guid);
       if (!mark) continue;
       drawRing(context, mark, colour, now);
@@ -158,18 +164,27 @@ export class WorldMap {
     const marks = [];
     for (const figure of figures.values()) {
       const [x, y] = [camera.screenX(figure.x), camera.screenY(figure.y)];
-      if (x < -MARGIN || y < -MARGIN || x > camera.width + MARGIN || y > camera.height + MARGIN) continue;
+      if (x < -MARGIN || y < -MARGIN || x > camera.width + MARGIN || y > camera.height + MARGIN)
+        continue;
       const kind = figure === player ? "self" : figure.kind;
       const { rank, size, colour } = KINDS[kind];
       const favoured = figure === player || favourites.includes(figure.guid);
-      const elsewhere = state.camera.ground === "indoors" && storeyOf(figure.z) !== storeyOf(player.z);
+      const elsewhere =
+        state.camera.ground === "indoors" && storeyOf(figure.z) !== storeyOf(player.z);
       const faint = !favoured && (elsewhere || figure.fallen);
       marks.push({
-        figure, kind, colour, x, y, favoured,
+        figure,
+        kind,
+        colour,
+        x,
+        y,
+        favoured,
         radius: unit * size,
         opacity: faint ? 0.35 : 1,
         worthNaming: !faint && rank > (camera.scale < DETAIL_SCALE ? 3 : 0),
-        weight: (rank + 10 * favoured - 10 * faint) * 1000 - Math.hypot(figure.x - player.x, figure.y - player.y),
+        weight:
+          (rank + 10 * favoured - 10 * faint) * 1000 -
+          Math.hypot(figure.x - player.x, figure.y - player.y),
       });
     }
     return marks.sort((a, b) => b.weight - a.weight);

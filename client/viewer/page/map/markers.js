@@ -32,7 +32,12 @@ export class Trail {
     context.fillStyle = "#fff3d0";
     this.#points.forEach((point, index) => {
       context.globalAlpha = 0.35 * (1 - (this.#points.length - index) / TRAIL_POINTS);
-      circle(context, camera.screenX(point.x), camera.screenY(point.y), Math.min(1.6, camera.scale / 5));
+      circle(
+        context,
+        camera.screenX(point.x),
+        camera.screenY(point.y),
+        Math.min(1.6, camera.scale / 5),
+      );
       context.fill();
     });
     context.globalAlpha = 1;
@@ -62,7 +67,12 @@ export function drawShadow(context, { x, y, radius, figure }, lift) {
 
 export function drawCourse(context, from, to, now) {
   context.save();
-  Object.assign(context, { strokeStyle: "#ffe3a1", fillStyle: "#ffe3a1", lineWidth: 2, lineCap: "round" });
+  Object.assign(context, {
+    strokeStyle: "#ffe3a1",
+    fillStyle: "#ffe3a1",
+    lineWidth: 2,
+    lineCap: "round",
+  });
   const pulse = (now / 1100) % 1;
   circle(context, to.x, to.y, 3);
   context.fill();

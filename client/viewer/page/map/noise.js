@@ -25,3 +25,27 @@ export function noise(east, north, size) {
   const far = mix(grain(i, j + 1), grain(i + 1, j + 1), u);
   return mix(near, far, ramp(0, 1, y - j));
 }
+
+/**
+ * The rock at a point, in a field of rocks about `size` across: its `tone`, the distance to its
+ * `rim`, and how far the point lies to the north-west of its middle.
+ */
+export function crag(east, north, size) {
+  const [x, y] = [east / size, north / size];
+  const found = { tone: 0, rim: 0, sunward: 0 };
+  let [nearest, next] = [Infinity, Infinity];
+  for (let i = Math.round(x) - 1; i <= Math.round(x) + 1; i++) {
+    for (let j = Math.round(y) - 1; j <= Math.round(y) + 1; j++) {
+      const dx = x - i - 0.9 * grain(i, j);
+      const dy = y - j - 0.9 * grain(j, -i);
+      const distance = Math.sqrt(dx * dx + dy * dy);
+      next = Math.min(next, Math.max(nearest, distance));
+      if (distance >= nearest) continue;
+      nearest = distance;
+      found.tone = grain(i + 3, j + 5);
+      found.sunward = dy - dx;
+    }
+  }
+  found.rim = (next - nearest) * size;
+  return found;
+}

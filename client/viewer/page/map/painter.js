@@ -1,7 +1,7 @@
 // A worker that paints tiles of ground: cover, roads, cliffs, light, contours and water.
 
 import { LANDBLOCK, TILE_PIXELS } from "./grid.js";
-import { grain, mix, noise, ramp } from "./noise.js";
+import { crag, grain, mix, noise, ramp } from "./noise.js";
 import { blend, distanceToRoad, Field, isCliff, roadsByCell } from "./relief.js";
 import { scatter } from "./scatter.js";
 
@@ -13,11 +13,11 @@ const COVER = [
   0x94684c, 0x52382f, 0x63392c, 0x8cb0cc, 0x526c3c, 0x37502f, 0x4c5238, 0x665c50,
 ];
 const ROAD = 0x8f7f60;
-const ROCK = 0x7d7168;
+const ROCK = 0x77746f;
 const SHALLOWS = 0x4f8f94;
 const DEPTHS = 0x1f4763;
 const FOAM = 0xd7ece4;
-const LEDGE = 7;
+const CRAG = 5;
 const ROAD_HALF_WIDTH = 2.2;
 /** The distance over which a slope is measured. */
 const PROBE = 0.01;
@@ -52,7 +52,9 @@ class Tile {
     this.height = new Field(ground.heights);
     this.heightAhead = new Field(ground.heights);
     this.wetness = new Field(ground.types.map((type) => Number(type >= 16 && type <= 20)));
-    this.channels = [16, 8, 0].map((shift) => ground.types.map((type) => (COVER[type] >> shift) & 255));
+    this.channels = [16, 8, 0].map((shift) =>
+      ground.types.map((type) => (COVER[type] >> shift) & 255),
+    );
     this.roads = roadsByCell(ground.roads);
     this.cliffs = ground.cliffs;
     this.contourStep = level < 2 ? 4 : 2;
@@ -112,7 +114,11 @@ class Tile {
     }
     this.#shade(east, north, x, isCliff(this.cliffs, x + patchy * 3 + fine, y + broad * 4 + fine));
     paint.light(speck * 0.05);
-    this.#flood(east, north, this.wetness.at(x) + noise(east, north, 34) * 0.4 + broad * 0.16 + patchy * 0.03);
+    this.#flood(
+      east,
+      north,
+      this.wetness.at(x) + noise(east, north, 34) * 0.4 + broad * 0.16 + patchy * 0.03,
+    );
   }
 
   #shade(east, north, x, cliff) {
@@ -124,17 +130,22 @@ class Tile {
     // The sun is in the north-west.
     const sun = (0.7 + 0.5 * riseEast - 0.5 * riseNorth) / Math.sqrt(1 + steepness ** 2) - 0.7;
     if (cliff) {
-      const rise = z / LEDGE + noise(east, north, 9) * 1.3 + noise(north, east, 2.2) * 0.45;
-      const ledge = rise - Math.floor(rise);
-      paint.cover(ROCK, 0.94);
-      paint.light(sun * 0.4 + ledge * 0.35 - ramp(0.3, 0, ledge) * 0.25 + noise(east, north, 0.9) * 0.14 - 0.22);
+      const { tone, rim, sunward } = crag(
+        east + noise(east, north, 2),
+        north + noise(north, east, 2),
+        CRAG,
+      );
+      paint.cover(ROCK, 0.95);
+      paint.light(sun * 0.5 + tone * 0.22 + sunward * 0.3 + noise(east, north, 0.9) * 0.1 - 0.08);
+      paint.light(-0.4 * ramp(0.25 + this.pixel * 2, 0, rim));
       return;
     }
-    paint.cover(ROCK, ramp(0.6, 1.6, steepness) * 0.5);
+    paint.cover(ROCK, ramp(0.5, 1.3, steepness) * 0.55);
     paint.light(Math.max(-0.55, sun * 1.25));
     // Level ground at a round height would be one wide contour, hence the odd offset.
     const band = (z + 0.77) / this.contourStep;
-    const pixelsAway = (Math.abs(band - Math.round(band)) * this.contourStep) / (steepness * this.pixel + 1e-6);
+    const pixelsAway =
+      (Math.abs(band - Math.round(band)) * this.contourStep) / (steepness * this.pixel + 1e-6);
     paint.light(-ramp(1.2, 0.2, pixelsAway) * (Math.round(band) % 5 ? 0.09 : 0.19));
   }
 

@@ -21,7 +21,9 @@ function curve(values, at, t) {
   const rise = values[at + 2] - values[at + 1];
   const start = tangent(values[at + 1] - values[at], rise);
   const end = tangent(rise, values[at + 3] - values[at + 2]);
-  return values[at + 1] + t * (start + t * (3 * rise - 2 * start - end + t * (start + end - 2 * rise)));
+  return (
+    values[at + 1] + t * (start + t * (3 * rise - 2 * start - end + t * (start + end - 2 * rise)))
+  );
 }
 
 /** Values at the vertices, smoothly joined. It is read a row of pixels at a time. */
@@ -68,7 +70,8 @@ export function roadsByCell(roads) {
   }
   return Array.from({ length: CELLS_PER_SIDE ** 2 }, (_, cell) => {
     const [i, j] = [Math.floor(cell / CELLS_PER_SIDE), cell % CELLS_PER_SIDE];
-    const isCorner = (x, y) => Math.max(Math.abs(x / CELL - i - 0.5), Math.abs(y / CELL - j - 0.5)) < 1;
+    const isCorner = (x, y) =>
+      Math.max(Math.abs(x / CELL - i - 0.5), Math.abs(y / CELL - j - 0.5)) < 1;
     return stretches.filter(([a, b, c, d]) => isCorner(a, b) || isCorner(c, d));
   });
 }
@@ -78,7 +81,10 @@ export function distanceToRoad(cells, x, y) {
   for (const road of cells[cellOf(x) * CELLS_PER_SIDE + cellOf(y)]) {
     const dx = road[2] - road[0];
     const dy = road[3] - road[1];
-    const part = Math.max(0, Math.min(1, ((x - road[0]) * dx + (y - road[1]) * dy) / (dx * dx + dy * dy)));
+    const part = Math.max(
+      0,
+      Math.min(1, ((x - road[0]) * dx + (y - road[1]) * dy) / (dx * dx + dy * dy)),
+    );
     nearest = Math.min(nearest, (x - road[0] - part * dx) ** 2 + (y - road[1] - part * dy) ** 2);
   }
   return Math.sqrt(nearest);

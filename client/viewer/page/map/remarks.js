@@ -24,7 +24,12 @@ function drawSpeech(context, { x, y, radius }, { text }) {
 
 function drawBlow(context, { x, y, radius }, { damage, style }, age) {
   const height = y - radius - 8 - 26 * Math.sqrt(age);
-  Object.assign(context, { font: `700 16px ${FONT}`, strokeStyle: "#000b", lineWidth: 3, lineJoin: "round" });
+  Object.assign(context, {
+    font: `700 16px ${FONT}`,
+    strokeStyle: "#000b",
+    lineWidth: 3,
+    lineJoin: "round",
+  });
   context.fillStyle = style === "taken" ? "#ff8471" : "#ffe3a1";
   context.strokeText(`−${damage}`, x, height);
   context.fillText(`−${damage}`, x, height);

@@ -18,7 +18,10 @@ function tuft(context, size, light) {
 }
 
 function pebble(context, size) {
-  for (const [offset, colour] of [[0.05, "#1a120830"], [0, "#fff2d424"]]) {
+  for (const [offset, colour] of [
+    [0.05, "#1a120830"],
+    [0, "#fff2d424"],
+  ]) {
     context.fillStyle = colour;
     context.beginPath();
     context.ellipse(offset, offset, size * 0.5, size * 0.36, size * 30, 0, 2 * Math.PI);

@@ -84,7 +84,12 @@ export class Terrain {
         source = [fitted.get(key)];
       }
       const corner = [camera.screenX(column * size), camera.screenY((row + 1) * size)];
-      context.drawImage(...source, ...corner.map((edge) => camera.snap(edge)), side / density, side / density);
+      context.drawImage(
+        ...source,
+        ...corner.map((edge) => camera.snap(edge)),
+        side / density,
+        side / density,
+      );
     }
     this.#fitted = fitted;
     this.missing = [...missing].slice(0, LANDBLOCKS_PER_FRAME);
@@ -92,7 +97,8 @@ export class Terrain {
 
   #order(ground, level, column, row) {
     const key = keyOf(level, column, row);
-    if (this.#tiles.has(key) || this.#painting.has(key) || this.#painting.size >= TILES_IN_HAND) return;
+    if (this.#tiles.has(key) || this.#painting.has(key) || this.#painting.size >= TILES_IN_HAND)
+      return;
     this.#painting.add(key);
     this.#painter.postMessage({ key, ground, level, column, row });
   }

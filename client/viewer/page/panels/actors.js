@@ -8,7 +8,11 @@ function sparkline(rates) {
   const top = Math.max(10, ...rates);
   const start = SAMPLES - rates.length;
   const points = rates.map((rate, index) => `${(start + index) * 2},${14 - (13 * rate) / top}`);
-  return svg("svg", { viewBox: `0 0 ${SAMPLES * 2} 15` }, svg("polyline", { points: points.join(" ") }));
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${SAMPLES * 2} 15` },
+    svg("polyline", { points: points.join(" ") }),
+  );
 }
 
 function rejection({ actor, message, reason }) {
@@ -25,15 +29,24 @@ export class ActorsPanel {
   show(actors) {
     if (!actors) return fill(byId("actors"), element("p.quiet", "No session."));
     const { mailboxes, versions, rejections } = actors;
-    const head = element("tr", ["Actor", "Waiting", "Rate", ""].map((title) => element("th", title)));
+    const head = element(
+      "tr",
+      ["Actor", "Waiting", "Rate", ""].map((title) => element("th", title)),
+    );
     fill(
       byId("actors"),
       element("h3", "Mailboxes"),
-      element("table", head, mailboxes.map((mailbox) => this.#row(mailbox))),
+      element(
+        "table",
+        head,
+        mailboxes.map((mailbox) => this.#row(mailbox)),
+      ),
       element("h3", "Versions"),
       definitions(versions),
       element("h3", "Latest rejections"),
-      rejections.length ? element("ul", rejections.map(rejection)) : element("p.quiet", "None so far"),
+      rejections.length
+        ? element("ul", rejections.map(rejection))
+        : element("p.quiet", "None so far"),
     );
   }
 

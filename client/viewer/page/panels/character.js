@@ -1,10 +1,20 @@
 import { byId, fill } from "../dom.js";
 import { Bar } from "./bar.js";
 
-const STANCES = { peace: "At peace", melee: "Melee stance", missile: "Missile stance", magic: "Casting stance" };
+const STANCES = {
+  peace: "At peace",
+  melee: "Melee stance",
+  missile: "Missile stance",
+  magic: "Casting stance",
+};
 
-const bars = Object.fromEntries(["health", "stamina", "mana"].map((vital) => [vital, new Bar(vital)]));
-fill(byId("vitals"), Object.values(bars).map((bar) => bar.element));
+const bars = Object.fromEntries(
+  ["health", "stamina", "mana"].map((vital) => [vital, new Bar(vital)]),
+);
+fill(
+  byId("vitals"),
+  Object.values(bars).map((bar) => bar.element),
+);
 
 export function showCharacter(character) {
   byId("character").hidden = !character;

@@ -19,10 +19,17 @@ export class ChatPanel {
 
   constructor(controls) {
     const input = byId("line");
-    input.addEventListener("keydown", ({ key }) => key === "Escape" && input.blur());
+    let latest = "";
+    input.addEventListener("keydown", ({ key }) => {
+      if (key === "Escape") input.blur();
+      if (key === "ArrowUp" && !input.value) input.value = latest;
+    });
     byId("speak").addEventListener("submit", (event) => {
       event.preventDefault();
-      if (input.value.trim()) controls.order("chat", { text: input.value });
+      if (input.value.trim()) {
+        latest = input.value;
+        controls.order("chat", { text: latest });
+      }
       input.value = "";
       input.blur();
     });
@@ -33,11 +40,7 @@ export class ChatPanel {
   }
 
   add(lines) {
-    if (!lines.length) return;
-    const log = this.#log;
-    const readingBack = log.scrollTop + log.clientHeight < log.scrollHeight - 20;
-    log.append(...lines.map(entry));
-    while (log.childElementCount > LINES_KEPT) log.firstChild.remove();
-    if (!readingBack) log.scrollTop = log.scrollHeight;
+    this.#log.append(...lines.map(entry));
+    while (this.#log.childElementCount > LINES_KEPT) this.#log.firstChild.remove();
   }
 }

@@ -19,5 +19,8 @@ export function showInventory(shelves, controls) {
     element("h3", title, element("span", note)),
     items.length ? element("ul", items.map(row)) : element("p.quiet", "Nothing"),
   ];
-  fill(byId("inventory"), shelves?.length ? shelves.map(shelf) : element("p.quiet", "Nothing is carried."));
+  fill(
+    byId("inventory"),
+    shelves?.length ? shelves.map(shelf) : element("p.quiet", "Nothing is carried."),
+  );
 }

@@ -19,7 +19,11 @@ export class SelectionPanel {
     byId("selection").hidden = !selection;
     if (!selection) return;
     const { distance, health, ...steady } = selection;
-    fill(this.#whereabouts, selection.kind, distance !== null && element("span.unit", ` · ${span(distance)}`));
+    fill(
+      this.#whereabouts,
+      selection.kind,
+      distance !== null && element("span.unit", ` · ${span(distance)}`),
+    );
     this.#health.element.hidden = health === null;
     this.#health.show(health, `${Math.round(health * 100)}%`);
     // A button that is replaced while it is pressed would lose the click.

@@ -30,7 +30,10 @@ export function showBanner(state) {
 export function showSessions({ sessions, status }, controls) {
   const menu = byId("sessions");
   const label = ({ name, phase }) => (phase === "in world" ? name : `${name} (${phase})`);
-  fill(menu, sessions.map((session) => new Option(label(session), session.id)));
+  fill(
+    menu,
+    sessions.map((session) => new Option(label(session), session.id)),
+  );
   menu.value = status?.session;
   menu.hidden = sessions.length < 2;
   menu.onchange = () => {

@@ -9,7 +9,9 @@ export class Transport {
 
   constructor(controls) {
     byId("play").onclick = () => controls.steerReplay({ playing: !this.#replay.playing });
-    this.buttons = SPEEDS.map((speed) => button("button", () => controls.steerReplay({ speed }), `${speed}×`));
+    this.buttons = SPEEDS.map((speed) =>
+      button("button", () => controls.steerReplay({ speed }), `${speed}×`),
+    );
     fill(byId("speeds"), this.buttons);
   }
 
