@@ -23,6 +23,8 @@ ANSWER_TIMEOUT = 60.0
 ORPHAN_GRACE = 30.0
 """How long a child whose parent is gone may take over logging off."""
 
+_EXIT_GRACE = 3.0
+
 
 def pack_error(error: Error) -> dict[str, str]:
     return {"kind": type(error).__name__, "text": str(error)}
@@ -75,6 +77,10 @@ async def open_child(module: str, name: str) -> AsyncIterator[Child]:
     )
     try:
         yield Child(name, process)
+        assert process.stdin is not None
+        await process.stdin.aclose()
+        with trio.move_on_after(_EXIT_GRACE):
+            await process.wait()
     finally:
         process.kill()
         with trio.CancelScope(shield=True):

@@ -53,7 +53,10 @@ def run_swarm(
             complain(f"Metrics are at {metrics.url}")
             watchers.append(metrics.show)
         watchers.append(stack.enter_context(terminal.live_table()))
-        trio.run(_conduct_until_stopped, tally, password, watchers)
+        try:
+            trio.run(_conduct_until_stopped, tally, password, watchers)
+        except* KeyboardInterrupt:  # a second Ctrl-C, which cuts the log-off short
+            tally.stage, tally.interrupted = "done", True
     report = tally.report()
     if as_json:
         print_json(attrs.asdict(report))

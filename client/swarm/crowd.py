@@ -5,6 +5,7 @@ import trio
 
 from portalspace import options
 from portalspace.actors.errors import Error
+from portalspace.actors.session.live import LOG_OFF_TIMEOUT
 from portalspace.actors.session.login import Login
 from portalspace.addresses import ServerAddress
 from portalspace.handle import Client
@@ -56,7 +57,15 @@ class Crowd:
             began = trio.current_time()
             for index, client in enumerate(self.clients):
                 await trio.sleep_until(began + index / LOG_OFFS_PER_SECOND)
-                nursery.start_soon(client.close)
+                nursery.start_soon(self._see_out, client)
+
+    async def _see_out(self, client: Client) -> None:
+        was_in_world, began = client.in_world, client.now
+        await client.close()
+        if client.now - began >= LOG_OFF_TIMEOUT:
+            self.ledger.census.unanswered_log_offs += was_in_world
+        elif was_in_world:
+            self.ledger.latencies.record("log_off", client.now - began)
 
     async def _ramp(self, nursery: trio.Nursery) -> None:
         """A failed login keeps its place in flight until one succeeds, so a full server ends it."""

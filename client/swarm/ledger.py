@@ -36,6 +36,7 @@ class Census:
     dropped: int = 0
     drops: int = 0
     crashed: int = 0
+    unanswered_log_offs: int = 0
 
 
 class Ledger:
@@ -48,7 +49,7 @@ class Ledger:
     def note(self, doing: str, error: BaseException, account: str) -> None:
         """The account is left out, so that one fault of many clients makes one line."""
         text = str(error) if isinstance(error, Error) else f"{type(error).__name__}: {error}"
-        line = f"{doing}: {text.replace(account, '*')}"[:_LONGEST_ERROR]
+        line = f"{doing}: {text.replace(repr(account), '*')}"[:_LONGEST_ERROR]
         has_room = line in self.errors or len(self.errors) < MOST_ERRORS
         self.errors[line if has_room else "others"] += 1
 

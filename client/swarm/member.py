@@ -1,6 +1,8 @@
 """One client of a crowd."""
 
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 
 import trio
 
@@ -115,11 +117,17 @@ class Member:
         except* Exception as crashes:
             over = True
             self._ledger.census.crashed += 1
-            self._note("behaviour", _first_of(crashes))
+            crash = _first_of(crashes)
+            self._note(f"behaviour{_origin(crash)}", crash)
         return over
 
     def _note(self, doing: str, error: BaseException) -> None:
         self._ledger.note(doing, error, self._client.account)
+
+
+def _origin(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    return f", at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""
 
 
 def _first_of(error: BaseException) -> BaseException:

@@ -25,7 +25,7 @@ class Plan:
     accounts: str = "swarm{n}"
     first: int = 1
     ramp: float = 50.0
-    in_flight: int = 32
+    in_flight: int = 16
     processes: int = 1
     step: float = LONGEST_STEP
     dats: str | None = None

@@ -53,6 +53,7 @@ class Report:
     dropped: int
     drops: int
     crashed: int
+    unanswered_log_offs: int
 
     rss_mib_per_client: float | None
     core_percent_per_client: float | None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from portalspace.actors.errors import Error
+from portalspace.actors.errors import ConnectionLost, Error
 from portalspace.actors.snapshot import Traffic
 from portalspace.swarm.children import unpack_error
 from portalspace.swarm.ledger import Census
@@ -63,6 +63,13 @@ class Tally:
         self.stage = "done"
         if len(samples) >= len(self._latest):
             self._latest = samples
+        for sample in samples:
+            self._latencies.add(sample.latencies)
+        unanswered = sum(sample.census.unanswered_log_offs for sample in samples)
+        self.census.unanswered_log_offs = unanswered
+        # A server that fell over within a link timeout of the end has dropped nobody yet.
+        if 0 < self.census.in_world <= unanswered:
+            self.error = self.error or ConnectionLost("the server stopped answering before the end")
 
     def report(self) -> Report:
         traffic = total(Traffic, (sample.traffic for sample in self._latest))

@@ -7,7 +7,7 @@ from portalspace.swarm.timings import PERCENTILES, Spread
 
 LATENCY_HEADINGS = ("ms", "count", "failed", *(f"p{each}" for each in PERCENTILES), "max")
 
-_FIRST_ROWS = ("login", "create_character", "enter_world", "echo")
+_FIRST_ROWS = ("login", "create_character", "enter_world", "echo", "log_off")
 _NOTHING = "-"
 
 
@@ -21,8 +21,9 @@ def number(value: float | None) -> str:
 def describe_plan(report: Report) -> str:
     plan = report.plan
     target = plan.server or "the sandbox"
-    loss = f" at {plan.loss:.0%} loss" if plan.loss else ""
-    return f"{plan.clients:,} x {plan.behaviour} against {target}{loss}"
+    loss = f" at {100 * plan.loss:g}% loss" if plan.loss else ""
+    clients = "1 client" if plan.clients == 1 else f"{plan.clients:,} clients"
+    return f"{clients} ({plan.behaviour}) against {target}{loss}"
 
 
 def describe_progress(report: Report) -> str:

@@ -1,0 +1,164 @@
+import contextlib
+import gc
+
+import pytest
+import trio
+
+from portalspace import ConfigError, CredentialError, Entity
+from portalspace.links.memory import ADDRESS
+from portalspace.swarm.accounts import Accounts
+from portalspace.swarm.behaviours import RANGE, Wander, find_behaviour, idle
+from portalspace.swarm.crowd import Crowd
+from portalspace.swarm.ledger import MOST_ERRORS, Census, Ledger
+from portalspace.swarm.plan import Plan
+from portalspace.testing import simulated
+
+
+async def until(condition):
+    while True:
+        if condition():
+            return
+        await trio.sleep(0.25)
+
+
+@contextlib.asynccontextmanager
+async def ramped(sim, behaviour=idle, **plan):
+    crowd = Crowd(sim.runtime, ADDRESS, Plan(server=None, **plan), "practice", behaviour)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(crowd.run)
+        await until(lambda: not crowd.ramping)
+        yield crowd
+        nursery.cancel_scope.cancel()
+
+
+@simulated(world="empty", starter_character=False, delay=0.05)
+async def test_a_crowd_enters_at_its_pace_and_is_timed_from_login_to_log_off(sim):
+    sim.server.add_account("swarm2", "practice", ["Veteran"])
+    began = trio.current_time()
+    async with ramped(sim, clients=3, ramp=0.5) as crowd:
+        assert 4 < trio.current_time() - began < 6
+        made = Accounts("swarm{n}").character
+        assert [each.player.name for each in crowd.clients] == [made(1), "Veteran", made(3)]
+    await crowd.log_off()
+    assert not sim.server.players
+    spreads = crowd.ledger.latencies.spreads()
+    counts = {name: spread.count for name, spread in spreads.items()}
+    assert counts == {"login": 3, "create_character": 2, "enter_world": 3, "echo": 3, "log_off": 3}
+    assert 100 <= spreads["echo"].p50 <= 150
+    assert 6100 <= spreads["log_off"].p50 <= 6200
+    assert crowd.ledger.census == Census(started=3, entered=3, in_world=3)
+
+
+@simulated(world="empty", password_check_time=1.0)
+async def test_the_ramp_waits_for_a_slow_server(sim):
+    began = trio.current_time()
+    async with ramped(sim, clients=6, ramp=1000, in_flight=2) as crowd:
+        assert 3 < trio.current_time() - began < 5
+        assert crowd.ledger.census.in_world == 6
+
+
+@simulated(world="empty", max_sessions=2)
+async def test_a_full_server_ends_the_ramp(sim):
+    async with ramped(sim, clients=500, ramp=1, in_flight=3) as crowd:
+        assert crowd.ledger.census == Census(started=5, entered=2, in_world=2, failed=498)
+        assert crowd.ledger.errors.total() == 498
+
+
+@simulated(world="empty")
+async def test_one_bad_account_does_not_end_the_ramp(sim):
+    sim.server.add_account("swarm1", "another")
+    async with ramped(sim, clients=4, in_flight=2) as crowd:
+        assert crowd.ledger.census == Census(started=4, entered=3, in_world=3, failed=1)
+        assert isinstance(crowd.login_error, CredentialError)
+
+
+@simulated(world="empty", log_off_time=0)
+async def test_a_drop_is_counted_and_the_behaviour_begins_again(sim):
+    beginnings = []
+
+    async def chatter(bot):
+        beginnings.append(bot.account)
+        while True:
+            await bot.say("Hello")
+            await bot.sleep(1)
+
+    async with ramped(sim, chatter, clients=2) as crowd:
+        for _ in range(2):
+            sim.server.kick("Swarm1")
+            await trio.sleep(20)
+        await crowd.clients[1].reconnect()
+        await trio.sleep(1)
+        assert crowd.ledger.census == Census(started=2, entered=2, in_world=2, dropped=1, drops=2)
+    assert beginnings.count("swarm1") == 3
+    assert crowd.ledger.failed_actions["say"] >= 2
+
+
+@simulated(world="empty")
+async def test_a_crash_ends_one_behaviour_and_says_where(sim):
+    async def faulty(bot):
+        await bot.say(str(1 / (bot.account == "swarm1")))
+
+    async with ramped(sim, faulty, clients=3) as crowd:
+        await trio.sleep(5)
+    assert (crowd.ledger.census.crashed, crowd.ledger.census.in_world) == (2, 3)
+    assert crowd.ledger.latencies.spreads()["say"].count == 1
+    line = faulty.__code__.co_firstlineno + 1
+    assert crowd.ledger.errors == {
+        f"behaviour, at test_crowd.py:{line}: ZeroDivisionError: division by zero": 2
+    }
+
+
+@simulated(world="spread")
+async def test_wanderers_walk_chat_and_use_things_near_home(sim):
+    async with ramped(sim, Wander(seed=1), clients=2) as crowd:
+        homes = [each.player.position for each in crowd.clients]
+        await trio.sleep(240)
+        for client, home in zip(crowd.clients, homes, strict=True):
+            assert 0 < home.horizontal_distance_to(client.player.position) < RANGE + 1
+    assert {"move_to", "say", "appraise", "use"} <= crowd.ledger.latencies.spreads().keys()
+    assert not crowd.ledger.errors
+
+
+@simulated(world="empty")
+async def test_log_offs_that_a_dead_server_leaves_unanswered_are_counted(sim):
+    async with ramped(sim, clients=2) as crowd:
+        sim.server.restart()
+    await crowd.log_off()
+    assert crowd.ledger.census.unanswered_log_offs == 2
+
+
+@simulated(world="empty", loss=0.1)
+async def test_a_crowd_on_a_lossy_link_survives_restarts_and_keeps_nothing_of_them(sim):
+    def entities_alive():
+        gc.collect()
+        return sum(type(each) is Entity for each in gc.get_objects())
+
+    async with ramped(sim, clients=5) as crowd:
+        await trio.sleep(90)
+        before = entities_alive(), len(sim.runtime.dispatcher.addresses)
+        for _ in range(2):
+            sim.server.restart()
+            await trio.sleep(180)
+        assert crowd.ledger.census == Census(started=5, entered=5, in_world=5, dropped=5, drops=10)
+        assert len(sim.server.players) == 5
+        assert entities_alive() <= before[0]
+        assert len(sim.runtime.dispatcher.addresses) == before[1]
+
+
+def test_the_kinds_of_error_that_are_kept_are_bounded():
+    ledger = Ledger()
+    for number in range(MOST_ERRORS + 10):
+        ledger.note("say", ValueError(number), "swarm1")
+    assert (len(ledger.errors), ledger.errors["others"]) == (MOST_ERRORS + 1, 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("wonder", "idle, wander or"), ("{}:plain", "async def"), ("{}:greedy", "one argument")],
+)
+def test_a_behaviour_that_cannot_run_is_refused(tmp_path, monkeypatch, name, cause):
+    monkeypatch.syspath_prepend(tmp_path)
+    file = tmp_path / "mine.py"
+    file.write_text("def plain(bot): ...\nasync def greedy(bot, more): ...\n")
+    with pytest.raises(ConfigError, match=cause):
+        find_behaviour(name.format(file), seed=0)
