@@ -25,7 +25,7 @@ from portalspace.actors.protocol.hosts import (
     Detach,
     Perform,
 )
-from portalspace.actors.protocol.lifetime import Announce, Transmit
+from portalspace.actors.protocol.lifetime import Announce, Relay
 from portalspace.actors.protocol.steering import Order, SetAbilities, Steer
 from portalspace.actors.snapshot import Phase, Snapshot, WorldView
 from portalspace.runtime import Address, Rejected, handles
@@ -130,7 +130,7 @@ class Character(Member):
 
     def on_rejected(self, rejection: Rejected) -> None:
         match rejection.message:
-            case Transmit(authority=self.authority):
+            case Relay(authority=self.authority):
                 self._end_actions()
             case Steer(request=request):
                 self.actions.steering_refused(request, NotInWorld(str(rejection.reason)))

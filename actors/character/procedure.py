@@ -179,7 +179,7 @@ class Doer:
             return [each for each in self.heard(Steered) if each.request == request]
 
         yield from self.until(outcomes)
-        self.undo, self.runner.has_just_moved = None, True
+        self.undo = None
         if error := outcomes()[0].error:
             raise error
 

@@ -13,7 +13,7 @@ from portalspace.actors.errors import ActionError, ActionRefused, ActionTimedOut
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.events.entities import Removed
 from portalspace.actors.protocol.hosts import Change, Steered
-from portalspace.actors.protocol.lifetime import Transmit
+from portalspace.actors.protocol.lifetime import Relay
 from portalspace.actors.protocol.steering import Order, Steer, StopSteering
 from portalspace.net import messages as m
 from portalspace.runtime import Address, Timer
@@ -63,7 +63,6 @@ class Runner:
         self._pings = self._pongs = 0
         self.next_line = -math.inf
         """When the next line of chat may be sent."""
-        self.has_just_moved = False
         self.busy_until = -math.inf
         """Until when the server may still count the last pick-up as under way."""
 
@@ -157,7 +156,7 @@ class Runner:
             m.encode(message)
         except m.UnencodableMessage as error:
             raise ActionRefused(str(error)) from None
-        self._owner.send(self._owner.crew.session, Transmit(self._owner.authority, message))
+        self._owner.send(self._owner.crew.directory, Relay(self._owner.authority, message))
         self.ledger.read(message)
 
     def ping(self) -> int:

@@ -17,12 +17,14 @@ from portalspace.actors.events.entities import Arrived, Removal
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Moved, Outbound, Pose
 from portalspace.actors.protocol.hosts import Changed
-from portalspace.actors.protocol.lifetime import Announce, Inbound, SetIdentity, Transmit
+from portalspace.actors.protocol.lifetime import Announce, Inbound, Relay, SetIdentity, Transmit
 from portalspace.actors.protocol.steering import Steer, StopSteering
 from portalspace.actors.snapshot import WorldView
 from portalspace.net.messages import LoginComplete
 from portalspace.runtime import Versioned, handles
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
+
+_ABOUT_ONE_ENTITY = (Pose, p.Step, Outbound)
 
 
 class Directory(Member):
@@ -40,7 +42,7 @@ class Directory(Member):
         self._course = self.world.course
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
-        if isinstance(message, p.Step | Pose | Outbound):
+        if isinstance(message, _ABOUT_ONE_ENTITY):
             return self.placements.versions_of(self.table.records.get(message.guid))
         return super().versions(message)
 
@@ -59,6 +61,10 @@ class Directory(Member):
     @handles(Announce)
     def _on_announce(self, message: Announce) -> None:
         self.send(self.crew.character, message)
+
+    @handles(Relay)
+    def _on_relay(self, relay: Relay) -> None:
+        self.send(self.crew.session, Transmit(relay.authority, relay.message))
 
     @handles(SetIdentity)
     def _on_set_identity(self, message: SetIdentity) -> None:

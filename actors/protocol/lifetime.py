@@ -75,6 +75,16 @@ class Transmit(Versioned):
 
 
 @attrs.frozen
+class Relay(Versioned):
+    """Character to Directory, which transmits it behind the movement reports that came before.
+
+    A request that overtook the report of a walk's last step would be cancelled by it.
+    """
+
+    message: ClientMessage
+
+
+@attrs.frozen
 class Captured:
     """To a passive Session: one whole server message, in place of a connection."""
 

@@ -36,7 +36,6 @@ class Deed(Procedure):
 
     def steps(self, me: Doer) -> Steps[object]:
         yield from me.until(lambda: not me.world.in_portal_space)
-        yield from _let_the_walk_be_heard(me)
         if me.state.dead:
             raise ActionRefused("The character is dead.", ErrorCode.DEAD)
         return (yield from self.do(me))
@@ -75,15 +74,6 @@ def approach(me: Doer, entity: Entity, within: float) -> Steps[None]:
     me.allow(WALK_PATIENCE)
     yield from me.steer(MoveTo(target_of(entity), within))
     me.allow(PATIENCE)
-    yield from _let_the_walk_be_heard(me)
-
-
-def _let_the_walk_be_heard(me: Doer) -> Steps[None]:
-    """A walk's last report takes another route, and would cancel a request that overtook it."""
-    if me.runner.has_just_moved:
-        me.runner.has_just_moved = False
-        ping = me.runner.ping()
-        yield from me.until(lambda: me.runner.has_answered(ping))
 
 
 def reach(me: Doer, thing: Entity, exchange: Callable[[], Steps[None]]) -> Steps[None]:

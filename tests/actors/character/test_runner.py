@@ -143,7 +143,6 @@ def test_a_distant_use_is_sent_on_arrival():
     play.wait(1)
     assert used(play) == []
     play.wait(10)
-    play.answer()
     assert used(play) == [DOOR]
     assert play.world.player.position.distance_to(at(30)) < 2.5
     play.hear(m.UseDone())
@@ -169,12 +168,14 @@ def test_a_use_whose_walk_ends_early_is_never_sent(ending):
 
 
 def test_a_use_after_a_walk_cannot_overtake_its_last_report(play):
-    play.start(MoveTo(at(0, 2)))
-    play.wait(5)
-    use(play)
-    assert used(play) == []
-    play.answer()
-    assert used(play) == [DOOR]
+    dispatcher, held_up = play.dispatcher, ("directory", "session")
+    for action in (Halt(), Use(play.target(DOOR))):
+        play.host.perform(action)
+        while others := [c for c in dispatcher.choices() if (c.sender, c.receiver) != held_up]:
+            dispatcher.perform(others[0])
+    play.wait(0)
+    sent = play.sent_of(m.MoveToState, m.UseItem)
+    assert [type(message) for message in sent] == [m.MoveToState, m.UseItem]
 
 
 def test_a_move_waits_for_the_walk_that_the_server_leads(play):
