@@ -19,7 +19,7 @@ class Line(NamedTuple):
     channel: str = ""
     own: bool = False
     about: int = 0
-    damage: int = 0
+    damage: int | None = None
 
 
 def line_of(event: Event, player: int, foe: int) -> Line | None:

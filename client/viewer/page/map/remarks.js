@@ -6,6 +6,8 @@ const BLOW_MS = 1200;
 const LONGEST_SPEECH = 56;
 const MOST_SHOWN = 12;
 
+const isBlow = ({ damage }) => damage !== null;
+
 function drawSpeech(context, { x, y, radius }, { text }) {
   const shown = text.length > LONGEST_SPEECH ? `${text.slice(0, LONGEST_SPEECH - 1)}…` : text;
   context.font = `12px ${FONT}`;
@@ -44,7 +46,7 @@ export class Remarks {
 
   add(lines, now) {
     for (const line of lines.filter(({ about }) => about)) {
-      const stays = (old) => old.damage || line.damage || old.about !== line.about;
+      const stays = (old) => isBlow(old) || isBlow(line) || old.about !== line.about;
       this.#shown = [...this.#shown.filter(stays), { ...line, since: now }].slice(-MOST_SHOWN);
     }
   }
@@ -53,11 +55,11 @@ export class Remarks {
     context.save();
     context.textAlign = "center";
     for (const remark of this.#shown) {
-      const age = Math.max(0, now - remark.since) / (remark.damage ? BLOW_MS : SPEECH_MS);
+      const age = Math.max(0, now - remark.since) / (isBlow(remark) ? BLOW_MS : SPEECH_MS);
       const mark = age < 1 && markOf(remark.about);
       if (!mark) continue;
       context.globalAlpha = Math.min(0.95, (1 - age) * 6);
-      (remark.damage ? drawBlow : drawSpeech)(context, mark, remark, age);
+      (isBlow(remark) ? drawBlow : drawSpeech)(context, mark, remark, age);
     }
     context.restore();
   }
