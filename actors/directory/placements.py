@@ -19,6 +19,7 @@ from portalspace.net.names import PhysicsState
 from portalspace.runtime import Authority
 from portalspace.world.collision import Obstacle
 from portalspace.world.position import Position
+from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO
 
 RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
@@ -178,8 +179,10 @@ class Placements:
                 record.pending.retry.cancel()
 
     def _authority(self, record: Record, omit: tuple[str, ...] = ()) -> Authority:
-        claims = self.versions_of(record).items()
-        return Authority(tuple(claim for claim in claims if claim[0] not in omit))
+        versions = self.versions_of(record)
+        for name in omit:
+            del versions[name]
+        return shared(Authority(tuple(versions.items())))
 
     def _bind(self, record: Record) -> None:
         if record.model.is_creature:

@@ -17,13 +17,14 @@ from portalspace.actors.snapshot import WorldView
 from portalspace.net import messages as m
 from portalspace.world import cells
 from portalspace.world.position import Position
+from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO, Vec3
 
 ENTITY_LIMIT = 20_000
 """A crowded town has some hundreds. A server that sends more than this is left."""
 
 # An item in a pack in a chest makes three. The limit ends a cycle.
-_LONGEST_CHAIN = 8
+LONGEST_CHAIN = 8
 _NO_PROPERTIES: dict[Any, Any] = {}
 
 
@@ -68,7 +69,7 @@ class EntityTable:
 
     def chain_of(self, record: Record) -> Iterator[Record]:
         """The record and then each of its holders, up to one that stands in the world."""
-        for _ in range(_LONGEST_CHAIN):
+        for _ in range(LONGEST_CHAIN):
             yield record
             holder = self.records.get(holder_of(record.entity) or 0)
             if holder is None or record.entity.position is not None:
@@ -78,12 +79,12 @@ class EntityTable:
     def add(self, message: m.ObjectDescription, position: Position | None) -> Record:
         if len(self.records) >= ENTITY_LIMIT:
             raise ConnectionLost(f"the server has sent more than {ENTITY_LIMIT} objects at once")
-        physics, guid = message.physics, message.guid
+        physics, guid, position = message.physics, message.guid, shared(position)
         entity = Entity(
             guid,
             next(self._incarnations),
             kind_of(message.weenie, physics.state),
-            message.weenie,
+            shared(message.weenie),
             position,
             position,
             ZERO,
@@ -91,7 +92,8 @@ class EntityTable:
             physics.parent.guid if physics.parent else None,
             _NO_PROPERTIES,
         )
-        record = self.records[guid] = Record(guid, entity, Stamps.of(physics), model_of(message))
+        model = shared(model_of(message))
+        record = self.records[guid] = Record(guid, entity, Stamps.of(physics), model)
         record.slot.reserved = guid == self.player_guid
         self._unpublished[guid] = entity
         self._rehold(guid, None, holder_of(entity))

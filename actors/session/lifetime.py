@@ -127,7 +127,8 @@ class Lifetime:
             return False
         if self._login is not None and (character := self.conversation.character):
             # ACE lists the last played first, so at a reconnect an index would mean someone else.
-            self._login = attrs.evolve(self._login, character=character.guid, create=None)
+            # So might a GUID, on a server that has lost its characters and hands them out anew.
+            self._login = attrs.evolve(self._login, character=character.name)
             self._session.send(self._crew.directory, SetIdentity(self.authority, character.guid))
             self.announce(events.CharacterSelected(character, self.conversation.created))
         return True

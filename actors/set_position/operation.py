@@ -13,6 +13,7 @@ from portalspace.world.collision import respond
 from portalspace.world.geometry import Geometry, GeometryUnavailable
 from portalspace.world.motion.controller import Controller
 from portalspace.world.placement import Placement, PlacementFlags, find_placement
+from portalspace.world.sharing import shared
 
 _MISSILE = int(PhysicsState.MISSILE)
 _INELASTIC = int(PhysicsState.INELASTIC)
@@ -95,4 +96,4 @@ class Operation:
         )
         # Buildings are not modelled, so above the terrain the server's word stands for a floor.
         grounded = found.walkable if found.contact else request.goal.grounded
-        return Landing(found.position, grounded, velocity)
+        return Landing(shared(found.position), grounded, velocity)

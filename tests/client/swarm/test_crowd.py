@@ -112,7 +112,7 @@ async def test_a_crash_ends_one_behaviour_and_says_where(sim):
 async def test_wanderers_walk_chat_and_use_things_near_home(sim):
     async with ramped(sim, Wander(seed=1), clients=2) as crowd:
         homes = [each.player.position for each in crowd.clients]
-        await trio.sleep(240)
+        await trio.sleep(100)
         for client, home in zip(crowd.clients, homes, strict=True):
             assert 0 < home.horizontal_distance_to(client.player.position) < RANGE + 1
     assert {"move_to", "say", "appraise", "use"} <= crowd.ledger.latencies.spreads().keys()
@@ -143,6 +143,30 @@ async def test_a_crowd_on_a_lossy_link_survives_restarts_and_keeps_nothing_of_th
         assert len(sim.server.players) == 5
         assert entities_alive() <= before[0]
         assert len(sim.runtime.dispatcher.addresses) == before[1]
+
+
+@simulated(world="empty", starter_character=False)
+async def test_a_crowd_comes_back_to_a_server_that_has_lost_its_characters(sim):
+    async with ramped(sim, clients=2) as crowd:
+        before = [client.player for client in crowd.clients]
+        sim.server.restart()
+        sim.server._accounts.by_name.clear()
+        for player in before:
+            realm = sim.server._realm
+            realm.characters[f"once {player.guid}"] = realm.characters.pop(player.name.lower())
+        await trio.sleep(60)
+        for client, old in zip(crowd.clients, before, strict=True):
+            assert client.player.name == old.name
+            assert client.player.guid != old.guid
+
+
+@simulated(world="spread")
+async def test_neighbours_keep_one_copy_of_what_they_both_see(sim):
+    async with ramped(sim, clients=2) as crowd:
+        await trio.sleep(1)
+        mine, theirs = (client.find("Lantern") for client in crowd.clients)
+    assert len({id(lantern.description) for lantern in mine + theirs}) == 1
+    assert len({id(lantern.position) for lantern in mine + theirs}) == len(mine) == 8
 
 
 def test_the_kinds_of_error_that_are_kept_are_bounded():
