@@ -30,6 +30,10 @@ class Kind(enum.StrEnum):
     ITEM = "item"
 
 
+# Plain integers, since arithmetic on an `IntFlag` is slow.
+_CREATURE, _CONTAINER = int(ItemType.CREATURE), int(ItemType.CONTAINER)
+_ATTACKABLE, _STUCK = int(ObjectFlag.ATTACKABLE), int(ObjectFlag.STUCK)
+_MISSILE = int(PhysicsState.MISSILE)
 _KINDS_BY_FLAG = (
     (int(ObjectFlag.PLAYER), Kind.PLAYER),
     (int(ObjectFlag.VENDOR), Kind.VENDOR),
@@ -44,13 +48,13 @@ def kind_of(description: WeenieDesc, physics_state: int) -> Kind:
     for flag, kind in _KINDS_BY_FLAG:
         if description.flags & flag:
             return kind
-    if description.item_type & ItemType.CREATURE:
-        return Kind.MONSTER if description.flags & ObjectFlag.ATTACKABLE else Kind.NPC
-    if physics_state & PhysicsState.MISSILE:
+    if description.item_type & _CREATURE:
+        return Kind.MONSTER if description.flags & _ATTACKABLE else Kind.NPC
+    if physics_state & _MISSILE:
         return Kind.PROJECTILE
-    if description.item_type & ItemType.CONTAINER:
+    if description.item_type & _CONTAINER:
         return Kind.CONTAINER
-    return Kind.FIXTURE if description.flags & ObjectFlag.STUCK else Kind.ITEM
+    return Kind.FIXTURE if description.flags & _STUCK else Kind.ITEM
 
 
 @attrs.frozen(repr=False, weakref_slot=False)

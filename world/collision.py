@@ -36,15 +36,6 @@ class Obstacle:
         return any(_in_sphere(mover, sphere) for sphere in spheres for mover in movers)
 
 
-def reach(shape: Shape) -> float:
-    """A distance from the body's origin beyond which none of its volumes lies."""
-    spheres = (*shape.spheres, *shape.moving_spheres)
-    return max(
-        [centre.length + radius for centre, radius in spheres]
-        + [base.length + radius + height for base, radius, height in shape.cylspheres]
-    )
-
-
 def respond(
     velocity: Vec3,
     normal: Vec3 | None,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from portalspace.world.cells import EPSILON
-from portalspace.world.collision import Obstacle, reach
+from portalspace.world.collision import Obstacle
 from portalspace.world.geometry import Geometry, ground_under, is_lost
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
@@ -80,7 +80,7 @@ def find_placement(
     never slides, since that might be through a wall. A missile does not step down, and may be
     over open sea. Raises GeometryUnavailable.
     """
-    if not all(map(math.isfinite, (*position.origin, *position.rotation, reach(shape)))):
+    if not all(map(math.isfinite, (*position.origin, *position.rotation, shape.reach))):
         return Placement(PlacementError.INVALID_ARGUMENTS)
     search = _Search(geometry, shape, missile, _within_reach(shape, position, obstacles))
     if is_lost(geometry, position):
@@ -161,9 +161,9 @@ class _Search:
 
 def _within_reach(shape: Shape, start: Position, obstacles: Iterable[Obstacle]) -> list[Obstacle]:
     """The obstacles that a slide could meet."""
-    limit = _SLIDE_RANGE + reach(shape)
+    limit = _SLIDE_RANGE + shape.reach
     return [
-        o for o in obstacles if start.horizontal_distance_to(o.position) <= limit + reach(o.shape)
+        o for o in obstacles if start.horizontal_distance_to(o.position) <= limit + o.shape.reach
     ]
 
 

@@ -101,6 +101,8 @@ class Position:
         )
 
     def distance_to(self, other: "Position") -> float:
+        if self.cell >> 16 == other.cell >> 16:
+            return math.dist(self.origin, other.origin)
         return self.offset_to(other).length
 
     def horizontal_distance_to(self, other: "Position") -> float:

@@ -27,7 +27,7 @@ _POINT_BODY = (Sphere(Vec3(0.0, 0.0, 0.1), 0.1),)
 
 @attrs.frozen
 class Shape:
-    """One body's volumes, at its own scale and in its own axes."""
+    """One body's volumes, at its own scale and in its own axes, and what follows from them."""
 
     spheres: tuple[Sphere, ...]
     cylspheres: tuple[CylSphere, ...]
@@ -35,20 +35,32 @@ class Shape:
     height: float
     step_up: float
     step_down: float
+    moving_spheres: tuple[Sphere, ...] = attrs.field(init=False, repr=False, eq=False)
+    """What the body itself moves with. Its other volumes only obstruct others."""
+    drop: float = attrs.field(init=False, repr=False, eq=False)
+    """How far below itself the body finds ground without falling."""
+    reach: float = attrs.field(init=False, repr=False, eq=False)
+    """A distance from the body's origin beyond which none of its volumes lies."""
 
-    @property
-    def moving_spheres(self) -> tuple[Sphere, ...]:
-        """What the body itself moves with. Its other volumes only obstruct others."""
+    @moving_spheres.default
+    def _moving_spheres(self) -> tuple[Sphere, ...]:
         return self.spheres[:2] or _POINT_BODY
 
-    @property
-    def drop(self) -> float:
-        """How far below itself the body finds ground without falling."""
+    @drop.default
+    def _drop(self) -> float:
         spheres = self.moving_spheres
         radius = spheres[0].radius
         if len(spheres) < 2 and self.step_down > 2 * radius:
             return radius / 2
         return self.step_down
+
+    @reach.default
+    def _reach(self) -> float:
+        spheres = self.spheres or _POINT_BODY
+        return max(
+            [centre.length + radius for centre, radius in spheres]
+            + [base.length + radius + height for base, radius, height in self.cylspheres]
+        )
 
     def resting_height(self, ground: Ground) -> float:
         """The z of the body's origin when its first sphere rests on `ground`."""

@@ -36,6 +36,27 @@ class Ground(NamedTuple):
     """The landblock is water throughout, and only missiles may enter it."""
 
 
+class _Triangle(NamedTuple):
+    """A plane, as its height at the cell's south-west corner and its rise across the cell."""
+
+    base: float
+    east: float
+    north: float
+    normal: Vec3
+
+    @classmethod
+    def of(cls, base: float, east: float, north: float) -> "_Triangle":
+        length = math.hypot(east, north, CELL_SIZE)
+        return cls(base, east, north, Vec3(-east / length, -north / length, CELL_SIZE / length))
+
+
+class _Cell(NamedTuple):
+    splits_northeast: bool
+    southern: _Triangle
+    northern: _Triangle
+    wet_corners: int
+
+
 @attrs.frozen
 class Landblock:
     """`id` is 0xXXYY. The vertex i steps east and j north is at index 9i + j.
@@ -47,6 +68,7 @@ class Landblock:
     heights: tuple[float, ...] = attrs.field(repr=False)
     terrain: tuple[int, ...] = attrs.field(default=(LAND,) * VERTEX_COUNT, repr=False)
     _wet: bytes = attrs.field(init=False, repr=False, eq=False)
+    _surveyed: dict[int, _Cell] = attrs.field(factory=dict, init=False, repr=False, eq=False)
 
     @_wet.default
     def _find_water(self) -> bytes:
@@ -86,20 +108,12 @@ class Landblock:
         j = min(int(y / CELL_SIZE), CELLS_PER_SIDE - 1)
         u, v = x / CELL_SIZE - i, y / CELL_SIZE - j
         corner = i * VERTICES_PER_SIDE + j
-        sw, nw = self.heights[corner : corner + 2]
-        se, ne = self.heights[corner + VERTICES_PER_SIDE : corner + VERTICES_PER_SIDE + 2]
-
-        # The triangle's plane, as its height at the south-west corner and its rise across the cell.
-        if self.splits_northeast(i, j):
-            base, east, north = (sw, se - sw, ne - se) if u > v else (sw, ne - nw, nw - sw)
-        elif u + v <= 1:
-            base, east, north = sw, se - sw, nw - sw
-        else:
-            base, east, north = se + nw - ne, ne - nw, ne - se
-
-        length = math.hypot(east, north, CELL_SIZE)
-        normal = Vec3(-east / length, -north / length, CELL_SIZE / length)
-        depth = self._water_depth(corner, u, v)
+        splits_northeast, southern, northern, wet_corners = self._surveyed.get(
+            corner
+        ) or self._survey(i, j)
+        is_southern = u > v if splits_northeast else u + v <= 1
+        base, east, north, normal = southern if is_southern else northern
+        depth = self._water_depth(corner, wet_corners, u, v) if wet_corners else 0.0
         return Ground(
             base + east * u + north * v,
             normal,
@@ -108,15 +122,26 @@ class Landblock:
             depth == _OPEN_WATER_DEPTH and all(self._wet),
         )
 
-    def _water_depth(self, corner: int, u: float, v: float) -> float:
-        wet, across = self._wet, corner + VERTICES_PER_SIDE
-        wet_corners = wet[corner] + wet[corner + 1] + wet[across] + wet[across + 1]
-        if wet_corners == 0:
-            return 0.0
+    def _survey(self, i: int, j: int) -> _Cell:
+        """Works out a cell when it is first stood on. Threads that race get equal answers."""
+        west = i * VERTICES_PER_SIDE + j
+        east = west + VERTICES_PER_SIDE
+        (sw, nw), (se, ne) = self.heights[west : west + 2], self.heights[east : east + 2]
+        if splits_northeast := self.splits_northeast(i, j):
+            halves = _Triangle.of(sw, se - sw, ne - se), _Triangle.of(sw, ne - nw, nw - sw)
+        else:
+            halves = (
+                _Triangle.of(sw, se - sw, nw - sw),
+                _Triangle.of(se + nw - ne, ne - nw, ne - se),
+            )
+        wet_corners = sum(self._wet[west : west + 2] + self._wet[east : east + 2])
+        return self._surveyed.setdefault(west, _Cell(splits_northeast, *halves, wet_corners))
+
+    def _water_depth(self, corner: int, wet_corners: int, u: float, v: float) -> float:
         if wet_corners == 4:
             return _OPEN_WATER_DEPTH
-        nearest = (across if u >= 0.5 else corner) + (v >= 0.5)
-        return _WET_SHORE_DEPTH if wet[nearest] else _DRY_SHORE_DEPTH
+        nearest = corner + VERTICES_PER_SIDE * (u >= 0.5) + (v >= 0.5)
+        return _WET_SHORE_DEPTH if self._wet[nearest] else _DRY_SHORE_DEPTH
 
 
 def _first_cell(landblock: int) -> tuple[int, int]:

@@ -23,13 +23,6 @@ class Vec3(NamedTuple):
     def dot(self, other: "Vec3") -> float:
         return self.x * other.x + self.y * other.y + self.z * other.z
 
-    def cross(self, other: "Vec3") -> "Vec3":
-        return Vec3(
-            self.y * other.z - self.z * other.y,
-            self.z * other.x - self.x * other.z,
-            self.x * other.y - self.y * other.x,
-        )
-
     @property
     def length(self) -> float:
         return math.hypot(*self)
@@ -58,9 +51,14 @@ class Quat(NamedTuple):
 
     def rotate(self, vector: Vec3) -> Vec3:
         """`vector`, given in the body's own axes, in the world's."""
-        axis = Vec3(self.x, self.y, self.z)
-        twist = axis.cross(vector).scaled(2)
-        return vector.plus(twist.scaled(self.w)).plus(axis.cross(twist))
+        (w, i, j, k), (x, y, z) = self, vector
+        # Twice the cross product of the axis and the vector.
+        tx, ty, tz = (j * z - k * y) * 2, (k * x - i * z) * 2, (i * y - j * x) * 2
+        return Vec3(
+            x + tx * w + (j * tz - k * ty),
+            y + ty * w + (k * tx - i * tz),
+            z + tz * w + (i * ty - j * tx),
+        )
 
 
 ZERO = Vec3()

@@ -26,7 +26,7 @@ class SetPosition(Member):
             return super().versions(message)
         operation = self.operations.get(message.guid)
         token = operation.request.token if operation else 0
-        return {**super().versions(message), "operation": token}
+        return {"generation": self.generation, "operation": token}
 
     def reset(self) -> None:
         """The others clear their own slots, since the fence resets them too."""

@@ -1,7 +1,7 @@
 import pytest
 
 from portalspace.world.geometry import NO_GEOMETRY, GeometryUnavailable, IndoorCell, NoGeometry
-from portalspace.world.visibility import can_see
+from portalspace.world.visibility import can_see, viewpoint_of
 
 STREET, NEXT_BLOCK, FAR_BLOCK = 0xA9B40019, 0xAAB30001, 0xABB40001
 SHOP, STAIRS, CELLAR = 0xA9B40100, 0xA9B40101, 0xA9B40102
@@ -43,3 +43,13 @@ def test_what_is_seen_from_each_place(viewer, seen):
 @pytest.mark.parametrize("viewer", [STREET, CELLAR])
 def test_without_indoor_data_everything_near_is_kept(geometry, viewer):
     assert seen_from(geometry, viewer) == {STREET, NEXT_BLOCK, SHOP, STAIRS, CELLAR}
+
+
+def test_rooms_without_data_share_the_viewpoint_of_their_landblock():
+    assert len({viewpoint_of(NO_GEOMETRY, cell) for cell in (STREET, SHOP, CELLAR)}) == 1
+    assert viewpoint_of(NO_GEOMETRY, STREET) != viewpoint_of(NO_GEOMETRY, NEXT_BLOCK)
+
+
+def test_each_known_room_is_a_viewpoint_and_an_unreadable_one_is_none():
+    assert len({viewpoint_of(Town(), cell) for cell in (STREET, SHOP, STAIRS, CELLAR)}) == 4
+    assert viewpoint_of(Unreadable(), SHOP) is None

@@ -51,6 +51,9 @@ class Footing(NamedTuple):
             return terrain if terrain.z > ledge.origin.z else Surface(ledge.origin.z)
         return terrain
 
+    def at_level(self, z: float) -> "Footing":
+        return Footing(z, self.normal, self.is_on_terrain, self.ledge)
+
     def on(self, surface: Surface) -> "Footing":
         ledge = None if surface.is_terrain else self.ledge
         return Footing(surface.z, surface.normal, surface.is_terrain, ledge)

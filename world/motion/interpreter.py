@@ -172,7 +172,8 @@ class MotionInterpreter:
     def adopt(self, state: MotionState, actions: Iterable[Action] = ()) -> None:
         """Takes a server's state, and plays those of its actions that are new."""
         was_blocked = blocks_jump(self._state.forward)
-        self.raw = self.raw._replace(style=state.style)
+        if self.raw.style != state.style:
+            self.raw = self.raw._replace(style=state.style)
         self.state = state
         self.reapply(block_jump=was_blocked)
         for action in actions:

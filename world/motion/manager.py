@@ -63,9 +63,9 @@ class MovementManager:
     def _adopt(self, order: AdoptState) -> None:
         interpreter, state = self.interpreter, order.state
         interpreter.standing_long_jump = order.standing_long_jump
-        interpreter.adopt(
-            state._replace(style=state.style or interpreter.state.style), order.actions
-        )
+        if not state.style:
+            state = state._replace(style=interpreter.state.style)
+        interpreter.adopt(state, order.actions)
         interpreter.retire()  # Before sticking, which the end of an action would undo.
         if order.stick_to and (target := self._body.surroundings.find(order.stick_to)):
             self._body.positioning.sticky.stick_to(target)

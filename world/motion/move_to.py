@@ -133,8 +133,10 @@ class MoveToManager:
     def time_to_arrive(self) -> float:
         """How long a step may be without carrying the body past its goal."""
         trip = self.trip
+        if trip is None or trip.gait is None:
+            return math.inf
         speed = abs(self._interpreter.rates[1]) * self._body.scale
-        if trip is None or trip.gait is None or not speed:
+        if not speed:
             return math.inf
         return (max(_shortfall(trip, trip.gait, self._distance(trip)), 0) + _ARRIVAL_MARGIN) / speed
 

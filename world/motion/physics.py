@@ -35,7 +35,7 @@ def _glide(body: "Body", offset: Vec3) -> None:
     in_cliff = terrain and not terrain.walkable and terrain.z > there.origin.z + body.shape.step_up
     if there.cell != NO_CELL and not in_cliff:
         body.position = there
-        body.footing = body.footing._replace(level=there.origin.z)
+        body.footing = body.footing.at_level(there.origin.z)
 
 
 def _walk(body: "Body", offset: Vec3) -> None:

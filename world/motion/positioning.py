@@ -37,8 +37,9 @@ class PositionManager:
         return stride if offset is stride.offset else stride._replace(offset=offset)
 
     def after_step(self, stride: Stride, seconds: float) -> None:
-        # Only ground covered counts: a blocked body reports nothing, so no echo would free it.
-        self.constraint.used += min(stride.offset.length, self._body.pace.length * seconds)
+        if self.constraint.limit < math.inf:
+            # Only ground covered counts: a blocked body reports nothing, so no echo would free it.
+            self.constraint.used += min(stride.offset.length, self._body.pace.length * seconds)
         self.interpolation.recover()
         self.sticky.expire()
 
