@@ -3,10 +3,10 @@
 import attrs
 
 from portalspace.actors.directory.record import Record, holder_of
-from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
+from portalspace.actors.directory.table import ENTITY_LIMIT, LONGEST_CHAIN, EntityTable
 from portalspace.runtime import Actor, Alarm
 from portalspace.world.geometry import Geometry
-from portalspace.world.visibility import FORGET_AFTER_SECONDS, can_see
+from portalspace.world.visibility import FORGET_AFTER_SECONDS, can_see, viewpoint_of
 
 # A little after the server, which never sends again what it thinks we still have.
 FORGET_AFTER = FORGET_AFTER_SECONDS + 0.5
@@ -24,10 +24,12 @@ class Forgetting:
         # All wait equally long, so the order of insertion is the order of expiry.
         self._deadlines: dict[int, float] = {}
         self._traded: dict[int, None] = {}
+        self._view: tuple[int, int | None] | None = None
 
     def clear(self) -> None:
         self._deadlines.clear()
         self._traded.clear()
+        self._view = None
         self._alarm.ring_by(None)
 
     def offer_in_trade(self, guid: int) -> None:
@@ -56,20 +58,28 @@ class Forgetting:
         """Starts or stops the count for whatever was displaced, and for all that it holds."""
         table = self._table
         displaced, table.displaced = table.displaced, {}
-        if table.player_guid in displaced:
+        if table.player_guid in displaced and self._view_has_changed():
             displaced.update(dict.fromkeys(table.records))
-        queue = list(displaced)
-        for guid in queue:
+        queue = [(guid, 1) for guid in displaced]
+        for guid, depth in queue:
             record = table.records.get(guid)
             if record is None or self._is_in_sight(record):
                 self._deadlines.pop(guid, None)
             elif guid not in self._deadlines:
                 self._deadlines[guid] = self._owner.now + FORGET_AFTER
-            for held in table.held_by(guid):
+            for held in table.held_by(guid) if depth < LONGEST_CHAIN else ():
                 if held.guid not in displaced:
                     displaced[held.guid] = None
-                    queue.append(held.guid)
+                    queue.append((held.guid, depth + 1))
         self._set_alarm()
+
+    def _view_has_changed(self) -> bool:
+        """Since it was last asked. Only then is everything in the world looked at again."""
+        table, before = self._table, self._view
+        where = table.player.entity.position if table.player else None
+        viewpoint = viewpoint_of(self._geometry, where.cell) if where else None
+        self._view = table.player_guid, viewpoint
+        return viewpoint is None or self._view != before
 
     def _set_alarm(self) -> None:
         self._alarm.ring_by(next(iter(self._deadlines.values()), None))
