@@ -12,8 +12,7 @@ from portalspace.net.messages.codec.slots import If, Slot
 def compile_reader(cls: type, slots: Sequence[Slot]) -> Callable[[bytes, int], tuple[Any, int]]:
     source = _Source()
     body = [line for fused, run in groupby(slots, _fuses) for line in source.run(fused, list(run))]
-    arguments = ", ".join(f"{slot.name}=v_{slot.name}" for slot in slots if not slot.wire_only)
-    body.append(f"return {source.name(cls)}({arguments}), at")
+    body += source.build(cls, [slot.name for slot in slots if not slot.wire_only])
     text = "\n    ".join(["def read(data, at):", *body])
     exec(compile(text, f"<reader of {cls.__name__}>", "exec"), source.scope)
     reader: Callable[[bytes, int], tuple[Any, int]] = source.scope["read"]
@@ -41,6 +40,15 @@ class _Source:
             return
         for slot in slots:
             yield from self._optional(slot) if slot.condition else self._read(slot)
+
+    def build(self, cls: type, fields: list[str]) -> Iterator[str]:
+        """Fills a draft and freezes it: a frozen `__init__` costs more than the reading."""
+        thawed = {"__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
+        draft = type(f"{cls.__name__}Draft", (cls,), {"__slots__": (), **thawed})
+        yield f"record = {self.name(object.__new__)}({self.name(draft)})"
+        yield from (f"record.{field} = v_{field}" for field in fields)
+        yield f"record.__class__ = {self.name(cls)}"
+        yield "return record, at"
 
     def _optional(self, slot: Slot) -> Iterator[str]:
         when = slot.condition
