@@ -37,6 +37,8 @@ class Ledger:
         self.now = 0.0
         self.holders: dict[int, int] = {}
         """For each possession, the GUID of the pack or the player that has it."""
+        self.unseen: set[int] = set()
+        """The possessions that are listed, but have yet to be spawned."""
         self.last_packed: int | None = None
         self.gift_lines: Mapping[int, str] = {}
         """By GUID, the line that announced a gift which has not yet been spawned."""

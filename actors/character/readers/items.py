@@ -2,12 +2,15 @@
 
 from portalspace.actors.character.ledger import Ledger, reads
 from portalspace.actors.character.state.commerce import Vendor
-from portalspace.actors.character.state.mappings import ENTRY_LIMIT, with_entry, without
+from portalspace.actors.character.state.mappings import with_entry, without
+from portalspace.actors.character.state.possessions import is_pack
 from portalspace.actors.entity import Entity
 from portalspace.actors.events import items as events
 from portalspace.actors.events.entities import Removed, Spawned, Updated
 from portalspace.net import messages as m
 from portalspace.net.names import ChatType
+
+POSSESSION_LIMIT = 4_096
 
 _GIVES = " gives you "
 _GIFTS_AWAITED = 64
@@ -22,9 +25,8 @@ def _described(ledger: Ledger, message: m.PlayerDescription) -> None:
 
 @reads(Spawned)
 def _unpacked(ledger: Ledger, event: Spawned) -> None:
-    entities = ledger.world.entities
-    # They come in the order listed, so the last is the quickest to find missing.
-    if ledger.state.unpacking and all(guid in entities for guid in reversed(ledger.holders)):
+    ledger.unseen.discard(event.entity.guid)
+    if ledger.state.unpacking and not ledger.unseen:
         ledger.update(unpacking=False)
 
 
@@ -60,16 +62,22 @@ def _removed(ledger: Ledger, event: Removed) -> None:
 
 
 def _hold(ledger: Ledger, guid: int, holder: int) -> bool:
-    has_room = len(ledger.holders) < ENTRY_LIMIT
+    has_room = len(ledger.holders) < POSSESSION_LIMIT
     if has_room:
         ledger.holders[guid] = holder
+        if guid not in ledger.world.entities:
+            ledger.unseen.add(guid)
     return has_room
 
 
 def _lose(ledger: Ledger, item: Entity) -> None:
-    if ledger.holders.pop(item.guid, None) is not None:
+    if ledger.holders.pop(item.guid, None) is None:
+        return
+    ledger.unseen.discard(item.guid)
+    if is_pack(item):
         ledger.holders = {guid: by for guid, by in ledger.holders.items() if by != item.guid}
-        ledger.tell(events.ItemLost(item))
+        ledger.unseen.intersection_update(ledger.holders)
+    ledger.tell(events.ItemLost(item))
 
 
 @reads(m.ItemServerSaysContainId)

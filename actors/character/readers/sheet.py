@@ -7,7 +7,7 @@ import attrs
 
 from portalspace.actors.character.ledger import Ledger, reads
 from portalspace.actors.character.state.character import VITALS, Vital
-from portalspace.actors.character.state.mappings import with_entry
+from portalspace.actors.character.state.mappings import newest, with_entry
 from portalspace.actors.character.state.properties import properties_in
 from portalspace.actors.events.character import SheetChanged, VitalChanged
 from portalspace.net import messages as m
@@ -43,7 +43,7 @@ def _described(ledger: Ledger, message: m.PlayerDescription) -> None:
             properties=properties_in(message),
             attribute_records=MappingProxyType(attributes),
             vital_records=MappingProxyType(vitals),
-            skill_records=message.skills,
+            skill_records=newest(dict(message.skills)),
         ),
         options=frozenset(each.name.lower() for each in CharacterOption if each.is_set(*words)),
     )
@@ -54,9 +54,10 @@ def _described(ledger: Ledger, message: m.PlayerDescription) -> None:
 
 @reads(m.PrivateUpdateAttribute)
 def _attribute_raised(ledger: Ledger, message: m.PrivateUpdateAttribute) -> None:
-    records = with_entry(ledger.state.sheet.attribute_records, message.key, message.value)
-    ledger.tell(SheetChanged(name_of(names.Attribute, message.key)))
-    revise(ledger, attribute_records=records)
+    if message.key in tuple(names.Attribute):
+        records = with_entry(ledger.state.sheet.attribute_records, message.key, message.value)
+        ledger.tell(SheetChanged(name_of(names.Attribute, message.key)))
+        revise(ledger, attribute_records=records)
 
 
 @reads(m.PrivateUpdateSkill)

@@ -1,10 +1,8 @@
 """Friends, the fellowship and the allegiance."""
 
-from types import MappingProxyType
-
 from portalspace.actors.character.ledger import Ledger, reads
 from portalspace.actors.character.state.company import Allegiance, Fellowship, Person
-from portalspace.actors.character.state.mappings import with_entry, without
+from portalspace.actors.character.state.mappings import newest, with_entry, without
 from portalspace.actors.events.social import AllegianceChanged, FellowshipChanged, FriendChanged
 from portalspace.net import messages as m
 
@@ -15,18 +13,20 @@ _WHOLE_LIST, _REMOVED = 0, 2
 def _friends_changed(ledger: Ledger, message: m.FriendsListUpdate) -> None:
     people = [Person(each.guid, each.name, each.online) for each in message.friends]
     if message.update_type == _WHOLE_LIST:
-        ledger.update(friends=MappingProxyType({each.guid: each for each in people}))
+        ledger.update(friends=newest({each.guid: each for each in people}))
         return
-    removed = message.update_type == _REMOVED
+    removed, friends = message.update_type == _REMOVED, dict(ledger.state.friends)
     for person in people:
-        friends = without(ledger.state.friends, person.guid)
-        ledger.update(friends=friends if removed else with_entry(friends, person.guid, person))
+        friends.pop(person.guid, None)
+        if not removed:
+            friends[person.guid] = person
         ledger.tell(FriendChanged(person, removed))
+    ledger.update(friends=newest(friends))
 
 
 @reads(m.FellowshipFullUpdate)
 def _fellowship_described(ledger: Ledger, update: m.FellowshipFullUpdate) -> None:
-    members = MappingProxyType({fellow.guid: fellow for fellow in update.fellows})
+    members = newest({fellow.guid: fellow for fellow in update.fellows})
     _set_fellowship(
         ledger,
         Fellowship(update.name, update.leader_guid, members, update.share_experience, update.open),

@@ -1,6 +1,7 @@
 """Changed copies of read-only mappings."""
 
 from collections.abc import Mapping
+from itertools import islice
 from types import MappingProxyType
 from typing import Any, TypeVar
 
@@ -8,17 +9,21 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 EMPTY: Mapping[Any, Any] = MappingProxyType({})
-ENTRY_LIMIT = 4_096
+ENTRY_LIMIT = 1_024
+
+
+def newest(entries: dict[K, V], limit: int = ENTRY_LIMIT) -> Mapping[K, V]:
+    """Takes over `entries`. Past the `limit`, those written longest ago make room."""
+    for key in list(islice(entries, max(len(entries) - limit, 0))):
+        del entries[key]
+    return MappingProxyType(entries)
 
 
 def with_entry(mapping: Mapping[K, V], key: K, value: V, limit: int = ENTRY_LIMIT) -> Mapping[K, V]:
-    """At the `limit`, the entry that was written longest ago makes room."""
     entries = dict(mapping.items())
     entries.pop(key, None)
-    if len(entries) >= limit:
-        del entries[next(iter(entries))]
     entries[key] = value
-    return MappingProxyType(entries)
+    return newest(entries, limit)
 
 
 def without(mapping: Mapping[K, V], key: K) -> Mapping[K, V]:

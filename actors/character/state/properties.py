@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Mapping
 from enum import IntEnum
-from types import MappingProxyType
 
+from portalspace.actors.character.state.mappings import newest
 from portalspace.actors.entity import PropertyKey, PropertyValue
 from portalspace.net import messages as m
 from portalspace.net import names
@@ -40,7 +40,7 @@ def property_name(key: PropertyKey) -> str:
 
 
 def properties_in(message: m.PlayerDescription | m.IdentifyObjectResponse) -> Properties:
-    return MappingProxyType(
+    return newest(
         {
             property_name((table, number)): value
             for table in _TABLES
