@@ -1,5 +1,7 @@
 """Between the Directory, which alone gives and takes bodies, and Movement, which runs them."""
 
+import math
+
 import attrs
 
 from portalspace.actors.events.entities import ApproachEnded
@@ -11,7 +13,7 @@ from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
-from portalspace.world.vectors import Vec3
+from portalspace.world.vectors import ZERO, Vec3
 
 Input = m.UpdatePosition | m.UpdateMotion | m.VectorUpdate | m.SetState
 Report = m.MoveToState | m.AutonomousPosition | m.Jump
@@ -41,13 +43,17 @@ class Mover:
         )
 
 
+def _finite(velocity: Vec3) -> Vec3:
+    return velocity if math.isfinite(velocity.length) else ZERO
+
+
 @attrs.frozen
 class Landing:
     """Where a placement leaves a body."""
 
     position: Position
     grounded: bool
-    velocity: Vec3
+    velocity: Vec3 = attrs.field(converter=_finite)
 
 
 @attrs.frozen

@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import pytest
 
@@ -166,3 +167,11 @@ def test_a_flood_of_objects_ends_the_session_with_the_reason(monkeypatch):
     assert isinstance(end.error, ConnectionLost)
     assert "more than 5 objects" in str(end.error)
     assert not stage.entities
+
+
+@pytest.mark.parametrize("nonsense", [math.nan, math.inf])
+def test_a_velocity_that_is_not_finite_counts_as_none(nonsense):
+    stage, velocity = Stage(), Vec3(1.0, nonsense, 1.0)
+    stage.hear(rat(velocity=velocity))
+    stage.hear(position(RAT, at(9), stamp=1, teleport=1, velocity=velocity))
+    assert [event.entity.velocity for event in stage.events(Placed)] == [Vec3()] * 2
