@@ -12,6 +12,8 @@ from portalspace.net.transport import Statistics
 
 logger = logging.getLogger("portalspace.session")
 
+MALFORMED_LOGGED = 10
+
 
 class Inbox:
     """Gathers one turn's `messages` for the routes and `notices` for the hosts."""
@@ -30,7 +32,10 @@ class Inbox:
             message = decode_server(payload)
         except MalformedMessage as error:
             self._malformed += 1
-            logger.warning("skipped a malformed message: %s", error)
+            if self._malformed <= MALFORMED_LOGGED:
+                logger.warning("skipped a malformed message: %s", error)
+            if self._malformed == MALFORMED_LOGGED:
+                logger.warning("any more malformed messages will only be counted")
             return None
         if isinstance(message, Unknown):
             self._unknown += 1
