@@ -162,8 +162,13 @@ async def test_running_out_of_sockets_is_a_connection_failure(sandbox, monkeypat
             pytest.fail("it entered the world")
 
 
-async def test_a_strangers_datagrams_never_reach_the_session(sandbox, tmp_path):
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2"], ids=["other port", "other host"])
+async def test_a_strangers_datagrams_never_reach_the_session(sandbox, tmp_path, host):
     with nothing_left() as sockets, socket.socket(type=socket.SOCK_DGRAM) as stranger:
+        try:
+            stranger.bind((host, 0 if host == "127.0.0.1" else sandbox.port))
+        except OSError:
+            pytest.skip("this system has only one loopback address")
         async with connect(sandbox.address, record=tmp_path / "a.pcap", **ALICE) as client:
             stranger.sendto(b"from a stranger", sockets[-1].getsockname())
             await client.say("from a friend")

@@ -198,3 +198,13 @@ def test_other_data_files_are_booted(stage):
 
     assert answer("a", 2072) == m.DDDEndDDD()
     assert isinstance(answer("b", 2071), m.BootAccount)
+
+
+def test_a_stranger_cannot_end_a_session(stage, alice):
+    alice.connection.close(stage.now)
+    farewell, *_ = alice.connection.datagrams_to_send(stage.now)
+    host, port = alice.peer
+    for peer, sessions in (((host, port + 1), 1), (("127.0.0.2", port), 1), (alice.peer, 0)):
+        stage.sandbox.receive_datagram(farewell.data, peer, farewell.port, stage.now)
+        stage.run(10)
+        assert stage.sandbox.sessions == sessions
