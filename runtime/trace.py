@@ -9,6 +9,8 @@ import attrs
 from portalspace.runtime.address import Address, Failed
 from portalspace.runtime.authority import Rejected, Versioned
 
+DELIVERIES_KEPT = 10_000
+
 
 @attrs.frozen
 class Delivery:
@@ -27,7 +29,7 @@ class Delivery:
 class Trace:
     """An observer that keeps the last `limit` deliveries, and a digest of them all."""
 
-    def __init__(self, limit: int = 10_000) -> None:
+    def __init__(self, limit: int = DELIVERIES_KEPT) -> None:
         self.count = 0
         self._deliveries: deque[Delivery] = deque(maxlen=limit)
         self._hash = hashlib.blake2b(digest_size=8)
