@@ -1,5 +1,9 @@
 """Faults that the search has found, each as the shortest story that shows it."""
 
+import pytest
+import trio
+
+from portalspace import NotInWorld
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
 
@@ -18,3 +22,20 @@ async def test_the_server_ends_up_where_a_player_reborn_during_a_walk_is(sim):
 
         assert alice.player.position.distance_to(spot()) < 0.1
         assert sim.server.position_of("Alice").distance_to(spot()) < 0.1
+
+
+@simulated(world="empty")
+async def test_onlookers_do_not_see_a_player_reborn_during_a_walk_run_on_for_ever(sim):
+    async def rebirth():
+        await trio.sleep(0.5)
+        sim.server.reincarnate("Alice", newer=True)
+
+    async with sim.connect("alice") as alice, sim.connect("bob") as bob:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(rebirth)
+            sim.server.set_faults(delay=1.0)
+            with pytest.raises(NotInWorld):
+                await alice.move_to(spot(0, 30))
+        await bob.sleep(20)
+
+        assert bob.nearest("Alice").position.distance_to(alice.player.position) < 1

@@ -134,13 +134,14 @@ class Controller:
     def collect(self) -> list[Output]:
         """The news since the last call. Reports come first, so a use can follow its arrival."""
         reporter, news = self.reporter, list[Output]()
+        repeats = reporter.must_repeat()
         # Under the server's charge a state would cancel the use that it has pending.
-        if not self._server_in_charge:
+        if not self._server_in_charge or (repeats and not self.body.is_moving_to):
             if report := reporter.state(*self._shown_state(), self._unsent_actions):
                 news.append(report)
             self._unsent_actions = ()
         news += self._jumps
-        if self._has_arrived and self.body.on_walkable:
+        if (self._has_arrived or repeats) and self.body.on_walkable:
             news.append(reporter.position())
         elif position := reporter.position_if_due():
             news.append(position)

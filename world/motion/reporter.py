@@ -21,15 +21,22 @@ class Reporter:
         self._position = body.position
         self._plane: Vec3 | None = body.footing.normal
         self._reported_at = -math.inf
-        self._is_in_doubt = False
+        self._repeat_at: float | None = None
 
     @property
     def owes_position(self) -> bool:
-        return self._is_in_doubt or self._body.position != self._position
+        return self._repeat_at is not None or self._body.position != self._position
 
-    def doubt_position(self) -> None:
-        """The server may have the body elsewhere, so one report is owed even at a standstill."""
-        self._is_in_doubt = True
+    def doubt(self) -> None:
+        """The server may have other keys and another place, so it will be told both once."""
+        self._repeat_at = self._body.clock.now + POSITION_INTERVAL
+
+    def must_repeat(self) -> bool:
+        """True once, when the time has come to settle a doubt."""
+        if self._repeat_at is None or self._body.clock.now < self._repeat_at:
+            return False
+        self._repeat_at = self._state = None
+        return True
 
     def forget_state(self) -> None:
         """Makes the player's next state news, whatever it is."""
@@ -39,7 +46,6 @@ class Reporter:
         """The server knows where the body is now."""
         body = self._body
         self._position, self._reported_at = body.position, body.clock.now
-        self._is_in_doubt = False
         self._plane = body.footing.normal if body.on_walkable else None
 
     def state(

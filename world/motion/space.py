@@ -90,7 +90,7 @@ class Space:
             controller.reporter.accept_position()
             if self._had_player:
                 # The last one's reports may reach the server late, and ACE ignores their stamps.
-                controller.reporter.doubt_position()
+                controller.reporter.doubt()
             self._had_player = True
             if self._abilities:
                 controller.set_abilities(self._abilities)

@@ -4,7 +4,7 @@ from portalspace.actors.errors import NotInWorld
 from portalspace.actors.events.entities import ApproachEnded
 from portalspace.actors.protocol.steering import MoveTo, SetAbilities
 from portalspace.actors.publication.actor import ControllerPhase
-from portalspace.net.messages import AutonomousPosition, LoginComplete
+from portalspace.net.messages import AutonomousPosition, LoginComplete, MoveToState
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.script import NEARBY, PLAYER, THERE, create
 from portalspace.world.motion.body import Body
@@ -129,7 +129,7 @@ def test_so_does_a_hosts_walk():
     bench.require_placed(PLAYER, NEARBY)
 
 
-def test_a_reborn_player_says_once_where_it_stands():
+def test_a_reborn_player_says_once_that_it_stands_and_where():
     """Its former self's last reports may have moved it on the server since the new create."""
     bench = Bench()
     bench.given(create(PLAYER))
@@ -138,6 +138,7 @@ def test_a_reborn_player_says_once_where_it_stands():
     bench.given(create(PLAYER, NEARBY, instance=1))
     bench.wait(20)
 
-    login, report = bench.sent
-    assert (type(login), type(report)) == (LoginComplete, AutonomousPosition)
+    assert [type(each) for each in bench.sent] == [LoginComplete, MoveToState, AutonomousPosition]
+    _, keys, report = bench.sent
+    assert keys.raw_state.forward_command is None
     assert (report.instance_seq, report.position) == (1, bench.position_of(PLAYER))
