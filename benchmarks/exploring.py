@@ -5,13 +5,17 @@ import time
 import attrs
 
 from portalspace import Client
+from portalspace.actors.session.login import Login
+from portalspace.links.memory import MemoryLink, SandboxActor
+from portalspace.rig import Rig
+from portalspace.runtime import SimulatedDispatcher
 from portalspace.runtime.search import explore
-from portalspace.sandbox import spot
+from portalspace.sandbox import GEOMETRY, Sandbox, Settings, spot
 from portalspace.testing import run_bot
 from portalspace.testing.scenarios.races import RACES
 
 SCHEDULES = 300
-GAME_SECONDS = 1_800.0
+GAME_SECONDS = 600.0
 
 
 @attrs.frozen
@@ -32,16 +36,29 @@ async def pace(bot: Client) -> None:
             await bot.move_to(spot(east, 0))
 
 
+def alone() -> float:
+    """As the search runs a client: on the simulated dispatcher, with no trio."""
+    dispatcher = SimulatedDispatcher()
+    link = MemoryLink(SandboxActor.serve(Sandbox(Settings()), dispatcher))
+    login = Login("alice", "practice")
+    rig = Rig(dispatcher, geometry=GEOMETRY, tables=None, step=0.2, link=link, login=login)
+    began = time.process_time()
+    dispatcher.advance(GAME_SECONDS)
+    assert rig.feed.snapshot.world.player is not None
+    return GAME_SECONDS / (time.process_time() - began)
+
+
 def measure() -> list[Row]:
     rows = []
     for name, race in RACES.items():
         report = explore(race, schedules=SCHEDULES)
         rows.append(Row(name, report.schedules / report.cpu_seconds, "schedules"))
+    rows.append(Row("an idle client and the town", alone(), "game seconds"))
     for bot in (idle, pace):
         began = time.process_time()
         run_bot(bot, seconds=GAME_SECONDS)
         rate = GAME_SECONDS / (time.process_time() - began)
-        rows.append(Row(f"a client and the town, {bot.__name__}", rate, "game seconds"))
+        rows.append(Row(f"the same under a bot, {bot.__name__}", rate, "game seconds"))
     return rows
 
 

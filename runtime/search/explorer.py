@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import attrs
 
-from portalspace.runtime.search.batches import Plan, Workers, sample
+from portalspace.runtime.search.batches import Plan, Workers, rare_collections, sample
 from portalspace.runtime.search.exhaustive import Exhaustive
 from portalspace.runtime.search.playback import Playback, replay
 from portalspace.runtime.search.run import END, Run
@@ -40,6 +40,7 @@ class Report:
     """The first violation, shrunk. The search ends with it."""
 
 
+@rare_collections()
 def explore(
     scenario: type[Scenario],
     strategy: str = "pct",
