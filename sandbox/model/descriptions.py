@@ -60,7 +60,9 @@ def weenie(thing: Thing) -> m.WeenieDesc:
 def _physics(thing: Thing) -> m.PhysicsDesc:
     stamps, held = thing.stamps, thing.in_hand
     wielder = thing.holder if thing.slot & IN_HAND else None
-    movement = m.InitialMotion(thing.motion) if isinstance(thing, Creature) else None
+    movement = None
+    if isinstance(thing, Creature):
+        movement = m.InitialMotion(thing.motion, autonomous=thing.motion is thing.echoed)
     return m.PhysicsDesc(
         state=thing.state,
         movement=movement,

@@ -158,6 +158,7 @@ class Creature(Thing):
         self.health = template.health
         self.stance = NON_COMBAT
         self.motion: m.Motion = m.InterpretedMotion()
+        self.echoed: m.Motion | None = None  # The last motion that was its own client's doing.
         self.home = _NOWHERE
         self.walking = False
         self.foe: Player | None = None

@@ -42,7 +42,7 @@ def short(command: int) -> int:
 
 def order(creature: Creature, motion: m.Motion, *, autonomous: bool = False) -> None:
     stamps = creature.stamps
-    creature.motion = motion
+    creature.motion, creature.echoed = motion, motion if autonomous else None
     creature.broadcast(
         m.UpdateMotion(
             guid=creature.guid,

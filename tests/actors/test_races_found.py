@@ -39,3 +39,20 @@ async def test_onlookers_do_not_see_a_player_reborn_during_a_walk_run_on_for_eve
         await bob.sleep(20)
 
         assert bob.nearest("Alice").position.distance_to(alice.player.position) < 1
+
+
+@simulated(world="empty")
+async def test_a_player_reborn_at_a_run_does_not_take_its_old_keys_for_the_servers_order(sim):
+    async def rebirth():
+        await trio.sleep(1.5)
+        sim.server.reincarnate("Alice", newer=True)
+
+    async with sim.connect() as alice:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(rebirth)
+            with pytest.raises(NotInWorld):
+                await alice.move_to(spot(0, 30))
+        reborn_at = sim.server.position_of("Alice")
+        await alice.sleep(10)
+
+        assert alice.player.position.distance_to(reborn_at) < 0.1
