@@ -32,21 +32,23 @@ async def trio_engine(
     """Trio reads the sockets; it turns the actors too, unless they have `threads` of their own."""
     with contextlib.ExitStack() as stack:
         async with open_background(on_crash) as background:
-            poller: pollers.Poller
-            if pollers.SELECTOR_IS_WAITABLE:
-                poller = pollers.SelectorPoller()
-                background.start(poller.run)
-            else:
-                poller = pollers.TaskPoller(background.start)
-            stack.callback(poller.close)
             dispatcher: Dispatcher
+            make_room = None
             if threads:
                 from portalspace.runtime import ThreadDispatcher
 
                 dispatcher = stack.enter_context(ThreadDispatcher())
             else:
                 dispatcher = TrioDispatcher()
+                make_room = dispatcher.make_room
                 background.start(dispatcher.run)
+            poller: pollers.Poller
+            if pollers.SELECTOR_IS_WAITABLE:
+                poller = pollers.SelectorPoller()
+                background.start(poller.run, make_room)
+            else:
+                poller = pollers.TaskPoller(background.start)
+            stack.callback(poller.close)
             yield Engine(dispatcher, functools.partial(UdpLink, poller))
 
 

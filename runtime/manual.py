@@ -15,7 +15,10 @@ class ManualDispatcher(Dispatcher):
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
         self.on_lateness: Callable[[float], None] | None = None
-        """Hears, for each timer, how many seconds after its due time it fired."""
+        """Hears, for each timer, how many seconds after its due time it fired.
+
+        Under trio it also hears how long input was held back.
+        """
         self._clock = clock
         self._queue: deque[tuple[Address | None, Address, object]] = deque()
         self._timers = TimerHeap()

@@ -13,6 +13,8 @@ BATCH = 512
 """Turns between two looks at the sockets."""
 
 _SHORTEST_SLEEP = 0.001
+_PATIENCE = 8
+"""Batches that input waits for at most, so that a queue which never shortens cannot shut it out."""
 
 
 class TrioDispatcher(ManualDispatcher):
@@ -43,6 +45,19 @@ class TrioDispatcher(ManualDispatcher):
                     await self._sleep_until(self._deadline(began))
         finally:
             self._running, self._wake = False, None
+
+    async def make_room(self, waiting_since: float) -> None:
+        """Holds input back while the queue is long, which counts as lateness.
+
+        Work is then finished in the order begun. Shared out evenly, all of it might time out.
+        """
+        if len(self._queue) > BATCH:
+            for _ in range(_PATIENCE):
+                await trio.lowlevel.checkpoint()
+                if len(self._queue) <= BATCH:
+                    break
+            if self.on_lateness is not None:
+                self.on_lateness(self._clock() - waiting_since)
 
     def _deadline(self, last_pump: float) -> float:
         due = self.next_due()

@@ -5,7 +5,7 @@ import selectors
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, Protocol
 
 import trio
@@ -54,11 +54,19 @@ class SelectorPoller:
             for key, _ in self._selector.select(0) if self._selector.get_map() else ():
                 key.data()
 
-    async def run(self) -> None:
+    async def run(self, make_room: Callable[[float], Awaitable[None]] | None) -> None:
+        """`make_room` is awaited before each socket, with the time since when that is ready."""
         selector: Any = self._selector  # epoll and kqueue have a descriptor of their own
         while True:
             await trio.lowlevel.wait_readable(selector.fileno())
-            self.drain()
+            ready_at = trio.current_time()
+            with self._lock:
+                ready = self._selector.select(0)
+            for key, _ in ready:
+                if make_room is not None:
+                    await make_room(ready_at)
+                with self._lock:
+                    key.data()  # if it has been closed since, it has nothing to read
 
 
 class TaskPoller:
