@@ -3,13 +3,18 @@
 import contextlib
 from collections.abc import Iterator
 
+from portalspace.world.collision import Obstacle
 from portalspace.world.dat import land, tables
 from portalspace.world.dat.container import Container, DatKind
 from portalspace.world.dat.errors import DatError
 from portalspace.world.dat.geometry import DatGeometry
+from portalspace.world.placement import PlacementFlags, find_placement
+from portalspace.world.position import Position
+from portalspace.world.vectors import Vec3
 from tests.world.dat import writer
 
 LANDBLOCK, ROOM, SETUP = 0x1020, 0x10200100, 0x02000007
+SPOT = Position(0x1020_0001, Vec3(10.0, 10.0, 9.0))
 TABLES = {
     tables.SPELL_TABLE_ID: tables.parse_spells,
     tables.SKILL_TABLE_ID: tables.parse_skills,
@@ -48,8 +53,8 @@ def check(data: bytes) -> None:
 
 def _read_all(portal: Container, cell: Container) -> None:
     geometry = DatGeometry(portal, cell)
-    geometry.terrain(LANDBLOCK)
     geometry.indoor_cell(ROOM)
-    geometry.setup(SETUP)
+    shape = geometry.setup(SETUP).shape()
+    find_placement(geometry, shape, SPOT, PlacementFlags.FIRST_ENTRY, [Obstacle(1, shape, SPOT)])
     for table, parser in TABLES.items():
         portal.parse(table, parser)

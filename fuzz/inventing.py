@@ -28,9 +28,11 @@ def steps_of(data: bytes) -> list[bytes]:
     return data.split(BREAK)[:MOST_STEPS]
 
 
-def with_step(data: bytes, step: Callable[[Random], bytes], random: Random) -> bytes:
+def with_steps(data: bytes, step: Callable[[Random], bytes], random: Random) -> bytes:
+    """Several at once, since setting the stage costs more than a step does."""
     steps = steps_of(data)
-    steps.insert(random.randint(0, len(steps)), step(random))
+    for _ in range(random.randint(1, MOST_STEPS // 2)):
+        steps.insert(random.randint(0, len(steps)), step(random))
     return BREAK.join(steps)
 
 

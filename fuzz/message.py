@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from random import Random
 
-from fuzz.inventing import BREAK, Inventor, steps_of, with_step
+from fuzz.inventing import BREAK, Inventor, steps_of, with_steps
 from portalspace.actors.assembly import assemble
 from portalspace.actors.character.state import possessions
 from portalspace.actors.hosts.host import Host
@@ -50,7 +50,7 @@ def seeds() -> Iterator[bytes]:
 
 
 def mutate(data: bytes, random: Random) -> bytes:
-    return with_step(data, _invent, random)
+    return with_steps(data, _invent, random)
 
 
 def check(data: bytes) -> None:

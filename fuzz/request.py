@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from fuzz.inventing import BREAK, Inventor, steps_of, with_step
+from fuzz.inventing import BREAK, Inventor, steps_of, with_steps
 from fuzz.message import survives
 from portalspace.net import messages as m
 from portalspace.sandbox import spot
@@ -35,7 +35,7 @@ def seeds() -> Iterator[bytes]:
 
 
 def mutate(data: bytes, random: Random) -> bytes:
-    return with_step(data, lambda random: INVENTOR.payload(random.choice(KINDS), random), random)
+    return with_steps(data, lambda random: INVENTOR.payload(random.choice(KINDS), random), random)
 
 
 def check(data: bytes) -> None:
