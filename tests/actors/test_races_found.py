@@ -56,3 +56,23 @@ async def test_a_player_reborn_at_a_run_does_not_take_its_old_keys_for_the_serve
         await alice.sleep(10)
 
         assert alice.player.position.distance_to(reborn_at) < 0.1
+
+
+@simulated(world="empty", delay=1.0)
+async def test_a_late_report_between_two_teleports_does_not_leave_the_server_behind(sim):
+    """The first arrival ends the second trip on the server, which then takes the old report."""
+    async with sim.connect() as alice:
+        await alice.sleep(3)
+        sim.server.teleport("Alice", spot(10, 0))
+        sim.server.force_position("Alice", spot(12, 0))
+        await alice.sleep(0.5)
+        sim.server.blackout(inbound=True, outbound=False)
+        await alice.sleep(0.7)
+        sim.server.force_position("Alice", spot(14, 0))
+        await alice.sleep(1.5)
+        sim.server.teleport("Alice", spot(30, 0))
+        sim.server.blackout(inbound=False, outbound=False)
+        await alice.sleep(20)
+
+        assert alice.player.position.distance_to(spot(30, 0)) < 0.1
+        assert sim.server.position_of("Alice").distance_to(spot(30, 0)) < 0.1

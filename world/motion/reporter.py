@@ -10,6 +10,8 @@ from portalspace.world.vectors import Vec3
 
 # A hair under a second, which a sum of steps may just miss.
 POSITION_INTERVAL = 1.0 - 1e-6
+# How long a report may still be on its way, retransmissions included.
+_LONGEST_FLIGHT = 10.0
 
 
 class Reporter:
@@ -20,7 +22,8 @@ class Reporter:
         self._state: tuple[MotionState, HoldKey, bool] | None = (STILL, HoldKey.NONE, False)
         self._position = body.position
         self._plane: Vec3 | None = body.footing.normal
-        self._reported_at = -math.inf
+        self._reported_at = self._sent_at = -math.inf
+        self._repeats_keys = False
         self._repeat_at: float | None = None
 
     @property
@@ -29,13 +32,21 @@ class Reporter:
 
     def doubt(self) -> None:
         """The server may have other keys and another place, so it will be told both once."""
-        self._repeat_at = self._body.clock.now + POSITION_INTERVAL
+        self._repeat_at, self._repeats_keys = self._body.clock.now + POSITION_INTERVAL, True
+
+    def accept_teleport(self) -> None:
+        """ACE takes an earlier report that comes in late for news, so the place is repeated."""
+        self.accept_position()
+        if self._body.clock.now - self._sent_at < _LONGEST_FLIGHT:
+            self._repeat_at = self._body.clock.now + POSITION_INTERVAL
 
     def must_repeat(self) -> bool:
         """True once, when the time has come to settle a doubt."""
         if self._repeat_at is None or self._body.clock.now < self._repeat_at:
             return False
-        self._repeat_at = self._state = None
+        if self._repeats_keys:
+            self.forget_state()
+        self._repeat_at, self._repeats_keys = None, False
         return True
 
     def forget_state(self) -> None:
@@ -61,6 +72,7 @@ class Reporter:
             return None
         # The position stays owed, since ACE may keep this one from onlookers.
         self._state, self._reported_at = shown, body.clock.now
+        self._sent_at = body.clock.now
         return StateReport(state, hold_key, actions, body.position, body.on_walkable, long_jump)
 
     def position_if_due(self) -> PositionReport | None:
@@ -74,4 +86,5 @@ class Reporter:
 
     def position(self) -> PositionReport:
         self.accept_position()
+        self._sent_at = self._reported_at
         return PositionReport(self._body.position, self._body.on_walkable)

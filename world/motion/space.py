@@ -127,7 +127,7 @@ class Space:
                 body.put(position, grounded=grounded)
                 if controller := self._controller_of(body):
                     controller.break_off(Result.TELEPORTED)
-                    controller.reporter.accept_position()
+                    controller.reporter.accept_teleport()
 
     def force(self, guid: int, position: Position, now: float, *, grounded: bool = True) -> None:
         """Puts a body back and lets it carry on. The player keeps its heading, and answers."""

@@ -324,7 +324,8 @@ def test_a_teleport_ends_the_move_and_the_jump_and_the_flight():
     scene.run(2)
     assert scene.results() == scene.results("jump") == [Result.TELEPORTED]
     assert scene.player.position == at(500, 500, heading=45)
-    assert scene.all(PositionReport) == []
+    # Once, since the jump may reach the server late.
+    assert scene.all(PositionReport) == [PositionReport(scene.player.position, True)]
     assert scene.is_at_rest
 
 
