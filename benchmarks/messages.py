@@ -31,9 +31,9 @@ class Row:
     target: float | None
 
 
-def pass_on(self: Any, token: Token) -> None:
-    if token.hops_left:
-        self.send(self.neighbour, Token(token.hops_left - 1))
+def pass_on(self: Any, message: Token) -> None:
+    if message.hops_left:
+        self.send(self.neighbour, Token(message.hops_left - 1))
     else:
         self.finish()
 

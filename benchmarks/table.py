@@ -1,0 +1,114 @@
+"""Every target, in groups that can be run alone. Each group takes whether to be `quick`."""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks import crowds, exploring, growth, imports, messages, replaying
+from benchmarks.figure import Figure
+from benchmarks.growth import Size
+
+CAPTURE = "captures/training-academy.pcap"
+
+Figures = Iterator[Figure]
+
+
+class Skipped(Exception):
+    """A group lacks something that is not in this repository."""
+
+
+def actor_messages(quick: bool) -> Figures:
+    for row in messages.measure(rounds=1 if quick else 7):
+        yield Figure(row.runtime, row.messages_per_cpu_second, " /s")
+        if row.target:
+            yield Figure("  ours against it", row.ours_over_this, "x", at_least=row.target)
+
+
+def idle_crowd(quick: bool) -> Figures:
+    clients = 11 if quick else 2000
+    report = crowds.measure(clients, "idle", 3 if quick else 20)
+    lost = report.dropped + report.failed
+    yield Figure(f"{clients:,} idle clients: dropped or never in", lost, at_most=0)
+    yield Figure("  memory each", report.rss_mib_per_client, " MiB", at_most=0.25)
+    yield Figure("  share of a core each", report.core_percent_per_client, "%", at_most=0.02)
+
+
+def wandering_crowd(quick: bool) -> Figures:
+    clients = 11 if quick else 300
+    report = crowds.measure(clients, "wander", 3 if quick else 40)
+    lost, lateness = report.dropped + report.failed, report.scheduler_lateness_ms
+    yield Figure(f"{clients:,} wandering clients: dropped or never in", lost, at_most=0)
+    yield Figure("  share of a core each", report.core_percent_per_client, "%", at_most=0.2)
+    yield Figure("  scheduler lateness, p99", lateness.p99 if lateness else None, " ms", at_most=50)
+
+
+def replay(quick: bool) -> Figures:
+    folder = os.environ.get("PORTALSPACE_CONFORMANCE")
+    if not folder or not Path(folder, CAPTURE).is_file():
+        raise Skipped(f"set PORTALSPACE_CONFORMANCE to a folder that holds {CAPTURE}")
+    played = replaying.measure(Path(folder, CAPTURE), rounds=1 if quick else 5)
+    cpu, whole, busy = played.replay_cpu, played.seconds, played.last_message_at
+    yield Figure(f"Replay of {Path(CAPTURE).name}", cpu, " s")
+    yield Figure(f"  against its {whole:,.0f} s", whole / cpu, "x", at_least=1000)
+    yield Figure(f"  against the {busy:,.0f} s up to its last message", busy / cpu, "x")
+    yield Figure("  only reading the file", played.reading_cpu, " s")
+    decoded = played.messages / played.decoding_cpu
+    yield Figure(f"Decoding its {played.messages:,} messages", decoded, " /s")
+
+
+def more_clients(quick: bool) -> Figures:
+    clients = 2 if quick else 33
+    scaling = crowds.scaling(clients, seconds=3 if quick else 20)
+    yield Figure(f"{10 * clients} wanderers against {clients}: time", scaling.time, "x", at_most=12)
+    yield Figure("  memory", scaling.memory, "x", at_most=10)
+
+
+def more_entities(quick: bool) -> Figures:
+    few = 20 if quick else 300
+    what = f"{10 * few:,} entities against {few}"
+    return _tenfold(what, Size(few, 30), Size(10 * few, 30), 10, quick)
+
+
+def longer_capture(quick: bool) -> Figures:
+    """The short one is long enough to fill the reader's bounded record of repeats."""
+    short = 10 if quick else 400
+    what = f"{10 * short:,} s of capture against {short}"
+    return _tenfold(what, Size(50, short), Size(50, 10 * short), 1.25, quick)
+
+
+def _tenfold(what: str, small: Size, large: Size, most_memory: float, quick: bool) -> Figures:
+    before, after = growth.measure(small, large, rounds=1 if quick else 3)
+    yield Figure(f"{what}: time", after.cpu / before.cpu, "x", at_most=12)
+    memory = f"  memory, {after.mib:.1f} MiB against {before.mib:.1f}"
+    yield Figure(memory, after.mib / before.mib if before.mib else None, "x", at_most=most_memory)
+
+
+def import_time(quick: bool) -> Figures:
+    times = imports.measure(rounds=1 if quick else 7)
+    for name, seconds in times.items():
+        yield Figure(name, 1000 * seconds, " ms")
+        if name != imports.BASELINE:
+            most = 2 if name == imports.PACKAGE else math.inf
+            yield Figure(
+                "  against the three", seconds / times[imports.BASELINE], "x", at_most=most
+            )
+
+
+def simulation(quick: bool) -> Figures:
+    """It has one size only."""
+    for row in exploring.measure():
+        yield Figure(f"{row.what}: {row.unit}", row.per_cpu_second, " /s", at_least=row.target)
+
+
+GROUPS: dict[str, Callable[[bool], Figures]] = {
+    "messages": actor_messages,
+    "idle": idle_crowd,
+    "wander": wandering_crowd,
+    "replay": replay,
+    "clients": more_clients,
+    "entities": more_entities,
+    "length": longer_capture,
+    "imports": import_time,
+    "simulation": simulation,
+}

@@ -1,0 +1,76 @@
+"""The benchmarks still run, and judge rightly. Nothing here depends on how fast they are."""
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks import growth, imports, replaying, table
+from benchmarks.__main__ import main
+from benchmarks.figure import Figure
+from portalspace.replay import Replay
+from portalspace.world.vectors import ZERO
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+@pytest.fixture
+def capture(tmp_path):
+    return growth.write_capture(tmp_path, growth.Size(entities=3, seconds=growth.LIFETIME + 5))
+
+
+def test_the_made_up_creatures_walk_and_are_replaced(capture):
+    with Replay(capture) as played:
+        played.run()
+        creatures = played.client.find("Rat")
+        assert played.capture.warnings == []
+    assert sorted(each.guid for each in creatures) == [0x8000_0004, 0x8000_0005, 0x8000_0006]
+    assert all(each.velocity != ZERO for each in creatures)
+    assert growth.play(capture).cpu >= 0
+
+
+def test_a_replay_is_measured_with_its_extent(capture):
+    played = replaying.measure(capture, rounds=1)
+    assert played.messages == 2 + 3 * 25
+    assert played.seconds == played.last_message_at == pytest.approx(24 + 2 / 3)
+
+
+def test_an_import_is_timed_in_a_new_interpreter_that_keeps_its_bytecode(tmp_path):
+    program = "assert 'portalspace' not in sys.modules; import colorsys; sys.exit(0)"
+    assert imports.cpu_seconds(program, str(tmp_path)) >= 0
+    assert list(tmp_path.rglob("colorsys*.pyc"))
+
+
+def test_a_quick_run_prints_targets_and_no_verdicts():
+    result = run("--quick", "messages")
+    assert result.exit_code == 0
+    assert [line.split()[-1] for line in result.output.splitlines() if "at least" in line] == [
+        "10x",
+        "5x",
+        "0.5x",
+    ]
+
+
+def test_without_the_capture_the_replay_is_skipped(monkeypatch):
+    monkeypatch.delenv("PORTALSPACE_CONFORMANCE", raising=False)
+    result = run("replay")
+    assert result.exit_code == 0
+    assert "skipped: set PORTALSPACE_CONFORMANCE" in result.output
+
+
+@pytest.mark.parametrize(
+    ("figure", "ending", "exit_code"),
+    [
+        (Figure("a", 12, "x", at_most=12), "met", 0),
+        (Figure("a", 12.1, "x", at_most=12), "MISSED", 1),
+        (Figure("a", 1200, at_least=1000), "met", 0),
+        (Figure("a", 999, at_least=1000), "MISSED", 1),
+        (Figure("a", None, at_most=0), "MISSED", 1),
+        (Figure("a", 1234.5, " /s"), "1,234 /s", 0),
+    ],
+)
+def test_a_missed_target_is_marked_and_fails_the_run(monkeypatch, figure, ending, exit_code):
+    monkeypatch.setitem(table.GROUPS, "messages", lambda quick: iter([figure]))
+    result = run("messages")
+    assert result.stdout.splitlines()[-1].endswith(ending)
+    assert result.exit_code == exit_code
