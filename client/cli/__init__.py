@@ -12,7 +12,16 @@ import click
 from portalspace.actors.errors import Error, RuntimeFailure
 from portalspace.cli.output import complain
 
-COMMANDS = ("demo", "serve", "characters", "run", "validate", "replay", "explore", "swarm")
+COMMANDS = {
+    "demo": "Play a short tour on a practice server.",
+    "serve": "Run the practice server on 127.0.0.1.",
+    "characters": "List or create an account's characters.",
+    "run": "Keep characters in the world.",
+    "validate": "Check a config file.",
+    "replay": "Play a capture through the client's actors.",
+    "explore": "Search message orderings for a broken invariant.",
+    "swarm": "Load a server with many clients, and measure it.",
+}
 
 _INTERRUPTED = 130
 
@@ -27,6 +36,10 @@ class _LazyGroup(click.Group):
         module = importlib.import_module(f"{__name__}.{cmd_name}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
 
 @click.group(

@@ -1,7 +1,17 @@
+import sys
+
 import pytest
 
 from portalspace.cli import COMMANDS
 from tests.client.cli.support import invoke
+
+
+def test_the_help_lists_every_command_and_imports_none(capsys, monkeypatch):
+    for command in COMMANDS:
+        monkeypatch.setitem(sys.modules, f"portalspace.cli.{command}", None)
+    result = invoke(capsys, "--help")
+    assert result.code == 0
+    assert all(f"  {command}  " in result.out for command in COMMANDS)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
