@@ -26,7 +26,7 @@ async def connect(
     to make if the account lacks it. `reconnect` is a bool or a `Backoff`. `dats` is the folder of
     the game's data, and `record` a pcap file to write. Without a `runtime` it runs one of its own.
     """
-    async with _session(server, Plan(**options), runtime) as client:
+    async with open_client(server, Plan(**options), runtime) as client:
         await client.ready()
         yield client
 
@@ -41,7 +41,7 @@ async def list_characters(
 ) -> Connected:
     """Logs in without entering the world. `create` names a character to make if it is lacking."""
     plan = Plan(account=account, password=password, create=create, enter_world=False)
-    async with _session(server, plan, runtime) as client:
+    async with open_client(server, plan, runtime) as client:
         roster = await client.wait_for(Connected)
         if create is not None and (chosen := await client.wait_for(CharacterSelected)).created:
             return attrs.evolve(roster, characters=(*roster.characters, chosen.character))
@@ -49,7 +49,7 @@ async def list_characters(
 
 
 @contextlib.asynccontextmanager
-async def _session(server: Server, plan: Plan, runtime: Runtime | None) -> AsyncIterator[Client]:
+async def open_client(server: Server, plan: Plan, runtime: Runtime | None) -> AsyncIterator[Client]:
     address = ServerAddress.parse(server)
     address = address.resolve() if address.is_numeric else await off_the_loop(address.resolve)
     async with contextlib.nullcontext(runtime) if runtime else Runtime() as running:

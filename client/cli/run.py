@@ -148,6 +148,8 @@ async def _host(
         stack.enter_context(common.on_stop_signal(log_off))
         await stack.enter_async_context(runtime)
         if view:
+            # Its web server would announce an address that lacks the token.
+            logging.getLogger("portalspace.viewer").setLevel(logging.WARNING)
             viewer = await stack.enter_async_context(portalspace.view(runtime))
             _show(f"Watch and play at {viewer.url}")
         async with open_background() as background, trio.open_nursery() as nursery:

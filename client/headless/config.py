@@ -61,11 +61,8 @@ class _Reader:
 
     def config(self, root: Node) -> Config:
         # Before all else, since another version may have other members.
-        version = root.entries().get("version")
-        if version and version.integer(0) != VERSION:
-            version.fail(f"is {version.value}, and only {VERSION} is understood")
-        version, process, sessions = root.members("version", "process", "sessions")
-        version.integer(VERSION)
+        root.member("version").integer(VERSION, VERSION)
+        _, process, sessions = root.members("version", "process", "sessions")
         dats = self._process(process) if process else None
         return Config(tuple(map(self._session, sessions.items())), dats, tuple(self._warnings))
 

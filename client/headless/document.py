@@ -17,6 +17,11 @@ SIZE_LIMIT = 4 << 20
 LARGEST_INT32 = 2**31 - 1
 
 _BACKSLASH_ADVICE = "write each backslash of a path twice, or use /"
+_SLIPS: dict[tuple[type, type], str] = {
+    (str, int): ", without quotes",
+    (str, bool): ", without quotes",
+    (float, int): ", without a decimal point",
+}
 
 
 class _Pairs(tuple[tuple[str, object], ...]):
@@ -47,13 +52,16 @@ class Node:
                 member.fail("is given twice")
         return found
 
+    def member(self, name: str) -> "Node":
+        return self.entries().get(name, self._absent(name))
+
     def named(self, *names: str) -> dict[str, "Node"]:
         """These members, present or not. Any other is an error."""
         found = self.entries()
         for name, member in found.items():
             if name not in names:
                 member.fail(f"is unknown; {_advice(name, names)}")
-        return {name: Node(None, self._below(name), present=False) for name in names} | found
+        return {name: self._absent(name) for name in names} | found
 
     def members(self, *names: str) -> list["Node"]:
         """As `named`, in the order of `names`."""
@@ -83,7 +91,7 @@ class Node:
         return found or self.fail(f"must be one of {', '.join(choices)}")
 
     def integer(self, least: int, most: int = LARGEST_INT32) -> int:
-        wanted = f"a whole number from {least} to {most}"
+        wanted = f"{least}" if least == most else f"a whole number from {least} to {most}"
         number = self._expect(int, wanted)
         return number if least <= number <= most else self.fail(f"must be {wanted}")
 
@@ -94,9 +102,11 @@ class Node:
         if not self.present:
             self.fail("is missing")
         if type(self.value) is not kind:
-            quoted = isinstance(self.value, str) and kind in (int, bool)
-            self.fail(f"must be {wanted}{', without quotes' if quoted else ''}")
+            self.fail(f"must be {wanted}{_SLIPS.get((type(self.value), kind), '')}")
         return self.value
+
+    def _absent(self, name: str) -> "Node":
+        return Node(None, self._below(name), present=False)
 
     def _below(self, name: str) -> str:
         return f"{self.where}.{name}" if self.where else name

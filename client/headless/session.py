@@ -25,7 +25,7 @@ from portalspace.actors.events.session import (
     Disconnected,
     EnteredWorld,
 )
-from portalspace.connecting import _session as open_client
+from portalspace.connecting import open_client
 from portalspace.feed import HISTORY_LIMIT, EventStream
 from portalspace.handle import Client
 from portalspace.headless import chat_box
