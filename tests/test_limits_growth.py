@@ -3,6 +3,7 @@
 The measure is lines of Python run, which does not depend on the machine.
 """
 
+import gc
 import sys
 
 import pytest
@@ -68,7 +69,7 @@ class Listener:
         return self.rig.feed.snapshot
 
 
-def lines_for_each(job, count):
+def lines_run(job, count):
     lines = 0
 
     def trace(frame, event, argument):
@@ -79,18 +80,21 @@ def lines_for_each(job, count):
     before, measured = (list(map(m.encode, part)) for part in job(range(FIRST, FIRST + count)))
     listener, tracer = Listener(), sys.gettrace()
     listener.hear(before)
+    gc.disable()  # finalizers are lines too
     sys.settrace(trace)
     try:
         listener.hear(measured)
     finally:
         sys.settrace(tracer)
-    return lines / count
+        gc.enable()
+    return lines
 
 
 @pytest.mark.parametrize("name", JOBS)
 def test_work_grows_no_faster_than_the_input(name):
-    lines_for_each(JOBS[name], 1)  # decoders are generated on first use
-    assert lines_for_each(JOBS[name], 80) < 1.03 * lines_for_each(JOBS[name], 20)
+    lines_run(JOBS[name], 1)  # decoders are generated on first use
+    few, more, most = (lines_run(JOBS[name], count) for count in (10, 30, 50))
+    assert most - more < 1.01 * (more - few)
 
 
 def test_a_whole_list_has_the_same_limit_as_one_that_grows():
