@@ -9,6 +9,8 @@ from portalspace.runtime.dispatcher import Dispatcher
 from portalspace.runtime.timers import Timer, TimerHeap
 
 BATCH = 4_096
+TIMER_PATIENCE = 16
+"""Pumps in a row that leave timers waiting, at most."""
 
 
 class ManualDispatcher(Dispatcher):
@@ -22,6 +24,7 @@ class ManualDispatcher(Dispatcher):
         self._clock = clock
         self._queue: deque[tuple[Address | None, Address, object]] = deque()
         self._timers = TimerHeap()
+        self._pumps_behind = 0
         self._wake: Callable[[], None] | None = None
         """Set while whoever pumps is asleep."""
 
@@ -53,10 +56,13 @@ class ManualDispatcher(Dispatcher):
     def pump(self, limit: int = BATCH) -> bool:
         """Fires up to `limit` due timers, then delivers up to `limit` messages. True if more wait.
 
-        A timer set during a pump waits for the next, however soon it is due.
+        A timer set during a pump waits for the next, however soon it is due. While more than
+        `limit` messages wait, so do timers: they would add work faster than it is done.
         """
         now = self._clock()
-        due = self._timers.pop_due(now, limit)
+        behind = len(self._queue) > limit and self._pumps_behind < TIMER_PATIENCE
+        self._pumps_behind = self._pumps_behind + 1 if behind else 0
+        due = [] if behind else self._timers.pop_due(now, limit)
         timers_left = len(due) == limit and (at := self.next_due()) is not None and at <= now
         for timer in due:
             if self.on_lateness is not None and timer.pending:

@@ -12,6 +12,9 @@ from portalspace.runtime.manual import ManualDispatcher
 BATCH = 512
 """Turns between two looks at the sockets."""
 
+ROOM = 3 * BATCH
+"""Input is let into a longer queue than timers are: a late step catches up in one go."""
+
 _SHORTEST_SLEEP = 0.001
 _PATIENCE = 8
 """Batches that input waits for at most, so that a queue which never shortens cannot shut it out."""
@@ -51,10 +54,10 @@ class TrioDispatcher(ManualDispatcher):
 
         Work is then finished in the order begun. Shared out evenly, all of it might time out.
         """
-        if len(self._queue) > BATCH:
+        if len(self._queue) > ROOM:
             for _ in range(_PATIENCE):
                 await trio.lowlevel.checkpoint()
-                if len(self._queue) <= BATCH:
+                if len(self._queue) <= ROOM:
                     break
             if self.on_lateness is not None:
                 self.on_lateness(self._clock() - waiting_since)

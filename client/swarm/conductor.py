@@ -11,7 +11,6 @@ import trio
 from portalspace.actors.errors import Error
 from portalspace.addresses import ServerAddress
 from portalspace.swarm.children import ANSWER_TIMEOUT, Child, open_child
-from portalspace.swarm.crowd import LOG_OFFS_PER_SECOND
 from portalspace.swarm.practice import open_practice
 from portalspace.swarm.sample import Sample
 from portalspace.swarm.tally import Tally
@@ -21,6 +20,9 @@ TICK = 1.0
 
 _FIRST_TICK = 0.125
 """Ticks begin short, so that a small swarm is not kept waiting."""
+
+_SLOWEST_LOG_OFF = 0.2
+"""Seconds that even a saturated worker should not need for each client."""
 
 
 async def conduct(
@@ -48,7 +50,7 @@ async def conduct(
         await _ramp_and_hold(tally, workers, stop, on_tick)
         tally.stage = "log-off"
         on_tick()
-        timeout = ANSWER_TIMEOUT + plan.clients / LOG_OFFS_PER_SECOND
+        timeout = ANSWER_TIMEOUT + plan.clients * _SLOWEST_LOG_OFF
         tally.finish(await _poll(tally, workers, "stop", timeout))
 
 

@@ -21,7 +21,7 @@ class _Probe:
 
 
 class _Prober(Actor):
-    """Timers go ahead of waiting messages, so they alone would not show a long queue."""
+    """Timers mostly go ahead of waiting messages, so they alone understate the delay."""
 
     def __init__(self, timings: Timings) -> None:
         super().__init__()

@@ -6,8 +6,9 @@ import pytest
 import trio
 
 from portalspace.links import pollers
-from portalspace.runtime import Actor, TrioDispatcher, handles
-from portalspace.runtime.trio_dispatcher import BATCH
+from portalspace.runtime import Actor, ManualDispatcher, TrioDispatcher, handles
+from portalspace.runtime.manual import TIMER_PATIENCE
+from portalspace.runtime.trio_dispatcher import ROOM
 
 pytestmark = pytest.mark.skipif(not pollers.SELECTOR_IS_WAITABLE, reason="needs epoll or kqueue")
 
@@ -29,7 +30,7 @@ class Drudge(Actor):
 
 
 async def read_a_herd(*, endless):
-    """Each of ten datagrams is two batches of work. Gives the work waiting at each read."""
+    """Each of ten datagrams is more work than there is room for. Gives each backlog met."""
     dispatcher, poller = TrioDispatcher(), pollers.SelectorPoller()
     backlogs, lateness, drudges, done = [], [], [], trio.Event()
     dispatcher.on_lateness = lateness.append
@@ -38,7 +39,7 @@ async def read_a_herd(*, endless):
         sock.recv(1)
         backlogs.append(sum(drudge.depth for drudge in drudges))
         drudges.append(dispatcher.spawn(Drudge(endless), "drudge"))
-        for _ in range(2 * BATCH):
+        for _ in range(2 * ROOM):
             dispatcher.tell(drudges[-1], Chore())
         if len(backlogs) == 10:
             done.set()
@@ -61,10 +62,24 @@ async def read_a_herd(*, endless):
 
 async def test_sockets_wait_for_a_long_queue_and_the_wait_is_reported():
     backlogs, lateness = await read_a_herd(endless=False)
-    assert max(backlogs) <= BATCH
+    assert max(backlogs) <= ROOM
     assert len(lateness) == 9
 
 
 async def test_a_queue_that_never_shortens_does_not_shut_the_sockets_out():
     backlogs, _ = await read_a_herd(endless=True)
-    assert backlogs[-1] == 9 * 2 * BATCH
+    assert backlogs[-1] == 9 * 2 * ROOM
+
+
+@pytest.mark.parametrize(("endless", "pumps"), [(False, 3), (True, TIMER_PATIENCE + 1)])
+def test_timers_wait_for_a_long_queue_too_but_not_for_ever(endless, pumps):
+    dispatcher, drudge, fired = ManualDispatcher(lambda: 0.0), Drudge(endless), []
+    dispatcher.on_lateness = fired.append
+    dispatcher.spawn(drudge, "drudge")
+    drudge.after(0, Chore())
+    for _ in range(30):
+        dispatcher.tell(drudge.address, Chore())
+    for _ in range(pumps):
+        assert not fired
+        dispatcher.pump(10)
+    assert fired
