@@ -41,11 +41,8 @@ class TrioDispatcher(ManualDispatcher):
         self._running = True
         try:
             while True:
-                began = self._clock()
-                if self.pump(BATCH):
-                    await trio.lowlevel.checkpoint()
-                else:
-                    await self._sleep_until(self._deadline(began))
+                with trio.CancelScope() as alarm:
+                    await self._deliver_until(alarm)
         finally:
             self._running, self._wake = False, None
 
@@ -62,6 +59,18 @@ class TrioDispatcher(ManualDispatcher):
             if self.on_lateness is not None:
                 self.on_lateness(self._clock() - waiting_since)
 
+    async def _deliver_until(self, alarm: trio.CancelScope) -> NoReturn:
+        """One scope serves every sleep until a timer is due: it costs more than most turns do."""
+        self._wake = None
+        while True:
+            began = self._clock()
+            if self.pump(BATCH):
+                await trio.lowlevel.checkpoint()
+                continue
+            if (deadline := self._deadline(began)) != alarm.deadline:
+                alarm.deadline = deadline
+            await self._sleep()
+
     def _deadline(self, last_pump: float) -> float:
         due = self.next_due()
         if due is None:
@@ -72,14 +81,13 @@ class TrioDispatcher(ManualDispatcher):
         grid = self._coalesce
         return max(due, math.ceil(due / grid - 1e-6) * grid) if grid else due
 
-    async def _sleep_until(self, deadline: float) -> None:
+    async def _sleep(self) -> None:
         self._work = trio.Event()
         self._wake = self._rouse
         # Another thread may have queued something just before `_wake` was set.
         if self._queue:
             self._work.set()
-        with trio.CancelScope(deadline=deadline):
-            await self._work.wait()
+        await self._work.wait()
         self._wake = None
 
     def _rouse(self) -> None:
