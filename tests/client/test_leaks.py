@@ -10,6 +10,7 @@ import trio
 import portalspace
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
+from portalspace.world import sharing
 
 ROUNDS = int(os.environ.get("PORTALSPACE_LEAK_ROUNDS", "8"))
 """Each is 100 failed or cancelled waits and actions, 10 teleports and a reconnect."""
@@ -22,6 +23,9 @@ async def census(sim):
     await trio.sleep(150)
     for address in sim.runtime.dispatcher.addresses:
         address.rejections = ()  # the last few are kept for diagnostics
+    # These two are bounded, but how full they are depends on the moment.
+    sharing._first.cache_clear()
+    sim.runtime.dispatcher._timers._sweep()
     gc.collect()
     kinds = collections.Counter(map(type, gc.get_objects()))
     return {kind: n for kind, n in kinds.items() if str(kind.__module__).startswith("portalspace")}
