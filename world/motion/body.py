@@ -250,6 +250,16 @@ class Body:
         """The server says that there is something to stand on at `position`."""
         self.footing = shared(Footing.at(self.surroundings.geometry, self.shape, position))
 
+    def stand_level_with(self, other: "Body") -> None:
+        """Without terrain, only what stands on a hill tells the player how high that is.
+
+        A server measures reach in three dimensions, so from the old height all would be refused.
+        """
+        is_blind = self.is_local and self.on_walkable and not self.surroundings.geometry.has_terrain
+        if is_blind and not (self.position.indoors or other.position.indoors or other.is_missile):
+            self.position = self.position.at_height(other.footing.level)
+            self.footing = Footing(other.footing.level)
+
     def push(self, velocity: Vec3) -> None:
         """Sets its velocity, in the world's axes. The ground absorbs all but a lift."""
         if not _SLOWEST <= velocity.length < math.inf:

@@ -232,6 +232,8 @@ class MoveToManager:
         return cylinder_distance(offset, body.shape.radius + radius, body.shape.height, height)
 
     def _arrive(self, trip: Trip) -> None:
+        if trip.target and trip.goal.walks:
+            self._body.stand_level_with(trip.target)
         if not trip.goal.follows:
             is_sticky = trip.goal.params.has(MoveFlag.STICKY)
             self._end(trip, Result.DONE, stick_to=trip.target if is_sticky else None)

@@ -109,12 +109,13 @@ def test_the_movers_height_counts_towards_something_overhead(height, results):
     assert scene.results() == results
 
 
-def test_on_unknown_ground_a_higher_target_is_reached_on_the_level():
+def test_on_unknown_ground_a_higher_target_is_reached_and_gives_its_height():
     scene = Scene()
-    scene.add(at(0, 10, z=6))
+    target = scene.add(at(0, 10, z=6))
     scene.ask(MoveTo(Target(OTHER)))
     scene.run(3)
     assert scene.results() == [Result.DONE]
+    assert scene.player.position.origin.z == target.position.origin.z
 
 
 def test_a_new_request_cancels_the_old_one_once():
