@@ -106,8 +106,11 @@ class Placements:
         self._table.move(record, landing.position, landing.velocity)
 
         versions = self._authority(record, omit=("identity_revision", "clock_epoch"))
+        keep_heading = pending.route is not PlacementRoute.HOST
         order = (
-            bodies.Relocate(owner.authority, record.guid, landing, versions, pending.teleport)
+            bodies.Relocate(
+                owner.authority, record.guid, landing, versions, pending.teleport, keep_heading
+            )
             if was_live
             else bodies.Grant(owner.authority, commit.mover, landing, versions, commit.controller)
         )

@@ -1,5 +1,7 @@
 """Movement runs the bodies that the Directory lends it, and tells it what they did."""
 
+import functools
+
 import attrs
 
 from portalspace.actors.crew import Crew, Member
@@ -91,7 +93,8 @@ class Movement(Member):
         if guid not in self.bodies:
             return
         self._granted_under[guid] = message.versions
-        place = self.space.teleport if message.teleport else self.space.force
+        force = functools.partial(self.space.force, keep_heading=message.keep_heading)
+        place = self.space.teleport if message.teleport else force
         place(guid, landing.position, self.now, grounded=landing.grounded)
         self.space.receive_velocity(guid, landing.velocity, self.now)
         self._report()

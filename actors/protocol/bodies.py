@@ -84,6 +84,8 @@ class Relocate(Versioned):
     landing: Landing
     versions: Authority
     teleport: bool
+    keep_heading: bool = True
+    """The player keeps its heading when the server puts it back, but not when a host places it."""
 
 
 @attrs.frozen

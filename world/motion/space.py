@@ -129,15 +129,24 @@ class Space:
                     controller.break_off(Result.TELEPORTED)
                     controller.reporter.accept_teleport()
 
-    def force(self, guid: int, position: Position, now: float, *, grounded: bool = True) -> None:
-        """Puts a body back and lets it carry on. The player keeps its heading, and answers."""
+    def force(
+        self,
+        guid: int,
+        position: Position,
+        now: float,
+        *,
+        grounded: bool = True,
+        keep_heading: bool = True,
+    ) -> None:
+        """Puts a body back and lets it carry on. The player may keep its heading, and answers."""
         if body := self._bodies.get(guid):
             with self._changing(body, now):
                 self._suspended.discard(guid)
                 self._moved[guid] = body  # It may be where it was, and not as `position` faces.
                 grounded = grounded and body.velocity.z <= 0
                 if controller := self._controller_of(body):
-                    body.put(position.facing(body.heading), grounded=grounded)
+                    facing = position.facing(body.heading) if keep_heading else position
+                    body.put(facing, grounded=grounded)
                     body.positioning.constraint.anchor(position, body.position)
                     self._news.append(controller.reporter.position())
                 else:

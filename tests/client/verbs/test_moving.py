@@ -1,0 +1,24 @@
+import pytest
+
+from portalspace.sandbox import spot
+from portalspace.testing import simulated
+from portalspace.world.geometry import NO_GEOMETRY
+from tests.client.verbs.support import spawn
+
+
+@simulated(world="empty")
+async def test_set_position_turns_the_player_too(sim):
+    async with sim.connect() as bot:
+        await bot.set_position(spot(east=3, heading=120))
+        await bot.sleep(2)
+        assert bot.player.position.heading == pytest.approx(120, abs=0.01)
+        assert sim.server.position_of("Alice").heading == pytest.approx(120, abs=0.01)
+
+
+@simulated(world="empty")
+async def test_without_terrain_what_stands_on_a_hill_is_still_within_reach(sim):
+    async with sim.connect(geometry=NO_GEOMETRY) as bot:
+        await bot.move_to(spot(north=150))
+        chest = await spawn(sim, bot, "Chest", north=152)
+        assert chest.position.origin.z - bot.player.position.origin.z > 10
+        assert await bot.open(chest)
