@@ -50,17 +50,15 @@ class Attack(Deed):
         yield from take_stance(me, CombatMode.MISSILE if shooting else CombatMode.MELEE)
         if not shooting and deeds.distance_to(me, foe) > _CHARGE_RANGE:
             yield from deeds.approach(me, foe, within=1.0)
-        if self.to_the_death:
-            me.allow(FIGHT_PATIENCE)
-        total = AttackResult()
+        total, due = AttackResult(), me.now + FIGHT_PATIENCE
         while True:
-            bout = yield from self._bout(me, foe, shooting)
+            bout = yield from self._bout(me, foe, shooting, due)
             hits, misses, damage = (a + b for a, b in zip(total[:3], bout[:3], strict=True))
             total = AttackResult(hits, misses, damage, bout.killed)
             if total.killed or not self.to_the_death:
                 return total
 
-    def _bout(self, me: Doer, foe: Entity, shooting: bool) -> Steps[AttackResult]:
+    def _bout(self, me: Doer, foe: Entity, shooting: bool, due: float) -> Steps[AttackResult]:
         """One request's blows. The server repeats them if AutoRepeatAttacks is set.
 
         It sends an AttackDone without an error between two blows, and one with an error last.
@@ -81,8 +79,12 @@ class Attack(Deed):
         request = m.TargetedMissileAttack if shooting else m.TargetedMeleeAttack
         me.send(m.QueryHealth(foe.guid))
         me.undo = lambda: me.runner.transmit(m.CancelAttack())
+        if self.to_the_death:
+            me.allow(min(deeds.PATIENCE, due - me.now))  # The server may ignore the request.
         yield from me.exchange(request(foe.guid, self.height, self.power), has_struck)
-        if not (self.to_the_death or me.settled or is_over()):
+        if self.to_the_death:
+            me.allow(due - me.now)
+        elif not (me.settled or is_over()):
             me.send(m.CancelAttack())
         while not is_over():
             yield None

@@ -1,7 +1,14 @@
 import pytest
 import trio
 
-from portalspace import ActionRefused, DamageDealt, Died, EnchantmentRemoved, TargetGone
+from portalspace import (
+    ActionRefused,
+    ActionTimedOut,
+    DamageDealt,
+    Died,
+    EnchantmentRemoved,
+    TargetGone,
+)
 from portalspace.testing import simulated
 from tests.client.verbs.support import assert_agrees, count, meet, mine, spawn
 
@@ -87,3 +94,13 @@ async def test_spells_need_a_wand_take_effect_and_run_out(sim):
         await bob.close()
         ended = (await alice.wait_for(EnchantmentRemoved)).enchantment
         assert 0 <= alice.now - ended.expires_at + 0.5 < 6
+
+
+@simulated(world="empty")
+async def test_an_ignored_attack_does_not_get_the_time_of_a_whole_fight(sim):
+    async with sim.connect() as bot:
+        rat = await spawn(sim, bot, "Rat")
+        sim.server.fail_next_action("Alice", "silence")
+        with trio.fail_after(35), pytest.raises(ActionTimedOut):
+            await bot.kill(rat)
+        assert (await bot.kill(rat)).killed
