@@ -97,7 +97,7 @@ class Listener:
         self._by_cookie[session.connection.terms.cookie] = session
         self._attend(session)
         if request.version != transport.CLIENT_VERSION:
-            self.end(session, m.BootAccount(" because your client is not the correct version"))
+            self.end(session, m.BootAccount(" because this server speaks another version"))
             return
         session.connection.send_connect_request(self._schedule.now)
         if request.auth_type != transport.PASSWORD_LOGIN or len(request.account) > MAX_ACCOUNT_NAME:
@@ -113,8 +113,8 @@ class Listener:
         if account is None:
             self.end(session, m.CharacterError(Refusal.ACCOUNT_DOESNT_EXIST))
         elif not account.accepts(digest):
-            reason = " because the password entered for this account was not correct"
-            self.end(session, m.BootAccount(reason))
+            # There is no code for it, so clients look for the word "password".
+            self.end(session, m.BootAccount(" because the password is wrong"))
         elif rival := self.by_account.get(account.name):
             self.end(rival, m.CharacterError(Refusal.LOGON))
             self.end(session, m.CharacterError(Refusal.LOGON))

@@ -96,7 +96,7 @@ def _begin(
     if not (isinstance(target, Creature) and target.alive):
         raise Refused
     if target.role is not Role.MONSTER:
-        raise Refused(f"You cannot attack {target.name}")
+        raise Refused(f"{target.name} is not to be attacked.")
     attack = player.visit.attack = Attack(target, power)
 
     def steps() -> Steps:

@@ -35,14 +35,14 @@ def _locate(player: Player, argument: str) -> None:
 
 
 def _count(player: Player, argument: str) -> None:
-    player.inform(f"Current world population: {len(player.realm.online):,}")
+    player.inform(f"Players in the world: {len(player.realm.online):,}")
 
 
 def _teleport(player: Player, argument: str) -> None:
     try:
         position = Position.parse(argument)
     except InvalidPosition as error:
-        player.inform(f"Invalid arguments for @teleloc: {str(error)[:200]}")
+        player.inform(f"@teleloc cannot go there: {str(error)[:200]}")
     else:
         ground = grounded(position)
         travel.teleport(player, max(position, ground, key=lambda place: place.origin.z))
@@ -70,7 +70,7 @@ def _create(player: Player, argument: str) -> None:
         thing = creatures.spawn(realm, template, ahead_of(player.position, 3.0))
         thing.tasks.after(_CREATED_THINGS_LAST, realm.remove, thing)
     else:
-        player.inform(f"{argument} is not a valid weenie.")
+        player.inform(f"There is no such thing as {argument}.")
 
 
 def _heal(player: Player, argument: str) -> None:

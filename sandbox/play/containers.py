@@ -14,9 +14,9 @@ def toggle(player: Player, container: Thing) -> None:
         close(player)
         return
     if container.locked:
-        raise Refused(f"The {container.name} is locked!")
+        raise Refused(f"The {container.name} is locked.")
     if container.viewer:
-        raise Refused(f"The {container.name} is already in use by someone else!")
+        raise Refused(f"Another player has the {container.name} open.")
     close(player)
     container.viewer, player.visit.container = player, container
     container.restocking.cancel()

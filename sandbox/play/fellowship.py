@@ -38,7 +38,7 @@ def _recruit(player: Player, request: m.FellowshipRecruit) -> None:
     if not isinstance(recruit, Player):
         return
     if recruit.has_option(CharacterOption.IGNORE_FELLOWSHIP_REQUESTS):
-        player.inform(f"{recruit.name} is not accepting fellowship requests.", ChatType.FELLOWSHIP)
+        player.inform(f"{recruit.name} ignores invitations to fellowships.", ChatType.FELLOWSHIP)
         raise Refused(ErrorCode.FELLOWSHIP_IGNORING_REQUESTS)
     if fellowship is None:
         return
@@ -47,7 +47,7 @@ def _recruit(player: Player, request: m.FellowshipRecruit) -> None:
 
     def answered(accepted: bool) -> None:
         if not accepted:
-            player.inform(f"{recruit.name} declines your invite", ChatType.FELLOWSHIP)
+            player.inform(f"{recruit.name} would rather not join.", ChatType.FELLOWSHIP)
             player.send(m.WeenieError(ErrorCode.FELLOWSHIP_DECLINED))
         elif player in fellowship.members and _has_place(player, fellowship, recruit):
             _admit(fellowship, recruit)
@@ -120,7 +120,7 @@ def _has_place(inviter: Player, fellowship: Fellowship, recruit: Player) -> bool
         inviter.send(m.WeenieError(ErrorCode.YOUR_FELLOWSHIP_IS_FULL))
         return False
     if recruit.visit.fellowship:
-        inviter.inform(f"{recruit.name} is already a member of a Fellowship.")
+        inviter.inform(f"{recruit.name} is already a member somewhere.")
         return False
     return True
 

@@ -28,15 +28,15 @@ def _entry(friend: Player) -> m.Friend:
 def _add(player: Player, request: m.AddFriend) -> None:
     friend = player.realm.characters.get(request.name.lower())
     if friend is player:
-        player.inform("Sorry, but you can't be friends with yourself.")
+        player.inform("A friend has to be someone else.")
     elif friend is None:
-        player.inform("That character does not exist")
+        player.inform("Nobody has that name.")
     elif friend.guid in player.friends:
-        player.inform("That character is already in your friends list")
+        player.inform(f"{friend.name} is a friend already.")
     else:
         player.friends[friend.guid], friend.friend_of[player.guid] = friend, player
         player.send(m.FriendsListUpdate((_entry(friend),), _ADDED))
-        player.inform(f"{friend.name} has been added to your friends list.")
+        player.inform(f"{friend.name} is now a friend.")
 
 
 @handles(m.RemoveFriend)
@@ -44,6 +44,6 @@ def _remove(player: Player, request: m.RemoveFriend) -> None:
     if friend := player.friends.pop(request.guid, None):
         del friend.friend_of[player.guid]
         player.send(m.FriendsListUpdate((_entry(friend),), _REMOVED))
-        player.inform(f"{friend.name} has been removed from your friends list.")
+        player.inform(f"{friend.name} is no longer a friend.")
     else:
-        player.inform("That character is not in your friends list!")
+        player.inform("You have no such friend.")

@@ -17,7 +17,7 @@ def _give(player: Player, request: m.GiveObjectRequest) -> Steps:
     require_idle(player)
     taker = player.visit.known.get(request.target_guid)
     if not isinstance(taker, Creature):
-        raise Refused("Target not found!")
+        raise Refused("Nobody is there to take it.")
     _offered(player, request)
     if not (yield from approach(player, taker)):
         raise Refused(code=ErrorCode.ACTION_CANCELLED)
@@ -43,7 +43,7 @@ def _give(player: Player, request: m.GiveObjectRequest) -> Steps:
 def _offered(player: Player, request: m.GiveObjectRequest) -> Thing:
     item = inventory.carried(player, request.guid)
     if not 0 < request.amount <= item.amount:
-        raise Refused("Give amount not valid!")
+        raise Refused("You cannot give that many.")
     belongings.require_free(player, item, to_leave=True)
     return item
 
@@ -55,7 +55,7 @@ def _check_welcome(giver: Player, taker: Creature, item: Thing, what: str) -> No
         return
     willing = taker.has_option(CharacterOption.LET_OTHER_PLAYERS_GIVE_YOU_ITEMS)
     if taker.busy or not willing:
-        taker.inform(f"{giver.name} tries to give you {what}.")
+        taker.inform(f"{giver.name} offers {what}, which you do not take.")
         codes = TextErrorCode
         code = (
             codes.X_IS_TOO_BUSY_TO_ACCEPT_GIFTS

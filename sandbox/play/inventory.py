@@ -12,22 +12,23 @@ from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.belongings import Noise
 from portalspace.sandbox.schedule import Steps
 
+_NOT_HERE = "That item is not here."
 _STOOPING_TIME = 0.4
 
 
-def movable(player: Player, guid: int, missing: str) -> Thing:
+def movable(player: Player, guid: int) -> Thing:
     item = belongings.find_at_hand(player, guid)
     if item is None:
-        raise Refused(missing)
+        raise Refused(_NOT_HERE)
     if item.template.stuck:
         raise Refused(ErrorCode.STUCK)
     return item
 
 
-def carried(player: Player, guid: int, missing: str = "Item not found!") -> Thing:
+def carried(player: Player, guid: int) -> Thing:
     item = player.find(guid)
     if item is None:
-        raise Refused(missing)
+        raise Refused(_NOT_HERE)
     return item
 
 
@@ -35,9 +36,9 @@ def receptacle(player: Player, guid: int, item: Thing) -> Thing:
     """The container with that GUID, if the player may put the item into it."""
     container = belongings.find_at_hand(player, guid)
     if container is None or not container.template.capacity:
-        raise Refused("Target container not found!")
+        raise Refused("That container is not here.")
     if container.role is Role.CORPSE:
-        raise Refused(f"You cannot put {item.name} in that.")
+        raise Refused(f"{item.name} does not belong in there.")
     if container.root not in (player, player.visit.container):
         raise Refused(code=ErrorCode.THE_CONTAINER_IS_CLOSED)
     if item.role is Role.PACK and container is not player:
@@ -50,10 +51,10 @@ def receptacle(player: Player, guid: int, item: Thing) -> Thing:
 def check_transfer(player: Player, item: Thing, destination: Thing) -> None:
     mine, stays_mine = item.root is player, destination.root is player
     if stays_mine and not mine and not belongings.can_lift(player, item.burden):
-        raise Refused("You are too encumbered to carry that!")
+        raise Refused("That is more than you can carry.")
     belongings.require_free(player, item, to_leave=mine and not stays_mine)
     if not mine and not stays_mine and item.root is not destination.root:
-        raise Refused(f"You must first pick up the {item.name}")
+        raise Refused(f"The {item.name} has to be carried first.")
 
 
 def reach(player: Player, item: Thing, destination: Thing) -> Steps:
@@ -90,13 +91,13 @@ def report_transfer(player: Player, item: Thing, *, was_mine: bool) -> None:
 @handles(m.PutItemInContainer, save_failed)
 def _put(player: Player, request: m.PutItemInContainer) -> Steps:
     require_idle(player)
-    item = movable(player, request.guid, "Source item not found!")
+    item = movable(player, request.guid)
     container = receptacle(player, request.container_guid, item)
     check_transfer(player, item, container)
     was_mine = item.root is player
     yield from reach(player, item, container)
     if item not in container.packed and not container.has_room_for(item):
-        raise Refused(f"Unable to put {item.name} into container")
+        raise Refused(f"There is no room for {item.name} in there.")
     belongings.release(item)
     container.put(item, request.slot)
     belongings.report_container(player, item)
@@ -106,13 +107,13 @@ def _put(player: Player, request: m.PutItemInContainer) -> Steps:
 
 @handles(m.GetAndWieldItem, save_failed)
 def _wield(player: Player, request: m.GetAndWieldItem) -> Steps:
-    item = movable(player, request.guid, "Item not found!")
+    item = movable(player, request.guid)
     check_transfer(player, item, player)
     was_mine = item.root is player
     if not item.template.slots:
         raise Refused(ErrorCode.INVALID_INVENTORY_LOCATION)
     if not was_mine and player.visit.combat_mode is not CombatMode.NON_COMBAT:
-        raise Refused("Cannot pick that up and wield it while not at peace!")
+        raise Refused("Wielding something off the ground needs peace mode.")
     yield from reach(player, item, player)
     slot = free_slot(player, item, request.equip_mask)
     belongings.release(item)
@@ -126,7 +127,7 @@ def free_slot(player: Player, item: Thing, wanted: int) -> int:
     if not slot & wanted or (slot & IN_HAND and player.in_hand not in (None, item)):
         raise Refused
     if worn := player.worn_at(slot):
-        raise Refused(f"You must remove your {worn.name} to wield {item.name}")
+        raise Refused(f"Your {worn.name} is in the way of {item.name}.")
     return slot.value
 
 

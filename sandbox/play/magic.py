@@ -56,7 +56,7 @@ def _suitable(player: Player, spell: Spell, target: Thing) -> Creature:
         return player
     suits = target.role is Role.MONSTER if spell.effect is Effect.BOLT else target is not player
     if not (suits and isinstance(target, Creature)):
-        raise Refused(f"{spell.name} cannot be cast on {target.name}.")
+        raise Refused(f"{target.name} is the wrong target for {spell.name}.")
     if player.position.distance_to(target.position) > projectiles.RANGE:
         raise Refused(code=ErrorCode.MISSILE_OUT_OF_RANGE)
     return target
@@ -86,7 +86,7 @@ def _bolt(caster: Player, spell: Spell, target: Creature) -> None:
     def hit() -> None:
         harm.wound(target, spell.amount, caster)
         if target.alive:
-            text = f"You scorch {target.name} for {spell.amount} points with {spell.name}."
+            text = f"Your {spell.name} burns {target.name} by {spell.amount}."
             caster.inform(text, ChatType.MAGIC)
         creatures.provoke(target, caster)
 
@@ -96,15 +96,13 @@ def _bolt(caster: Player, spell: Spell, target: Creature) -> None:
 def _heal(caster: Player, spell: Spell, target: Creature) -> None:
     before = target.health
     harm.wound(target, -spell.amount, caster)
-    points = f"{target.health - before} points of"
+    points = target.health - before
     if target is caster:
-        caster.inform(f"You cast {spell.name} and restore {points} your health.", ChatType.MAGIC)
+        caster.inform(f"Your {spell.name} heals you by {points}.", ChatType.MAGIC)
         return
-    text = f"With {spell.name} you restore {points} health to {target.name}."
-    caster.inform(text, ChatType.MAGIC)
+    caster.inform(f"Your {spell.name} heals {target.name} by {points}.", ChatType.MAGIC)
     if isinstance(target, Player):
-        text = f"{caster.name} casts {spell.name} and restores {points} your health."
-        target.inform(text, ChatType.MAGIC)
+        target.inform(f"{caster.name}'s {spell.name} heals you by {points}.", ChatType.MAGIC)
 
 
 def _enchant(caster: Player, spell: Spell, target: Creature) -> None:
@@ -112,9 +110,9 @@ def _enchant(caster: Player, spell: Spell, target: Creature) -> None:
     held = target.enchantments if isinstance(target, Player) else []
     alike = [each for each in held if each.spell.effect is spell.effect]
     own = next((e for e in alike if (e.spell, e.caster_guid) == (spell, caster.guid)), None)
-    suffix = f", refreshing {spell.name}" if own else ""
-    whom = "yourself" if target is caster else target.name
-    caster.inform(f"You cast {spell.name} on {whom}{suffix}", ChatType.MAGIC)
+    effect = "is renewed on" if own else "takes hold of"
+    whom = "you" if target is caster else target.name
+    caster.inform(f"Your {spell.name} {effect} {whom}.", ChatType.MAGIC)
     if not isinstance(target, Player):
         return
     if own:
@@ -126,7 +124,7 @@ def _enchant(caster: Player, spell: Spell, target: Creature) -> None:
         target.tasks.start(_expire(target, own))
     target.send(m.MagicUpdateEnchantment(sheet.enchantment(target, own)))
     if target is not caster:
-        target.inform(f"{caster.name} cast {spell.name} on you{suffix}", ChatType.MAGIC)
+        target.inform(f"{caster.name}'s {spell.name} {effect} you.", ChatType.MAGIC)
 
 
 def _expire(player: Player, enchantment: Enchantment) -> Steps:

@@ -13,13 +13,13 @@ from portalspace.sandbox.schedule import Steps
 
 def _check_split(stack: Thing, amount: int) -> None:
     if stack.template.max_stack == 1:
-        raise Refused("You cannot split that!")
+        raise Refused("Only a stack can be split.")
     if not 0 < amount < stack.amount:
-        raise Refused("Split amount not valid!")
+        raise Refused("The stack cannot be split by that many.")
 
 
 def _own_stack(player: Player, guid: int, amount: int, *, to_leave: bool) -> Thing:
-    stack = inventory.carried(player, guid, "Stack not found!")
+    stack = inventory.carried(player, guid)
     _check_split(stack, amount)
     belongings.require_free(player, stack, to_leave=to_leave)
     return stack
@@ -27,15 +27,15 @@ def _own_stack(player: Player, guid: int, amount: int, *, to_leave: bool) -> Thi
 
 @handles(m.StackableSplitToContainer, save_failed)
 def _split(player: Player, request: m.StackableSplitToContainer) -> Steps:
-    stack = inventory.movable(player, request.guid, "Source stack not found!")
+    stack = inventory.movable(player, request.guid)
     _check_split(stack, request.amount)
     container = inventory.receptacle(player, request.container_guid, stack)
     inventory.check_transfer(player, stack, container)
     yield from inventory.reach(player, stack, container)
     if stack.amount <= request.amount:
-        raise Refused("Split failed!", code=ErrorCode.ACTION_CANCELLED)
+        raise Refused("The stack changed before the split.", code=ErrorCode.ACTION_CANCELLED)
     if not container.has_room_for(stack):
-        raise Refused("TryAddToInventory failed!")
+        raise Refused("There is no room for the new stack.")
     part = belongings.split_off(stack, request.amount)
     container.put(part, request.slot)
     player.send(descriptions.create(part), descriptions.contain(part, container))
@@ -68,13 +68,13 @@ def _wield_part(player: Player, request: m.StackableSplitToWield) -> None:
 @handles(m.StackableMerge, save_failed)
 def _merge(player: Player, request: m.StackableMerge) -> Steps:
     amount = request.amount
-    source = inventory.movable(player, request.guid, "Source stack not found!")
-    target = inventory.movable(player, request.target_guid, "Target stack not found!")
+    source = inventory.movable(player, request.guid)
+    target = inventory.movable(player, request.target_guid)
     _check_merge(player, source, target, amount)
     was_mine = source.root is player
     yield from inventory.reach(player, source, target)
     if source.amount < amount:
-        raise Refused("Merge Failed!", code=ErrorCode.ACTION_CANCELLED)
+        raise Refused("A stack changed before the merge.", code=ErrorCode.ACTION_CANCELLED)
     if target.amount + amount > target.template.max_stack:
         raise Refused
     if amount < source.amount:
@@ -93,14 +93,14 @@ def _merge(player: Player, request: m.StackableMerge) -> Steps:
 
 def _check_merge(player: Player, source: Thing, target: Thing, amount: int) -> None:
     if target.root.role is Role.CORPSE:
-        raise Refused(f"You cannot put {source.name} in that.")
+        raise Refused(f"{source.name} does not belong in there.")
     if source is target or 1 in (source.template.max_stack, target.template.max_stack):
-        raise Refused("You cannot merge those items!")
+        raise Refused("Only stacks can be merged.")
     if source.template is not target.template:
-        raise Refused("Stacks not compatible!", code=ErrorCode.YOU_CANNOT_MERGE_DIFFERENT_STACKS)
+        raise Refused("The stacks differ.", code=ErrorCode.YOU_CANNOT_MERGE_DIFFERENT_STACKS)
     if target.amount == target.template.max_stack:
-        raise Refused("Target not valid!")
+        raise Refused("That stack is full.")
     if not 0 < amount <= source.amount:
-        raise Refused("Merge amount not valid!")
+        raise Refused("That many cannot be merged.")
     inventory.check_transfer(player, source, target)
     belongings.require_free(player, target, to_leave=False)

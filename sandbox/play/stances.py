@@ -8,7 +8,7 @@ from portalspace.sandbox.play import motions
 from portalspace.world.motion.commands import NON_COMBAT
 
 UNARMED = 0x8000_003C
-OUT_OF_AMMUNITION = "You are out of ammunition!"
+OUT_OF_AMMUNITION = "You have no ammunition left."
 
 _STANCES = {
     CombatMode.NON_COMBAT: NON_COMBAT,

@@ -67,7 +67,9 @@ def _add(player: Player, request: m.AddToTradeRequest) -> None:
     if offer is None or item is None:
         return
     if item.attuned:
-        raise Refused("You cannot trade that!", m.TradeFailure(item.guid, ErrorCode.ATTUNED_ITEM))
+        raise Refused(
+            "That item cannot change hands.", m.TradeFailure(item.guid, ErrorCode.ATTUNED_ITEM)
+        )
     if belongings.is_on_offer(player, item):
         raise Refused(m.TradeFailure(item.guid, ErrorCode.TRADE_ITEM_BEING_TRADED))
     offer.items.append(item)
@@ -95,9 +97,9 @@ def _accept(player: Player, request: m.AcceptTradeRequest) -> None:
 def _obstacle(sides: list[tuple[Player, Offer]]) -> str | None:
     for (trader, own), (_, theirs) in (sides, sides[::-1]):
         if trader.busy or any(item.root is not trader for item in own.items):
-            return f"{trader.name} cannot complete the trade now!"
+            return f"{trader.name} is in no state to trade."
         if not belongings.can_take(trader, theirs.items, leaving=own.items):
-            return f"{trader.name} cannot carry enough to complete the trade!"
+            return f"{trader.name} could not carry it all."
     return None
 
 
@@ -128,7 +130,7 @@ def _decline(player: Player, request: m.DeclineTradeRequest) -> None:
     if player.visit.offer:
         player.visit.offer.accepted = False
     for trader, _ in _sides(player):
-        trader.send(m.DeclineTrade(player.guid), Say("Trade confirmation failed..."))
+        trader.send(m.DeclineTrade(player.guid), Say("The trade was declined."))
 
 
 @handles(m.ResetTradeRequest)

@@ -59,7 +59,7 @@ def _use_on(player: Player, request: m.UseWithTarget) -> Steps:
         raise Refused
     belongings.require_free(player, tool, to_leave=False)
     if not descriptions.TARGET_TYPES.get(tool.role, 0) & target.template.item_type:
-        raise Refused(f"Cannot use the {tool.name} with the {target.name}")
+        raise Refused(f"The {tool.name} does nothing to the {target.name}.")
     yield from _go_to(player, target)
     if tool.role is Role.HEALING_KIT:
         yield from _heal(player, tool, target)
@@ -84,9 +84,9 @@ def _eat(player: Player, food: Thing) -> Steps:
         raise Refused
     motions.hold(player)
     if food.root is not player:
-        raise Refused(f"Cannot find the {food.name}")
+        raise Refused(f"The {food.name} is gone.")
     gained = vitals.change(player, Vital.STAMINA, food.template.restores)
-    player.inform(f"The {food.name} restores {gained} points of your Stamina.")
+    player.inform(f"The {food.name} is good for {gained} stamina.")
     belongings.consume(player, food, 1)
 
 
@@ -98,7 +98,7 @@ def _step_through(player: Player, portal: Thing) -> None:
 def _attune(player: Player, stone: Thing) -> None:
     stances.make_peace(player)
     player.home = player.position
-    player.inform("You have attuned your spirit to this Lifestone.", ChatType.MAGIC)
+    player.inform("You will return to this life stone.", ChatType.MAGIC)
     vitals.change(player, Vital.STAMINA, -(player.stamina // 2))
 
 
@@ -136,9 +136,9 @@ def _heal(player: Player, kit: Thing, patient: Thing) -> Steps:
         raise Refused
     points = vitals.change(patient, Vital.HEALTH, kit.template.restores)
     whom = "yourself" if patient is player else patient.name
-    player.inform(f"You heal {whom} for {points} Health points.")
+    player.inform(f"You treat {whom}, for {points} health.")
     if patient is not player:
-        patient.inform(f"{player.name} heals you for {points} Health points.")
+        patient.inform(f"{player.name} treats you, for {points} health.")
     _wear_out(player, kit)
 
 
@@ -150,7 +150,7 @@ def _unlock(player: Player, key: Thing, chest: Thing) -> None:
     if not chest.locked:
         raise Refused(code=ErrorCode.LOCK_ALREADY_UNLOCKED)
     containers.set_lock(chest, locked=False)
-    player.inform(f"The {chest.name} has been unlocked.")
+    player.inform(f"The key turns in the {chest.name}.")
     _wear_out(player, key)
 
 
@@ -166,7 +166,7 @@ def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
     require_idle(player)
     vitals.change(player, Vital.MANA, -(player.mana // 2))
     stances.make_peace(player)
-    notice = m.SystemChat(f"{player.name} is recalling to the lifestone.", ChatType.RECALL)
+    notice = m.SystemChat(f"{player.name} begins to recall.", ChatType.RECALL)
     player.broadcast(notice, chat.EARSHOT)
     motions.gesture(player, motions.Gesture.RECALL)
     start = player.position

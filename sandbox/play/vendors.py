@@ -52,9 +52,9 @@ def _buy(player: Player, request: m.BuyItems) -> None:
         raise Refused(code=ErrorCode.CANT_DO_THAT_TRADE_IN_PROGRESS)
     goods = _goods(vendor, request.items)
     if not belongings.can_lift(player, sum(item.burden for item in goods)):
-        raise Refused("You are too encumbered to buy that!")
+        raise Refused("That is more than you can carry.")
     if not belongings.has_room(player, goods):
-        raise Refused("You do not have enough pack space to buy that!")
+        raise Refused("Your packs have no room for that.")
     price = sum(max(1, math.ceil(_CHARGES * item.value - 0.1)) for item in goods)
     if price > player.coins:
         raise Refused  # ACE gives no reason, since the original client never asks for too much.
@@ -73,10 +73,10 @@ def _goods(vendor: Thing, order: tuple[m.ItemAmount, ...]) -> list[Thing]:
     goods: list[Thing] = []
     for line in order:
         if line.amount <= 0:
-            raise Refused("Invalid amount")
+            raise Refused("That many cannot be bought.")
         if ware := vendor.find(line.guid):
             if len(goods) + line.amount / ware.template.max_stack > _MOST_STACKS:
-                raise Refused("You do not have enough pack space to buy that!")
+                raise Refused("Your packs have no room for that.")
             goods += vendor.realm.make_stacks(ware.template, line.amount)
     return goods
 
@@ -98,7 +98,7 @@ def _sell(player: Player, request: m.SellItems) -> None:
     price = sum(max(1, math.floor(_PAYS * item.value + 0.1)) for item in goods)
     payment = player.realm.make_stacks(PYREAL, price)
     if not belongings.has_room(player, payment, leaving=goods):
-        raise Refused("You do not have enough free pack space to sell that!")
+        raise Refused("Your packs have no room for the payment.")
     for item in goods:
         belongings.release(item)
         belongings.report_load(player, item)
@@ -111,9 +111,9 @@ def _sell(player: Player, request: m.SellItems) -> None:
 
 def _objection(player: Player, item: Thing) -> str | None:
     if not item.template.item_type & _BUYS or item.attuned:
-        return f"The {item.name} is unsellable."
+        return f"The {item.name} is not wanted here."
     if belongings.is_on_offer(player, item):
-        return f"You cannot sell that! The {item.name} is currently being traded."
+        return f"The {item.name} is on offer in a trade."
     if item.contents:
-        return f"You cannot sell that! The {item.name} must be empty."
+        return f"Empty the {item.name} before selling it."
     return None

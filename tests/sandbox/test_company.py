@@ -61,7 +61,7 @@ def test_friends_come_and_go(alice, bob):
         True,
     ]
     assert alice.do(m.RemoveFriend(bob.guid)).one(m.FriendsListUpdate).update_type == 2
-    assert alice.do(m.AddFriend("Nobody")).lines == ["That character does not exist"]
+    assert alice.do(m.AddFriend("Nobody")).lines == ["Nobody has that name."]
 
 
 def test_the_ferryman_waits_for_a_yes(sandbox, alice):

@@ -66,7 +66,7 @@ def test_a_stopped_attack_lands_its_blow_and_ends_once(sandbox, alice, stop):
 
 def test_only_monsters_can_be_attacked(alice, bob):
     heard = alice.do(m.ChangeCombatMode(CombatMode.MELEE), m.TargetedMeleeAttack(bob.guid))
-    assert heard.lines == ["You cannot attack Bob"]
+    assert heard.lines == ["Bob is not to be attacked."]
 
 
 def test_arrows_fly_to_their_target_and_run_out(sandbox, alice):
@@ -79,7 +79,7 @@ def test_arrows_fly_to_their_target_and_run_out(sandbox, alice):
     _, north, up = first.physics.velocity
     assert north * (2 * up / 9.8) == pytest.approx(50, abs=0.01)
     assert heard.of(m.DeleteObject, guid=second.guid)
-    assert heard.lines == ["You are out of ammunition!"]
+    assert heard.lines == ["You have no ammunition left."]
     assert (mode_after(heard), alice.amount_of("Arrow")) == (CombatMode.NON_COMBAT, 98)
     assert len(heard.of(m.AttackDone, error=ErrorCode.ACTION_CANCELLED)) == 1
     assert sandbox.health_of(golem) < 900
@@ -119,7 +119,7 @@ def test_an_enchantment_is_refreshed_pauses_offline_and_expires():
     cast = m.MagicCastTargetedSpell(alice.guid, STRENGTH_SELF)
     heard = alice.do(cast, wait=50)
     assert heard.order(m.MagicUpdateEnchantment, m.UseDone) == [m.MagicUpdateEnchantment, m.UseDone]
-    assert "refreshing" in alice.do(cast, wait=55).lines[0]
+    assert "is renewed" in alice.do(cast, wait=55).lines[0]
     assert not alice.do(m.CharacterLogOffRequest(), wait=500).of(m.MagicRemoveEnchantment)
     (held,) = alice.enter().one(m.PlayerDescription).enchantments.additive
     assert held.start_time == pytest.approx(-60)

@@ -49,7 +49,7 @@ def test_refusals(sandbox, alice):
     anvil, well = sandbox.spawn("Anvil", NEAR), sandbox.spawn("Well", NEAR)
     token, pack = sandbox.give("Alice", "Town Token"), alice.item("Pack").guid
     alice.news()
-    assert "encumbered" in alice.do(m.PutItemInContainer(anvil, alice.guid)).lines[0]
+    assert "can carry" in alice.do(m.PutItemInContainer(anvil, alice.guid)).lines[0]
     assert alice.do(m.PutItemInContainer(well, alice.guid))[0].error == ErrorCode.STUCK
     assert alice.do(m.DropItem(token)).one(Failed).error == ErrorCode.ATTUNED_ITEM
     assert alice.do(m.PutItemInContainer(pack, pack)).of(Failed)
@@ -119,7 +119,7 @@ def test_a_chest_serves_one_player_and_is_restocked(sandbox, alice, bob):
     chest = sandbox.spawn("Chest", NEAR)
     heard = alice.do(m.UseItem(chest), wait=1)
     assert heard.order(m.ViewContents, m.UseDone) == [m.ViewContents, m.UseDone]
-    assert "in use" in bob.do(m.UseItem(chest), wait=1).lines[0]
+    assert "Another player" in bob.do(m.UseItem(chest), wait=1).lines[0]
     for item in heard.one(m.ViewContents).items:
         assert bob.do(m.PutItemInContainer(item.guid, bob.guid)).of(Failed)
         alice.do(m.PutItemInContainer(item.guid, alice.guid), wait=1)
@@ -131,7 +131,7 @@ def test_a_chest_serves_one_player_and_is_restocked(sandbox, alice, bob):
 def test_a_key_opens_the_strongbox_once(sandbox, alice):
     box, key = sandbox.spawn("Strongbox", NEAR), sandbox.give("Alice", "Iron Key")
     heard = alice.do(m.UseItem(box), wait=1)
-    assert (heard.lines, heard.one(m.UseDone).error) == (["The Strongbox is locked!"], 0)
+    assert (heard.lines, heard.one(m.UseDone).error) == (["The Strongbox is locked."], 0)
     assert alice.do(m.UseWithTarget(key, box), wait=1).of(m.InventoryRemoveObject, guid=key)
     assert alice.do(m.UseItem(box), wait=1).of(m.ViewContents)
 

@@ -122,7 +122,7 @@ def test_a_tour_can_teleport_and_be_reborn_over_the_wire(sandbox, alice):
     reborn = alice.do(m.Talk("@reincarnate")).one(m.CreateObject, guid=alice.guid)
     assert reborn.physics.instance_seq == 2
     assert alice.do(m.Talk("@nonsense")).lines == ["Unknown command: nonsense"]
-    assert "Invalid" in alice.do(m.Talk("@teleloc nowhere")).lines[0]
+    assert "cannot go there" in alice.do(m.Talk("@teleloc nowhere")).lines[0]
 
 
 def test_a_walk_is_ordered_and_then_reported_at_walking_pace(sandbox, alice):

@@ -29,7 +29,7 @@ async def converse(sim, accounts, *lines):
         ("  hello there ", "[say] Alice: hello there"),
         ("/ME waves", "[emote] Alice: waves"),
         ("@cg\tanyone?", "[general] Alice: anyone?"),
-        ("/pop", "[server] Current world population: 1"),
+        ("/pop", "[server] Players in the world: 1"),
         ("/inv", "  100  Arrow"),
         ("/tell Alice hello", "[failed] a tell needs a comma after the name"),
         ("@bob hello", "[failed] Unknown command: bob"),
@@ -57,4 +57,4 @@ async def test_lines_go_to_the_addressed_or_the_chosen_session(sim):
         "  alice: stopping",
         "* bob: in world",
     ]
-    assert "[bob] [server] Current world population: 2" in shown
+    assert "[bob] [server] Players in the world: 2" in shown

@@ -38,7 +38,7 @@ def test_the_tutorial_can_be_followed(capsys, monkeypatch):
         module(hello.replace("127.0.0.1:9000", sandbox.address))
     assert "7 m  'Rat'" in capsys.readouterr().out
     run_bot(module(looter).bot)
-    assert "Took 'Iron Key'\nNo anvil: You are too encumbered" in capsys.readouterr().out
+    assert "Took 'Iron Key'\nNo anvil: That is more than you can" in capsys.readouterr().out
     monkeypatch.setitem(sys.modules, "porter", module(porter))
     module(test_porter).test_it_comes_when_called()
 

@@ -46,7 +46,7 @@ async def test_a_new_weapon_replaces_the_one_in_hand(sim):
 async def test_refusals_say_why(sim):
     async with sim.connect() as bot:
         sim.server.give("Alice", "Town Token")
-        with pytest.raises(ActionRefused, match="encumbered"):
+        with pytest.raises(ActionRefused, match="more than you can carry"):
             await bot.pick_up(await spawn(sim, bot, "Anvil"))
         with pytest.raises(ActionRefused, match="attuned"):
             await bot.drop(mine(bot, "Town Token"))

@@ -74,7 +74,7 @@ async def test_a_fellowship_is_declined_joined_and_left(sim):
 async def test_friends(sim):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         assert await alice.add_friend("bob") == (bob.player.guid, "Bob", True)
-        with pytest.raises(ActionRefused, match="does not exist"):
+        with pytest.raises(ActionRefused, match="Nobody has that name"):
             await alice.add_friend("Nobody")
         await alice.remove_friend("Bob")
         assert not alice.character.friends
