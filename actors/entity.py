@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import attrs
 
 from portalspace.net.messages import WeenieDesc
-from portalspace.net.names import ItemType, ObjectFlag, PhysicsState
+from portalspace.net.names import ItemType, ObjectFlag
+from portalspace.world.physics_state import MISSILE
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
@@ -33,7 +34,6 @@ class Kind(enum.StrEnum):
 # Plain integers, since arithmetic on an `IntFlag` is slow.
 _CREATURE, _CONTAINER = int(ItemType.CREATURE), int(ItemType.CONTAINER)
 _ATTACKABLE, _STUCK = int(ObjectFlag.ATTACKABLE), int(ObjectFlag.STUCK)
-_MISSILE = int(PhysicsState.MISSILE)
 _KINDS_BY_FLAG = (
     (int(ObjectFlag.PLAYER), Kind.PLAYER),
     (int(ObjectFlag.VENDOR), Kind.VENDOR),
@@ -50,7 +50,7 @@ def kind_of(description: WeenieDesc, physics_state: int) -> Kind:
             return kind
     if description.item_type & _CREATURE:
         return Kind.MONSTER if description.flags & _ATTACKABLE else Kind.NPC
-    if physics_state & _MISSILE:
+    if physics_state & MISSILE:
         return Kind.PROJECTILE
     if description.item_type & _CONTAINER:
         return Kind.CONTAINER

@@ -32,14 +32,6 @@ def is_indoors(cell: int) -> bool:
     return cell & 0xFFFF >= FIRST_INDOOR_CELL
 
 
-def to_grid(cell: int) -> tuple[int, int] | None:
-    """An outdoor cell's column and row, counted from the world's south-west corner."""
-    if not is_usable(cell) or is_indoors(cell):
-        return None
-    east, north = divmod((cell & 0xFFFF) - 1, CELLS_PER_SIDE)
-    return (cell >> 24) * CELLS_PER_SIDE + east, (cell >> 16 & 0xFF) * CELLS_PER_SIDE + north
-
-
 def from_grid(column: int, row: int) -> int:
     """The outdoor cell there, or NO_CELL past the world's edge."""
     if not (0 <= column < _GRID_SIZE and 0 <= row < _GRID_SIZE):

@@ -8,11 +8,9 @@ from portalspace.actors.entity import kind_of
 from portalspace.actors.events.entities import PlacementRoute, Removal
 from portalspace.actors.protocol.bodies import Landing
 from portalspace.net import messages as m
-from portalspace.net.names import PhysicsState
+from portalspace.world.physics_state import MISSILE
 from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO
-
-_MISSILE = int(PhysicsState.MISSILE)
 
 
 class Existence:
@@ -86,7 +84,7 @@ def _own_position(message: m.ObjectDescription) -> Position | None:
 
 def _landing(message: m.ObjectDescription, position: Position) -> Landing:
     velocity = message.physics.velocity or ZERO
-    flying = bool(message.physics.state & _MISSILE) or velocity.z != 0
+    flying = bool(message.physics.state & MISSILE) or velocity.z != 0
     return Landing(position, not flying, velocity)
 
 

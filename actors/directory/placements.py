@@ -15,9 +15,9 @@ from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Input, Landing
 from portalspace.actors.protocol.hosts import Steered
 from portalspace.net.messages import UpdatePosition
-from portalspace.net.names import PhysicsState
 from portalspace.runtime import Authority
 from portalspace.world.collision import Obstacle
+from portalspace.world.physics_state import ETHEREAL, HIDDEN, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO
@@ -26,8 +26,7 @@ RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 
 # The search slides 4 m at most; the rest is room for a large body.
 _OBSTACLE_RANGE = 30.0
-_MISSILE = int(PhysicsState.MISSILE)
-_PASSABLE = int(PhysicsState.ETHEREAL | PhysicsState.HIDDEN | PhysicsState.MISSILE)
+_PASSABLE = ETHEREAL | HIDDEN | MISSILE
 
 
 @attrs.frozen
@@ -192,7 +191,7 @@ class Placements:
             record.slot.bind_remote(next(self._serials))
         else:
             record.slot.create_if_absent(next(self._serials))
-        if record.entity.physics_state & _MISSILE:
+        if record.entity.physics_state & MISSILE:
             record.slot.bind_projectile()
 
     def _drop_pending(self, record: Record, reason: str) -> Pending | None:

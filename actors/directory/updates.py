@@ -10,12 +10,9 @@ from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.events.entities import PlacementRoute
 from portalspace.actors.protocol.bodies import Landing
 from portalspace.net import messages as m
-from portalspace.net.names import PhysicsState
 from portalspace.world.motion.space import INTERPOLATION_RANGE
+from portalspace.world.physics_state import FROZEN, MISSILE
 from portalspace.world.vectors import ZERO
-
-_MISSILE = int(PhysicsState.MISSILE)
-_FROZEN = int(PhysicsState.FROZEN)
 
 
 class Updates:
@@ -69,10 +66,10 @@ class Updates:
         flipped = record.entity.physics_state ^ message.state
         self._table.amend(record, physics_state=message.state)
         self._placements.inform(record, message)
-        if flipped & _FROZEN:
+        if flipped & FROZEN:
             # Freezing suspends the object's clock, and thawing resets it.
             record.clock_epoch += 1
-        if flipped & message.state & _MISSILE and record.entity.position is not None:
+        if flipped & message.state & MISSILE and record.entity.position is not None:
             self._launch(record, message)
         return True
 
@@ -101,7 +98,7 @@ class Updates:
         player = self._table.player
         if record is player:
             return None
-        if record.entity.physics_state & _MISSILE:
+        if record.entity.physics_state & MISSILE:
             return PlacementRoute.PROJECTILE
         viewer = player.entity.position if player else None
         is_far = viewer and viewer.distance_to(message.position) >= INTERPOLATION_RANGE

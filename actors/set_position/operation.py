@@ -7,16 +7,13 @@ import attrs
 from portalspace.actors.events.entities import PlacementRoute
 from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.actors.protocol.placement import Place
-from portalspace.net.names import PhysicsState
 from portalspace.runtime import Authority, Timer
 from portalspace.world.collision import respond
 from portalspace.world.geometry import Geometry, GeometryUnavailable
 from portalspace.world.motion.controller import Controller
+from portalspace.world.physics_state import INELASTIC, MISSILE
 from portalspace.world.placement import Placement, PlacementFlags, find_placement
 from portalspace.world.sharing import shared
-
-_MISSILE = int(PhysicsState.MISSILE)
-_INELASTIC = int(PhysicsState.INELASTIC)
 
 
 class Stage(enum.Enum):
@@ -71,7 +68,7 @@ class Operation:
             request.goal.position,
             PlacementFlags.FIRST_ENTRY if entering else PlacementFlags.CORRECTION,
             request.obstacles,
-            missile=bool(request.physics_state & _MISSILE),
+            missile=bool(request.physics_state & MISSILE),
         )
         if self.found.lost_cell:
             raise GeometryUnavailable(
@@ -92,7 +89,7 @@ class Operation:
             was_walkable=request.goal.grounded,
             walkable=found.walkable,
             elasticity=request.model.elasticity,
-            inelastic=bool(request.physics_state & _INELASTIC),
+            inelastic=bool(request.physics_state & INELASTIC),
         )
         # Buildings are not modelled, so above the terrain the server's word stands for a floor.
         grounded = found.walkable if found.contact else request.goal.grounded

@@ -139,8 +139,8 @@ def test_finding_the_outdoor_cell():
 
 def test_cell_grid():
     for row in rows("cell_coords"):
-        grid = cells.to_grid(number(row["cell"]))
-        assert (grid and list(grid)) == row["grid"], row
+        cell, grid = number(row["cell"]), row["grid"]
+        assert (cells.is_usable(cell) and not cells.is_indoors(cell)) == (grid is not None), row
         assert grid is None or cells.from_grid(*grid) == number(row["back"]), row
 
 

@@ -1,6 +1,5 @@
 """One thing in the world that can move, and the one step that every such thing takes."""
 
-import enum
 import math
 from typing import Protocol
 
@@ -13,30 +12,17 @@ from portalspace.world.motion.positioning import PositionManager
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.stride import Stride
 from portalspace.world.motion.targets import Sighting, TargetManager, TargetStatus
+from portalspace.world.physics_state import FROZEN, HAS_GRAVITY, HIDDEN, MISSILE, STATIC
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Shape
 from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO, Vec3
-
-# The bits of the server's physics state that bear on movement.
-STATIC = 0x1
-MISSILE = 0x40
-HAS_GRAVITY = 0x400
-HIDDEN = 0x4000
-FROZEN = 0x1000000
 
 _SLOWEST = 0.25
 # Where the ground is unknown, a missile may fall this far below its launch.
 _MISSILE_DROP = 100.0
 _CUTS_PER_STEP = 4
 _HUMAN_SHAPE = HUMAN.shape()
-
-
-class Transient(enum.IntFlag):
-    CONTACT = 0x1
-    ON_WALKABLE = 0x2
-    SLIDING = 0x4
-    ACTIVE = 0x80
 
 
 class Surroundings(Protocol):
@@ -175,15 +161,6 @@ class Body:
     @property
     def stuck_to(self) -> "Body | None":
         return self._positioning.sticky.target if self._positioning else None
-
-    @property
-    def transient(self) -> Transient:
-        return Transient(
-            self.in_contact * Transient.CONTACT
-            | self.on_walkable * Transient.ON_WALKABLE
-            | (self.in_contact and not self.on_walkable) * Transient.SLIDING
-            | self.is_active * Transient.ACTIVE
-        )
 
     @property
     def is_busy(self) -> bool:

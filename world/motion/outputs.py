@@ -28,11 +28,6 @@ class Finished:
     token: Hashable
     result: Result
 
-    @property
-    def completed(self) -> bool:
-        """True for an arrival or a landing, and never for a cancellation."""
-        return self.result is Result.DONE
-
 
 @attrs.frozen
 class ApproachEnded:

@@ -9,8 +9,9 @@ from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.protocol.lifetime import ResetDone
 from portalspace.actors.protocol.steering import Steer
 from portalspace.runtime import Actor, Authority, Rejected, SimulatedDispatcher, handles
-from portalspace.world.motion.body import HAS_GRAVITY, Body
+from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
+from portalspace.world.physics_state import HAS_GRAVITY
 from portalspace.world.shapes import HUMAN
 from portalspace.world.vectors import ZERO
 from tests.world.motion.support import ATHLETE, PLAYER, at

@@ -23,8 +23,8 @@ from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
 from portalspace.runtime import Rejected
 from portalspace.sandbox import GEOMETRY, spot
-from portalspace.world.motion.body import HAS_GRAVITY, HIDDEN, MISSILE
 from portalspace.world.motion.formulas import Abilities
+from portalspace.world.physics_state import HAS_GRAVITY, HIDDEN, MISSILE
 from portalspace.world.vectors import ZERO, Vec3
 from tests.actors.movement.support import CURRENT, Bench, versions
 from tests.world.motion.support import OTHER, PLAYER, Hills, at

@@ -158,7 +158,7 @@ def test_a_use_deferred_until_arrival_fires_after_the_last_report_and_never_on_a
         scene.space.cancel("use", scene.now)
     scene.run(5)
     (outcome,) = scene.all(Finished)
-    assert outcome.completed != cancelled
+    assert outcome.result is (Result.CANCELLED if cancelled else Result.DONE)
     assert scene.all(Finished | StateReport | PositionReport)[-1] == outcome
 
 

@@ -1,12 +1,12 @@
 import pytest
 
 from portalspace.world.geometry import GeometryUnavailable, NoGeometry
-from portalspace.world.motion.body import HAS_GRAVITY, HIDDEN, MISSILE, Transient
 from portalspace.world.motion.commands import RUN_FORWARD
 from portalspace.world.motion.footing import LEDGE_REACH
 from portalspace.world.motion.outputs import Moved
 from portalspace.world.motion.requests import HoldKeys, Jump, MoveTo
 from portalspace.world.motion.results import Result
+from portalspace.world.physics_state import HAS_GRAVITY, HIDDEN, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.terrain import LAND, WATER, Landblock
 from portalspace.world.vectors import ZERO, Vec3
@@ -16,7 +16,12 @@ from tests.world.motion.vectors import near
 FLAT = Hills(lambda x, y: 0)
 RAMP = Hills(lambda x, y: y - 100)
 CLIFF = Hills(lambda x, y: 48 if y >= 144 else 0)  # It rises from y = 120, 20 m north.
-STANDING = Transient.CONTACT | Transient.ON_WALKABLE
+SLIDING = {"in_contact", "is_active"}
+STANDING = {"in_contact", "on_walkable"}
+
+
+def flags(body):
+    return {name for name in SLIDING | STANDING if getattr(body, name)}
 
 
 @pytest.mark.parametrize("step", STEPS)
@@ -60,10 +65,10 @@ def test_a_body_that_steps_off_a_cliff_slides_to_its_foot(step):
     scene = Scene(step, CLIFF, at(0, 45, z=48, heading=180))
     scene.ask(HoldKeys(forward=1, run=False))
     scene.run(1.8)
-    assert scene.player.transient == Transient.CONTACT | Transient.SLIDING | Transient.ACTIVE
+    assert flags(scene.player) == SLIDING
     scene.ask(HoldKeys())
     scene.run(6)
-    assert scene.player.transient == STANDING
+    assert flags(scene.player) == STANDING
     assert scene.player.position.origin.z == near(0, 0.01)
 
 
@@ -77,7 +82,7 @@ def test_a_remote_body_flies_and_lands_exactly_as_the_player_does(step):
     scene.space.receive_velocity(OTHER, scene.player.velocity, scene.now)
     for _ in range(10):
         scene.run(0.2)
-        assert twin.transient == scene.player.transient
+        assert flags(twin) == flags(scene.player)
         assert twin.position.distance_to(scene.player.position) < 0.001
     assert twin.on_walkable
 
@@ -156,7 +161,7 @@ def test_a_body_placed_in_the_air_falls_to_the_terrain_no_faster_than_the_cap():
     scene.run(8)
     assert body.velocity.z == near(-50)
     scene.run(4)
-    assert body.transient == STANDING
+    assert flags(body) == STANDING
 
 
 @pytest.mark.parametrize("step", STEPS)

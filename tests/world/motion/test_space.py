@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from portalspace.world.motion import commands
-from portalspace.world.motion.body import HAS_GRAVITY, HIDDEN, Body
+from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
@@ -31,6 +31,7 @@ from portalspace.world.motion.requests import (
 )
 from portalspace.world.motion.states import MotionState
 from portalspace.world.motion.targets import Target
+from portalspace.world.physics_state import HAS_GRAVITY, HIDDEN
 from portalspace.world.vectors import ZERO, Vec3
 from tests.world.motion.support import ATHLETE, OTHER, PLAYER, STEPS, WAVE, Hills, Scene, at, state
 
