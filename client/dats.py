@@ -2,7 +2,6 @@
 
 import functools
 import mmap
-import os
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
+from portalspace.paths import AnyPath, user_path
 from portalspace.world.dat import tables
 from portalspace.world.dat.container import Container, DatKind
 from portalspace.world.dat.errors import DatError
@@ -47,12 +47,12 @@ class _File(NamedTuple):
 _lock = threading.Lock()
 
 
-def open_dats(directory: str | os.PathLike[str]) -> Dats:
+def open_dats(directory: AnyPath) -> Dats:
     """Maps the two files in `directory`, or raises DatError.
 
     The same unchanged files give the same object, and stay mapped for the next caller.
     """
-    folder = Path(os.path.expanduser(directory))  # noqa: PTH111 (Path's raises for an unknown user)
+    folder = user_path(directory)
     try:
         portal, cell = _find(folder, PORTAL_FILE), _find(folder, CELL_FILE)
         with _lock:

@@ -1,6 +1,5 @@
 """How a client logs in and behaves."""
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Required, TypedDict
 
@@ -9,14 +8,13 @@ import attrs
 from portalspace.actors.errors import ConfigError
 from portalspace.actors.hosts.headless import NEVER, Backoff
 from portalspace.actors.session.login import Login
+from portalspace.paths import AnyPath
 from portalspace.rig import AnyHost
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 
 if TYPE_CHECKING:
     from portalspace.dats import Dats
-
-AnyPath = str | os.PathLike[str]
 
 
 class Choices(TypedDict, total=False):

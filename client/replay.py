@@ -3,7 +3,6 @@
 import contextlib
 import math
 from collections.abc import Callable, Collection, Iterable
-from pathlib import Path
 from typing import Self
 
 from portalspace.actors.errors import ConfigError
@@ -19,7 +18,8 @@ from portalspace.net.capture import (
     in_handling_order,
 )
 from portalspace.net.messages import CharacterEnterWorldServerReady, encode
-from portalspace.options import AnyPath, check_step, geometry_of, load_dats
+from portalspace.options import check_step, geometry_of, load_dats
+from portalspace.paths import AnyPath, user_path
 from portalspace.rig import AnyHost, Rig
 from portalspace.runtime import ManualDispatcher
 from portalspace.world.geometry import Geometry
@@ -53,7 +53,7 @@ class Replay:
         self._dispatcher = ManualDispatcher(lambda: self.time)
         with contextlib.ExitStack() as on_failure:
             try:
-                self.capture = Capture(on_failure.enter_context(Path(path).open("rb")), ports)
+                self.capture = Capture(on_failure.enter_context(user_path(path).open("rb")), ports)
             except OSError as error:
                 raise ConfigError(f"cannot read {path}: {error.strerror}") from None
             except NotACapture as error:

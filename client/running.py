@@ -13,7 +13,8 @@ from portalspace.background import on_own_thread
 from portalspace.engines import Engine, manual_engine, trio_engine
 from portalspace.handle import Client
 from portalspace.links.link import Recording
-from portalspace.options import AnyPath, Options, Plan, geometry_of, load_dats
+from portalspace.options import Options, Plan, geometry_of, load_dats
+from portalspace.paths import AnyPath
 from portalspace.rig import Rig
 from portalspace.runtime import Dispatcher
 from portalspace.waiting import Job, block_on, in_trio

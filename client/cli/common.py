@@ -8,13 +8,13 @@ import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import click
 import trio
 
 from portalspace.actors.errors import ConfigError
+from portalspace.paths import user_path
 
 _STOP_SIGNALS = [
     getattr(signal, name)
@@ -87,7 +87,7 @@ def on_stop_signal(stop: Callable[[], object]) -> Iterator[None]:
 def load_named(spec: str) -> object:
     """The object that `FILE.py:NAME` names. The file can import its neighbours, as a script can."""
     file, _, name = spec.strip().rpartition(":")
-    path, name = Path(file.strip()).expanduser(), name.strip()
+    path, name = user_path(file.strip()), name.strip()
     if not name.isidentifier() or path.suffix.lower() != ".py":
         raise ConfigError(f"{spec!r} is not of the form FILE.py:NAME")
     if not path.is_file():

@@ -1,6 +1,5 @@
 """The config file, in OpenAC's version 1 format."""
 
-import os
 from collections.abc import Hashable, Mapping
 from pathlib import Path, PureWindowsPath
 
@@ -13,6 +12,7 @@ from portalspace.headless.character_options import OPTIONS
 from portalspace.headless.credentials import PROVIDERS, Credential
 from portalspace.headless.document import Node, read_document
 from portalspace.headless.policies import IDLE, POLICIES
+from portalspace.paths import user_path
 
 VERSION = 1
 
@@ -168,7 +168,7 @@ class _Reader:
         path = node.path()
         if PureWindowsPath(path).drive and not path.drive:
             self._warn(node, "names a Windows drive, which this system does not have")
-        return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
+        return user_path(path)
 
     def _earlier(self, key: Hashable, node: Node) -> Node | None:
         first = self._first_uses.setdefault(key, node)

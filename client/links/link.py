@@ -2,15 +2,14 @@
 
 import contextlib
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from portalspace.actors.errors import ConfigError
 from portalspace.addresses import ServerAddress
 from portalspace.net.transport import Datagram
+from portalspace.paths import AnyPath, user_path
 from portalspace.runtime import Actor
 
 logger = logging.getLogger("portalspace.link")
@@ -21,11 +20,11 @@ Endpoint = tuple[str, int]
 class Recording:
     """A pcap file that any thread may write. If the disk fails, the session goes on without it."""
 
-    def __init__(self, path: str | os.PathLike[str], clock: Callable[[], float]) -> None:
+    def __init__(self, path: AnyPath, clock: Callable[[], float]) -> None:
         from portalspace.net.capture import Recorder
 
         try:
-            self._file = Path(os.path.expanduser(path)).open("wb")  # noqa: PTH111, SIM115
+            self._file = user_path(path).open("wb")
         except OSError as error:
             raise ConfigError(f"cannot record to {path}: {error.strerror}") from None
         self._recorder = Recorder(self._file)

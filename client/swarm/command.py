@@ -13,6 +13,7 @@ from portalspace.actors.errors import ConfigError
 from portalspace.actors.session.login import Login
 from portalspace.cli.common import on_stop_signal
 from portalspace.cli.output import complain, plain, print_json
+from portalspace.paths import user_path
 from portalspace.scripts import find_password
 from portalspace.swarm import terminal
 from portalspace.swarm.accounts import Accounts
@@ -89,7 +90,7 @@ async def _conduct_until_stopped(
 
 def _writable(path: Path) -> Path:
     """Found out before the run, which may be long. An older report stays until then."""
-    path = path.expanduser()
+    path = user_path(path)
     if not path.parent.is_dir():
         raise ConfigError(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(path if path.exists() else path.parent, os.W_OK):

@@ -36,6 +36,13 @@ def chests(replay):
     return [e.name for e in replay.client.entities.values() if e.name in ("First", "Second")]
 
 
+def test_a_capture_is_found_under_the_home_folder(recording, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(recording.parent))
+    with Replay(f"~/{recording.name}") as replay:
+        assert not replay.finished
+
+
 def test_a_replay_can_be_stepped(recording):
     with Replay(recording) as replay:
         chats = replay.client.events(Chat)

@@ -32,6 +32,14 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+def test_a_tilde_that_names_no_user_is_part_of_the_files_name(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    monkeypatch.delenv("USERPROFILE", raising=False)  # from which Windows would guess a home
+    monkeypatch.delenv("HOMEPATH", raising=False)
+    (folder / "~old.py").write_text("bot = 1")
+    assert load_named("~old.py:bot") == 1
+
+
 def test_a_file_saved_on_windows_loads_with_its_neighbours(folder):
     (folder / "neighbour_of_a_bot.py").write_text("NAME = 'next door'")
     source = "from neighbour_of_a_bot import NAME\r\nbot = NAME\r\n"
