@@ -27,6 +27,8 @@ Test = Callable[..., Awaitable[object]]
 PASSWORD = "practice"
 LIMIT = 3600.0
 
+_FAULTS = ("loss", "duplication", "reordering", "delay")
+
 
 class Simulation:
     """`server` is the sandbox, to script and to inspect.
@@ -124,16 +126,32 @@ def _run_all(test: Test, seeds: list[int], limit: float, settings: dict[str, Any
     __tracebackhide__ = True
     only = os.environ.get(SEED_VARIABLE, "").strip()
     for seed in [int(only)] if only else seeds:
-        witness, chosen = Witness(), Settings(seed=seed, **settings)
-        clock = trio.testing.MockClock(autojump_threshold=0)
-        try:
-            with repeatable_tasks(seed):
-                trio.run(_run, test, chosen, limit, witness, clock=clock)
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # pytest's own failures are no Exceptions
-            error.add_note(witness.report(seed, error))
-            raise
+        chosen = Settings(seed=seed, **settings)
+        witness = Witness()
+        if (error := _failure_of(test, chosen, limit, witness)) is None:
+            continue
+        error.add_note(witness.report(seed, error))
+        if faults := [name for name in _FAULTS if getattr(chosen, name)]:
+            clean = Settings(seed=seed, **{k: v for k, v in settings.items() if k not in faults})
+            again = _failure_of(test, clean, limit, Witness())
+            verdict = f"also fails, with {type(again).__name__}" if again else "passes"
+            error.add_note(f"\nWithout {' or '.join(faults)}, this seed {verdict}.")
+        raise error
+
+
+def _failure_of(
+    test: Test, settings: Settings, limit: float, witness: Witness
+) -> BaseException | None:
+    __tracebackhide__ = True
+    clock = trio.testing.MockClock(autojump_threshold=0)
+    try:
+        with repeatable_tasks(settings.seed):
+            trio.run(_run, test, settings, limit, witness, clock=clock)
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # pytest's own failures are no Exceptions
+        return error
+    return None
 
 
 async def _run(test: Test, settings: Settings, limit: float, witness: Witness) -> None:

@@ -49,12 +49,26 @@ def test_a_failure_names_its_seed_and_how_to_repeat_it(monkeypatch):
     [report] = caught.value.__notes__
     assert "set PORTALSPACE_SEED=2 and run: pytest" in report
     assert "test_a_failure_names_its_seed" in report
+    assert "Transmit(Talk) [generation=1]" in report
     assert "alice: Chat(text='about to fail'" in report.splitlines()[-1]
 
     monkeypatch.setenv("PORTALSPACE_SEED", "7")
     with pytest.raises(AssertionError) as caught:
         run_bot(bot, seeds=10, world="empty")
     assert caught.value.__notes__[0].startswith("Failed on seed 7.")
+
+
+@pytest.mark.parametrize(
+    ("patience", "verdict"), [(0.5, "passes"), (0, "also fails, with TooSlowError")]
+)
+def test_a_failure_says_whether_the_links_faults_are_to_blame(patience, verdict):
+    async def bot(client):
+        with trio.fail_after(patience):
+            await client.say("hello")
+
+    with pytest.raises(trio.TooSlowError) as caught:
+        run_bot(bot, world="empty", delay=0.4)
+    assert caught.value.__notes__[-1].strip() == f"Without delay, this seed {verdict}."
 
 
 def test_an_actors_failure_fails_the_test_with_a_diagram():
@@ -67,7 +81,7 @@ def test_an_actors_failure_fails_the_test_with_a_diagram():
     with pytest.raises(TypeError, match="no handler for str") as caught:
         survives()
     assert "no actor fails" in caught.value.__notes__[0]
-    assert caught.value.__notes__[0].endswith(" str")
+    assert " str\n\nThe last events" in caught.value.__notes__[0]
 
 
 def test_a_test_that_hangs_fails_at_the_limit():
