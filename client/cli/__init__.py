@@ -23,7 +23,8 @@ COMMANDS = {
     "swarm": "Load a server with many clients, and measure it.",
 }
 
-_INTERRUPTED = 130
+# As a shell reports SIGINT and SIGPIPE.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _LazyGroup(click.Group):
@@ -36,6 +37,14 @@ class _LazyGroup(click.Group):
         module = importlib.import_module(f"{__name__}.{cmd_name}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Click would exit with 1 when a reader such as `head` leaves, but no check has failed."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            sys.stdout = io.StringIO()  # or Python's last flush would complain
+            return _PIPE_CLOSED
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -1,4 +1,6 @@
+import runpy
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -44,3 +46,16 @@ def test_an_unforeseen_failure_is_one_line_that_cannot_drive_the_terminal(capsys
 
     monkeypatch.setattr("portalspace.cli.replay.Replay", fail)
     assert r"OSError: two\nlines \x1b[2J" in invoke(capsys, "replay", "f").error(6)
+
+
+def test_a_closed_pipe_is_no_failed_check(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout", sys.stdout)
+    monkeypatch.setattr("portalspace.cli.replay.Replay", Mock(side_effect=BrokenPipeError))
+    result = invoke(capsys, "replay", "f")
+    assert (result.code, result.err) == (141, "")
+
+
+def test_ctrl_c_at_start_up_shows_no_traceback(monkeypatch):
+    monkeypatch.setattr("portalspace.cli.main", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(SystemExit, match="130"):
+        runpy.run_module("portalspace", run_name="__main__")
