@@ -7,13 +7,15 @@ from typing import Literal
 import click
 
 import portalspace
-from portalspace import Arrived, Client, Disconnected, Event, Host, Runtime, Spawned
+from portalspace import Arrived, Backoff, Client, Disconnected, Event, Host, Runtime, Spawned
 from portalspace.cli import common
 from portalspace.cli.output import complain, print_json, say
 from portalspace.cli.tour import TOUR
 
-# A real server takes 6 s, which would be half of the demo.
-_LOG_OFF_TIME = 0.5
+# A real server takes 6 s to log off and holds the account for 2 more: half of the demo.
+_LOG_OFF_TIME, _LINGER_TIME = 0.5, 0.0
+# At 20% loss, a login now and then spoils all of its dozen handshakes.
+_PERSISTENCE = Backoff(attempts=3, at_first_login=True)
 
 
 class Tally(Host):
@@ -72,7 +74,9 @@ def demo(
             enter = stack.enter_async_context
             runtime = Runtime(dispatcher, dats=dats)
             sandbox = await enter(
-                portalspace.open_sandbox(loss=loss, seed=seed, log_off_time=_LOG_OFF_TIME)
+                portalspace.open_sandbox(
+                    loss=loss, seed=seed, log_off_time=_LOG_OFF_TIME, linger_time=_LINGER_TIME
+                )
             )
             await enter(runtime)
             narrate(f"The sandbox is serving on {sandbox.address}.")
@@ -81,6 +85,7 @@ def demo(
                 account="alice",
                 password="practice",
                 geometry=sandbox.geometry,
+                reconnect=_PERSISTENCE,
                 record=record,
                 hosts=[tally],
             )
