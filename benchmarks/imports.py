@@ -21,7 +21,7 @@ began = time.process_time()
 try:
     {}
 finally:
-    print(time.process_time() - began, file=sys.stderr)
+    print(time.process_time() - began)
 """
 
 
@@ -29,8 +29,8 @@ def cpu_seconds(program: str, bytecode: str) -> float:
     """An installed package has its bytecode, so that is kept even where writing it is off."""
     settings = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
     command = [sys.executable, "-c", _STOPWATCH.format(program)]
-    finished = subprocess.run(command, env=settings, capture_output=True, check=True)
-    return float(finished.stderr.split()[-1])
+    finished = subprocess.run(command, env=settings, stdout=subprocess.PIPE, check=True)
+    return float(finished.stdout.split()[-1])
 
 
 def measure(rounds: int = 7) -> dict[str, float]:

@@ -162,7 +162,7 @@ class Movement(Member):
         """Ends a turn: all its news goes in one message, and no news in none."""
         self._alarm.ring_by(self.space.next_step_at())
         news, course = self.space.drain(), self._course_now()
-        if news or course != self._course:
+        if news or (course is not self._course and course != self._course):
             self._course = course
             self.send(self.crew.directory, self._bundle(news))
 
