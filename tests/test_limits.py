@@ -105,6 +105,7 @@ FLOODS = {
 async def test_a_flood_of_messages_fills_neither_memory_nor_the_log(sim, kind, monkeypatch, caplog):
     monkeypatch.setattr(feed, "HISTORY_LIMIT", 50)
     monkeypatch.setattr(parking, "PARKING_LIMIT", 50)
+    sim.runtime.dispatcher.observers = ()  # the failure report would keep the latest messages
     async with victim(sim, peak=MIB) as alice:
         caplog.set_level(logging.DEBUG)
         held, heard = [], alice.snapshot.session.traffic.messages
