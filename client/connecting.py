@@ -50,10 +50,10 @@ async def list_characters(
 
 @contextlib.asynccontextmanager
 async def open_client(server: Server, plan: Plan, runtime: Runtime | None) -> AsyncIterator[Client]:
-    address = ServerAddress.parse(server)
-    address = address.resolve() if address.is_numeric else await off_the_loop(address.resolve)
+    given = ServerAddress.parse(server)
+    address = given.resolve() if given.is_numeric else await off_the_loop(given.resolve)
     async with contextlib.nullcontext(runtime) if runtime else Runtime() as running:
-        client = running._launch(address, plan)
+        client = running._launch(address, plan, given)
         try:
             yield client
         finally:

@@ -104,7 +104,8 @@ class Runtime:
 
         The options are those of `connect`. The client is yours to `close`.
         """
-        return self._launch(ServerAddress.parse(server).resolve(), Plan(**options))
+        given = ServerAddress.parse(server)
+        return self._launch(given.resolve(), Plan(**options), given)
 
     def pump(self) -> None:
         """Does all that is due in a "manual" runtime, without waiting. Call it once a frame."""
@@ -126,12 +127,15 @@ class Runtime:
         job.step()
         return job
 
-    def _launch(self, server: ServerAddress, plan: Plan) -> Client:
+    def _launch(
+        self, server: ServerAddress, plan: Plan, given: ServerAddress | None = None
+    ) -> Client:
         dats = load_dats(plan.dats) or self._dats
         with self._lock, contextlib.ExitStack() as on_failure:
             engine = self._running_engine()
             recording = Recording(plan.record, engine.dispatcher.now) if plan.record else None
             link = engine.network(server, recording)
+            link.named = given if given and not given.is_numeric else None
             on_failure.callback(link.close)
             rig = Rig(
                 engine.dispatcher,

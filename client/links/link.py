@@ -53,6 +53,8 @@ class Link(Actor):
     def __init__(self, server: ServerAddress, recording: Recording | None) -> None:
         super().__init__()
         self.server = server
+        self.named: ServerAddress | None = None
+        """The server as the user gave it, if `server` had to be looked up."""
         self._recording = recording
 
     def close(self) -> None:

@@ -4,8 +4,12 @@ import contextlib
 import functools
 import logging
 import socket
+import threading
 from typing import NamedTuple
 
+import attrs
+
+from portalspace.actors.errors import ConnectionFailed
 from portalspace.actors.protocol.link import (
     CloseSocket,
     DatagramReceived,
@@ -25,12 +29,21 @@ logger = logging.getLogger("portalspace.link")
 RECEIVE_BUFFER = 1 << 20
 """Entering a town is a burst of hundreds of datagrams. Only what waits takes memory."""
 
+LOOK_UP_INTERVAL = 60.0
+"""A server at home often returns from an outage at a new address, under the same name."""
+
 _PORTS = tuple(Port)
+
+
+@attrs.frozen
+class ServerFound:
+    server: ServerAddress
 
 
 class _Open(NamedTuple):
     sock: socket.socket
     local: Endpoint
+    server: ServerAddress
 
 
 class UdpLink(Link):
@@ -40,6 +53,8 @@ class UdpLink(Link):
         super().__init__(server, recording)
         self._poller = poller
         self._sockets: dict[int, _Open] = {}
+        self._found = server
+        self._looked_up_at: float | None = None
 
     def close(self) -> None:
         while self._sockets:
@@ -49,6 +64,8 @@ class UdpLink(Link):
     @handles(OpenSocket)
     def _on_open(self, message: OpenSocket) -> None:
         assert self.sender is not None
+        self.server = self._found
+        self._refresh_address()
         try:
             opened = self._sockets[message.socket] = _socket_towards(self.server)
         except OSError as error:
@@ -76,9 +93,29 @@ class UdpLink(Link):
             self._poller.discard(opened.sock)
         self.reply(SocketClosed(message.socket))
 
+    @handles(ServerFound)
+    def _on_found(self, message: ServerFound) -> None:
+        self._found = message.server
+
+    def _refresh_address(self) -> None:
+        """A look-up blocks, so it has a thread, and its answer serves the next attempt."""
+        if self._looked_up_at is None:
+            self._looked_up_at = self.now
+        elif self.named and self.now - self._looked_up_at >= LOOK_UP_INTERVAL:
+            self._looked_up_at = self.now
+            threading.Thread(
+                target=self._look_up, args=[self.named], name="portalspace look-up", daemon=True
+            ).start()
+
+    def _look_up(self, named: ServerAddress) -> None:
+        try:
+            self.dispatcher.tell(self.address, ServerFound(named.resolve()))
+        except ConnectionFailed as error:
+            logger.debug("%s; keeping its last address", error)
+
     def _read(self, opened: _Open, number: int, session: Address) -> None:
         """Runs in the poller and not in this actor's turn, so it uses only what never changes."""
-        host, primary = self.server
+        host, primary = opened.server
         for data, source in waiting_datagrams(opened.sock):
             if source[0] == host and 0 <= source[1] - primary < len(_PORTS):
                 datagram = Datagram(data, _PORTS[source[1] - primary])
@@ -98,4 +135,4 @@ def _socket_towards(server: ServerAddress) -> _Open:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BUFFER)
         sock.bind((interface, 0))
         on_failure.pop_all()
-    return _Open(sock, sock.getsockname()[:2])
+    return _Open(sock, sock.getsockname()[:2], server)
