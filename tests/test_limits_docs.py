@@ -1,10 +1,11 @@
 """The manual's numbers are the code's."""
 
 import re
-from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
+
+from tests import checkout
 
 KIB, MIB = 2**10, 2**20
 UNITS = {"": 1, " KiB": KIB, " MiB": MIB}
@@ -52,7 +53,7 @@ TABLES = {
 
 
 def stated(page):
-    text = (Path(__file__).parents[1] / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    text = checkout.page(page)
     if page == "viewer":
         values = re.findall(r"^\| (?:Messages|Tabs) \|(.*)", text, re.MULTILINE)
     else:

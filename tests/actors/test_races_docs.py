@@ -1,7 +1,6 @@
 """Plays the manual's sequence diagrams against the actors."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -9,9 +8,10 @@ from portalspace.runtime.search.playback import oldest
 from portalspace.runtime.search.run import entry_of
 from portalspace.testing.scenarios import SCENARIOS
 from portalspace.testing.scenarios.races import RACES
+from tests import checkout
 from tests.actors.orderings import ByHand
 
-PAGE = (Path(__file__).parents[2] / "docs" / "transaction.md").read_text(encoding="utf-8")
+PAGE = checkout.page("transaction")
 DIAGRAMS = re.findall(r"sequenceDiagram\n +%% (\S+)\n(.*?)```", PAGE, re.DOTALL)
 ARROW = re.compile(r"(\w+)-(?:>>|x)(\w+): (\w+)(?: \((.+)\))?")
 

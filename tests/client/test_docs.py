@@ -1,25 +1,22 @@
 """The reference names everything, and the samples on its pages run."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 import portalspace
 from portalspace.background import on_own_thread
 from portalspace.testing import simulated
-
-DOCS = Path(__file__).parents[2] / "docs"
+from tests import checkout
 
 
 def samples(page):
-    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
-    found = re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    found = checkout.samples(page)
     return [pytest.param(code, id=f"{page}-{number}") for number, code in enumerate(found)]
 
 
 def test_the_reference_names_every_export_and_every_member_of_the_client():
-    quoted = set(re.findall(r"`(\w+)", (DOCS / "api.md").read_text(encoding="utf-8")))
+    quoted = set(re.findall(r"`(\w+)", checkout.page("api")))
     members = {name for name in dir(portalspace.Client) if not name.startswith("_")}
     assert {*portalspace.__all__, *members} - quoted == set()
 

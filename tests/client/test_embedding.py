@@ -6,7 +6,6 @@ import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import trio
@@ -16,9 +15,10 @@ from portalspace import BlockingClient, Chat, Client, Runtime, connect_blocking
 from portalspace.actors.session.lifetime import STOP_STEPS
 from portalspace.background import on_own_thread
 from portalspace.waiting import JobCancelled
+from tests import checkout
 from tests.client.leftovers import nothing_left
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "embedding"
+EXAMPLES = checkout.EXAMPLES / "embedding"
 ALICE = {"account": "alice", "password": "secret"}
 
 

@@ -1,13 +1,11 @@
-import re
-from pathlib import Path
-
 from portalspace.sandbox import Sandbox
+from tests import checkout
 
-PAGE = (Path(__file__).parents[2] / "docs" / "sandbox.md").read_text(encoding="utf-8")
+PAGE = checkout.page("sandbox")
 
 
 def test_the_sample_runs():
-    (sample,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+    (sample,) = checkout.samples("sandbox")
     exec(sample, {})
 
 

@@ -2,9 +2,9 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 from portalspace.net import messages as m
+from tests import checkout
 from tests.sandbox.riot import HANDLING, Riot
 
 
@@ -50,6 +50,6 @@ def test_the_same_seed_gives_the_same_bytes_whatever_the_hash_seed():
     def digest(hash_seed):
         command = [sys.executable, "-m", "tests.sandbox.riot"]
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
-        return subprocess.check_output(command, cwd=Path(__file__).parents[2], env=environment)
+        return subprocess.check_output(command, cwd=checkout.ROOT, env=environment)
 
     assert digest("1") == digest("2")

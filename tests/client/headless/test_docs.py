@@ -4,7 +4,6 @@ import re
 import shlex
 import sys
 import types
-from pathlib import Path
 
 import pytest
 
@@ -17,13 +16,7 @@ from portalspace.headless.config import load_config
 from portalspace.headless.policies import POLICIES
 from portalspace.net import messages as m
 from portalspace.testing import run_bot, simulated
-
-DOCS = Path(__file__).parents[3] / "docs"
-
-
-def samples(page, language):
-    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+from tests import checkout
 
 
 def module(code):
@@ -33,7 +26,7 @@ def module(code):
 
 
 def test_the_tutorial_can_be_followed(capsys, monkeypatch):
-    hello, looter, porter, test_porter = samples("tutorial", "python")
+    hello, looter, porter, test_porter = checkout.samples("tutorial")
     with on_own_thread(open_sandbox(log_off_time=0), "sandbox") as sandbox:
         module(hello.replace("127.0.0.1:9000", sandbox.address))
     assert "7 m  'Rat'" in capsys.readouterr().out
@@ -45,7 +38,7 @@ def test_the_tutorial_can_be_followed(capsys, monkeypatch):
 
 @simulated(world="empty")
 async def test_the_sample_bot_says_goodbye_when_cancelled(sim):
-    [sample] = map(module, samples("headless", "python"))
+    [sample] = map(module, checkout.samples("headless"))
     async with sim.connect() as client:
         with sample.trio.move_on_after(5):
             await sample.bot(client)
@@ -53,7 +46,7 @@ async def test_the_sample_bot_says_goodbye_when_cancelled(sim):
 
 
 def test_the_sample_config_is_valid(tmp_path):
-    [sample] = samples("headless", "json")
+    [sample] = checkout.samples("headless", "json")
     (tmp_path / "c").write_text(sample)
     config = load_config(tmp_path / "c")
     assert (config.sessions[0].id, config.warnings) == ("porter", ())
@@ -61,12 +54,12 @@ def test_the_sample_config_is_valid(tmp_path):
 
 @pytest.mark.parametrize("page", ["tutorial", "headless"])
 def test_the_command_lines_parse(page):
-    for line in "".join(samples(page, "text")).splitlines():
+    for line in "".join(checkout.samples(page, "text")).splitlines():
         _, name, *arguments = shlex.split(line)
         cli.get_command(None, name).make_context(name, arguments)
 
 
 def test_the_reference_names_every_switch_policy_and_character_option():
     switches = {name for option in run.params for name in option.opts}
-    words = set(re.findall(r"[\w-]+", (DOCS / "headless.md").read_text(encoding="utf-8")))
+    words = set(re.findall(r"[\w-]+", checkout.page("headless")))
     assert {*switches, *POLICIES, *OPTIONS} - words == set()

@@ -16,11 +16,12 @@ from portalspace import open_sandbox
 from portalspace.background import on_own_thread
 from portalspace.headless import bots
 from portalspace.net import messages as m
+from tests import checkout
 from tests.client.cli.support import invoke
 from tests.client.headless.support import document, status_lines
 
 QUICK = {"world": "empty", "log_off_time": 0, "linger_time": 0, "password_check_time": 0}
-EXAMPLE = Path(__file__).parents[3] / "examples" / "bots.json"
+EXAMPLE = checkout.EXAMPLES / "bots.json"
 
 BOTS = """\
 import sys, threading

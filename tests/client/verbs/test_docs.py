@@ -1,13 +1,11 @@
 """The reference names every verb, field and event, and its sample runs."""
 
 import re
-from pathlib import Path
 
 import portalspace
 from portalspace.actors.events import character, chat, combat, items, objects, social
 from portalspace.verbs import Verbs
-
-PAGE = (Path(__file__).parents[3] / "docs" / "actions.md").read_text(encoding="utf-8")
+from tests import checkout
 
 
 def test_everything_is_named():
@@ -20,9 +18,9 @@ def test_everything_is_named():
     }
     assert events <= set(portalspace.__all__)
     public = {name for name in members | events if not name.startswith("_")}
-    assert public - set(re.findall(r"`(\w+)", PAGE)) == set()
+    assert public - set(re.findall(r"`(\w+)", checkout.page("actions"))) == set()
 
 
 def test_the_sample_runs():
-    (sample,) = re.findall(r"^```python\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+    (sample,) = checkout.samples("actions")
     exec(sample, {})

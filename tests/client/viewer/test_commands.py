@@ -5,13 +5,13 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests import checkout
 from tests.client.cli.support import invoke
 from tests.client.viewer.support import PATIENCE
 
-RACE = f"{Path(__file__).parents[3] / 'examples' / 'find_a_race.py'}:Unguarded"
+RACE = f"{checkout.EXAMPLES / 'find_a_race.py'}:Unguarded"
 MAIN = "from portalspace.cli import main; main()"
 
 

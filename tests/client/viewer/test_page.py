@@ -15,18 +15,13 @@ from portalspace.sandbox import spot
 from portalspace.viewer.land import point_of
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
-from tests.client.viewer.support import CHROMIUM, PATIENCE, QUIET, Town, record_a_walk
+from tests.client.viewer.support import CHROMIUM, PATIENCE, QUIET, Town
 
 pytestmark = pytest.mark.skipif(
     CHROMIUM is None, reason="there is no chromium on PATH, and PORTALSPACE_BROWSER is not set"
 )
 
 MARKUP = '<img src=x onerror="window.hacked=1"><b>Bold</b>'
-
-
-@pytest.fixture(scope="module")
-def recording(tmp_path_factory):
-    return record_a_walk(tmp_path_factory.mktemp("viewer") / "walk.pcap")
 
 
 @pytest.fixture(scope="module")

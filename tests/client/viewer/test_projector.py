@@ -5,12 +5,7 @@ from portalspace import Replay
 from portalspace.sandbox import spot
 from portalspace.viewer.land import point_of
 from portalspace.viewer.stage import Stage
-from tests.client.viewer.support import open_page, record_a_walk
-
-
-@pytest.fixture(scope="module")
-def recording(tmp_path_factory):
-    return record_a_walk(tmp_path_factory.mktemp("viewer") / "walk.pcap")
+from tests.client.viewer.support import open_page
 
 
 async def test_a_recording_waits_for_its_first_tab(recording, autojump_clock):

@@ -1,8 +1,5 @@
-from pathlib import Path
-
+from tests import checkout
 from tests.net.messages.support import declared
-
-PAGE = Path(__file__).parents[3] / "docs" / "messages.md"
 
 
 def table_rows():
@@ -19,11 +16,11 @@ def table_rows():
 
 
 def test_the_table_lists_exactly_the_declared_messages():
-    table = PAGE.read_text(encoding="utf-8").partition("## Supported messages")[2]
+    table = checkout.page("messages").partition("## Supported messages")[2]
     assert [line for line in table.splitlines() if line.startswith("| ")][1:] == table_rows()
 
 
 def test_the_first_example_runs():
-    example = PAGE.read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
+    example = checkout.samples("messages")[0]
     assert "assert" in example
     exec(example, {})

@@ -2,13 +2,13 @@ import itertools
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import attrs
 import pytest
 
 from portalspace.runtime.search import ScenarioError, Violation, explore
 from portalspace.runtime.search.batches import Workers
+from tests import checkout
 from tests.runtime.search.support import BumpedChorus, Chorus, Needle, Play, resolve
 from tests.runtime.support import Note
 
@@ -46,7 +46,7 @@ def test_one_seed_gives_one_digest_whatever_the_hash_seed():
     other_hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     printed = subprocess.check_output(
         [sys.executable, "-c", program],
-        cwd=Path(__file__).parents[3],
+        cwd=checkout.ROOT,
         env=os.environ | {"PYTHONHASHSEED": other_hash_seed},
         text=True,
     )
