@@ -91,3 +91,10 @@ class TargetGone(ActionError):
 
 class NotInWorld(ActionError):
     """The session had not entered the world, or ended before the action did."""
+
+
+def first_of(error: BaseException) -> BaseException:
+    """The error itself, or the first one inside however many groups."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

@@ -3,7 +3,7 @@
 import contextlib
 import math
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar, overload
 
@@ -186,6 +186,9 @@ class Client(Facts, Verbs):
             if not reply.settled:
                 feed.forget_reply(reply)
                 self._rig.tell(Withdraw(reply.ticket))
+
+
+Bot = Callable[[Client], Awaitable[object]]
 
 
 def _check_seconds(seconds: float | None) -> None:

@@ -6,7 +6,7 @@ import getpass
 import math
 import os
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from typing import Required
 
 import trio
@@ -14,13 +14,11 @@ import trio
 from portalspace.actors.errors import CredentialError, Error
 from portalspace.background import on_own_thread
 from portalspace.connecting import connect
-from portalspace.handle import Client
+from portalspace.handle import Bot
 from portalspace.options import Options
 from portalspace.runtime.text import printable
 
 PASSWORD_VARIABLE = "PORTALSPACE_PASSWORD"
-
-Bot = Callable[[Client], Awaitable[object]]
 
 
 class Destination(Options):

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from portalspace.actors.errors import Error, RuntimeFailure
+from portalspace.actors.errors import Error, RuntimeFailure, first_of
 from portalspace.cli.output import complain
 
 COMMANDS = {
@@ -87,12 +87,10 @@ def _run(arguments: Sequence[str] | None) -> int:
     except Exception as error:
         if os.environ.get("PORTALSPACE_DEBUG"):
             raise
-        return _report(error)
+        return _report(first_of(error))
 
 
 def _report(error: BaseException) -> int:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
     if not isinstance(error, Error):
         error = RuntimeFailure(f"{type(error).__name__}: {error} (PORTALSPACE_DEBUG=1 shows where)")
     complain(f"error: {error}")

@@ -3,6 +3,7 @@
 import contextlib
 import importlib.machinery
 import importlib.util
+import inspect
 import math
 import signal
 import sys
@@ -105,3 +106,12 @@ def load_named(spec: str) -> object:
     if not hasattr(module, name):
         raise ConfigError(f"{path} defines no {name}")
     return getattr(module, name)
+
+
+def load_bot(spec: str) -> Callable[[Any], Awaitable[object]]:
+    function = load_named(spec)
+    if inspect.iscoroutinefunction(function):
+        with contextlib.suppress(TypeError):
+            inspect.signature(function).bind("client")
+            return function
+    raise ConfigError(f"{spec} must be an `async def` that takes one argument, the client")

@@ -1,7 +1,6 @@
 """`portalspace run`"""
 
 import contextlib
-import inspect
 import logging
 import math
 import signal
@@ -23,7 +22,7 @@ from portalspace.headless.config import Config, SessionConfig, load_config
 from portalspace.headless.console import Console
 from portalspace.headless.keyboard import Keyboard
 from portalspace.headless.logs import logging_at
-from portalspace.headless.policies import IDLE, Bot
+from portalspace.headless.policies import IDLE
 from portalspace.headless.session import LOGIN_TIMEOUT, Conduct, Session
 from portalspace.options import Plan
 from portalspace.running import Runtime
@@ -119,7 +118,7 @@ def run(
             logger.warning("%s", warning)
         runtime, keyboard = Runtime(dats=dats or config.dats, own_thread=True), Keyboard()
         conduct = Conduct(
-            bot=None if bot is None else _load_bot(bot),
+            bot=None if bot is None else common.load_bot(bot),
             duration=duration,
             login_timeout=login_timeout,
             heartbeat=heartbeat,
@@ -185,13 +184,6 @@ def _choose_config(
         create=create,
     )
     return Config((session,))
-
-
-def _load_bot(spec: str) -> Bot:
-    bot = common.load_named(spec)
-    if not inspect.iscoroutinefunction(bot):
-        raise ConfigError(f"{spec} must be an `async def` function that takes a client")
-    return bot
 
 
 def _recordings(record: str | None, count: int) -> list[Path | None]:

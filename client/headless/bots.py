@@ -11,8 +11,7 @@ from types import FrameType
 
 import trio
 
-from portalspace.handle import Client
-from portalspace.headless.policies import Bot
+from portalspace.handle import Bot, Client
 from portalspace.waiting import Bell, in_this_trio_thread
 
 logger = logging.getLogger("portalspace.headless")

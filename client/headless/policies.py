@@ -1,18 +1,16 @@
 """The five behaviours that a config can name. All but the first are checks of a server."""
 
 import logging
-from collections.abc import Awaitable, Callable
 
 import trio
 
 from portalspace.actors.errors import ActionRefused, RuntimeFailure
 from portalspace.actors.events.entities import Arrived
-from portalspace.handle import Client
+from portalspace.handle import Bot, Client
 from portalspace.world.position import Position
 
 logger = logging.getLogger("portalspace.headless")
 
-Bot = Callable[[Client], Awaitable[object]]
 
 IDLE = "idle"
 

@@ -16,6 +16,7 @@ from portalspace.actors.errors import (
     NotInWorld,
     RuntimeFailure,
     ServerSilent,
+    first_of,
 )
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.chat import Chat, Notice
@@ -27,11 +28,11 @@ from portalspace.actors.events.session import (
 )
 from portalspace.connecting import open_client
 from portalspace.feed import HISTORY_LIMIT, EventStream
-from portalspace.handle import Client
+from portalspace.handle import Bot, Client
 from portalspace.headless import chat_box
 from portalspace.headless.bots import run_apart, whereabouts
 from portalspace.headless.config import SessionConfig
-from portalspace.headless.policies import IDLE, POLICIES, Bot
+from portalspace.headless.policies import IDLE, POLICIES
 from portalspace.headless.routine import follow_routine
 from portalspace.headless.status import StatusFile
 from portalspace.options import Plan
@@ -215,8 +216,7 @@ class Session:
 
     def _fail(self, error: BaseException, culprit: str, bot: Bot | None = None) -> None:
         logger.debug("%s: %s failed", self.id, culprit, exc_info=error)
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = first_of(error)
         if isinstance(error, Error) and self._client is None:
             self.error = error
         elif self.error is None:

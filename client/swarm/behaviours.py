@@ -1,21 +1,16 @@
 """What a client does once it is in the world."""
 
 import contextlib
-import inspect
 import math
 import random
-from collections.abc import Awaitable, Callable
-from typing import cast
 
 import trio
 
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, ConfigError, TargetGone
-from portalspace.cli.common import load_named
-from portalspace.handle import Client
+from portalspace.cli.common import load_bot
+from portalspace.handle import Bot, Client
 from portalspace.world.vectors import Vec3
-
-Behaviour = Callable[[Client], Awaitable[object]]
 
 RANGE = 25.0
 """Metres that a wanderer strays from where it began."""
@@ -25,7 +20,7 @@ _USABLE_NEARBY = 0x20
 _LINES = ("Hail!", "Fine weather today.", "Anyone for a hunt?", "Which way to the lifestone?")
 
 
-def find_behaviour(name: str, seed: int) -> Behaviour:
+def find_behaviour(name: str, seed: int) -> Bot:
     """`idle`, `wander` or `FILE.py:FUNC`."""
     match name.strip().lower():
         case "idle":
@@ -34,12 +29,7 @@ def find_behaviour(name: str, seed: int) -> Behaviour:
             return Wander(seed)
         case other if ":" not in other:
             raise ConfigError(f"a behaviour is idle, wander or FILE.py:FUNC, not {name!r}")
-    function = load_named(name)
-    if inspect.iscoroutinefunction(function):
-        with contextlib.suppress(TypeError):
-            inspect.signature(function).bind("client")
-            return cast(Behaviour, function)
-    raise ConfigError(f"{name} must be an `async def` that takes one argument, the client")
+    return load_bot(name)
 
 
 async def idle(bot: Client) -> None:

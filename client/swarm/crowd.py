@@ -8,11 +8,10 @@ from portalspace.actors.errors import Error
 from portalspace.actors.session.live import LOG_OFF_TIMEOUT
 from portalspace.actors.session.login import Login
 from portalspace.addresses import ServerAddress
-from portalspace.handle import Client
+from portalspace.handle import Bot, Client
 from portalspace.net.messages import CharacterEntry
 from portalspace.running import Runtime
 from portalspace.swarm.accounts import Accounts
-from portalspace.swarm.behaviours import Behaviour
 from portalspace.swarm.ledger import Ledger
 from portalspace.swarm.member import Member
 from portalspace.swarm.plan import Plan
@@ -29,7 +28,7 @@ class Crowd:
         server: ServerAddress,
         plan: Plan,
         password: str,
-        behaviour: Behaviour,
+        behaviour: Bot,
     ) -> None:
         self.ledger = Ledger()
         self.clients: list[Client] = []

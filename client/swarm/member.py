@@ -6,7 +6,7 @@ from pathlib import Path
 
 import trio
 
-from portalspace.actors.errors import ActionError, ConnectionFailed, Error
+from portalspace.actors.errors import ActionError, ConnectionFailed, Error, first_of
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import Arrived
 from portalspace.actors.events.session import (
@@ -16,8 +16,7 @@ from portalspace.actors.events.session import (
     Disconnecting,
     Echo,
 )
-from portalspace.handle import Client
-from portalspace.swarm.behaviours import Behaviour
+from portalspace.handle import Bot, Client
 from portalspace.swarm.ledger import Ledger
 
 RESTART_PAUSE = 1.0
@@ -31,7 +30,7 @@ class Member:
         self,
         client: Client,
         ledger: Ledger,
-        behaviour: Behaviour,
+        behaviour: Bot,
         on_login: Callable[[Error | None], None],
     ) -> None:
         self._client, self._ledger = client, ledger
@@ -117,7 +116,7 @@ class Member:
         except* Exception as crashes:
             over = True
             self._ledger.census.crashed += 1
-            crash = _first_of(crashes)
+            crash = first_of(crashes)
             self._note(f"behaviour{_origin(crash)}", crash)
         return over
 
@@ -128,7 +127,3 @@ class Member:
 def _origin(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     return f", at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""
-
-
-def _first_of(error: BaseException) -> BaseException:
-    return _first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -13,7 +13,7 @@ import trio.testing
 from portalspace.background import open_background
 from portalspace.connecting import connect
 from portalspace.engines import Engine
-from portalspace.handle import Client
+from portalspace.handle import Bot, Client
 from portalspace.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.options import Choices
 from portalspace.running import Runtime
@@ -95,7 +95,7 @@ def simulated(
 
 
 def run_bot(
-    bot: Callable[[Client], Awaitable[object]],
+    bot: Bot,
     seeds: Seeds = 1,
     *,
     seconds: float | None = None,

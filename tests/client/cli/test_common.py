@@ -5,7 +5,7 @@ import pytest
 import trio
 
 from portalspace import ConfigError
-from portalspace.cli.common import load_named, run_until_stopped
+from portalspace.cli.common import load_bot, load_named, run_until_stopped
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -38,6 +38,13 @@ def test_a_tilde_that_names_no_user_is_part_of_the_files_name(folder, monkeypatc
     monkeypatch.delenv("HOMEPATH", raising=False)
     (folder / "~old.py").write_text("bot = 1")
     assert load_named("~old.py:bot") == 1
+
+
+@pytest.mark.parametrize("heading", ["def bot(client)", "async def bot()", "async def bot(a, b)"])
+def test_a_bot_that_cannot_be_given_a_client_is_refused_before_any_login(folder, heading):
+    (folder / "odd.py").write_text(f"{heading}: pass")
+    with pytest.raises(ConfigError, match="`async def` that takes one argument"):
+        load_bot(f"{folder / 'odd.py'}:bot")
 
 
 def test_a_file_saved_on_windows_loads_with_its_neighbours(folder):
