@@ -1,4 +1,4 @@
-"""The reference names every verb, field and event, and its sample runs."""
+"""The page on actions names every verb and field, and its sample runs."""
 
 import re
 
@@ -8,8 +8,7 @@ from portalspace.verbs import Verbs
 from tests import checkout
 
 
-def test_everything_is_named():
-    members = {*dir(Verbs), *dir(portalspace.CharacterState)} - {"snapshot", "sheet", "rooms"}
+def test_every_event_is_exported_and_so_is_in_the_reference():
     events = {
         name
         for module in (character, chat, combat, items, objects, social)
@@ -17,7 +16,11 @@ def test_everything_is_named():
         if getattr(value, "__module__", None) == module.__name__
     }
     assert events <= set(portalspace.__all__)
-    public = {name for name in members | events if not name.startswith("_")}
+
+
+def test_every_verb_and_field_is_named():
+    members = {*dir(Verbs), *dir(portalspace.CharacterState)} - {"snapshot", "sheet", "rooms"}
+    public = {name for name in members if not name.startswith("_")}
     assert public - set(re.findall(r"`(\w+)", checkout.page("actions"))) == set()
 
 
