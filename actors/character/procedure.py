@@ -95,8 +95,13 @@ class Doer:
 
     def entity(self, target: Target) -> Entity:
         entity = self.world.entities.get(target.guid)
-        if entity is None or entity.incarnation != target.incarnation:
+        if entity is None:
             raise TargetGone(f"0x{target.guid:08X} is no longer there")
+        if entity.incarnation != target.incarnation:
+            raise TargetGone(
+                f"that {entity.name} is from an earlier sighting or from another client; "
+                "find it again, or pass its GUID"
+            )
         return entity
 
     def watch(self, entity: Entity) -> None:

@@ -13,6 +13,7 @@ from portalspace.actors.protocol.steering import Target
 from portalspace.actors.snapshot import Snapshot
 from portalspace.world.position import InvalidPosition, Position
 
+T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
 
 Thing = Entity | int
@@ -56,6 +57,13 @@ class Base(abc.ABC):
         if not place.is_valid:
             raise InvalidPosition(f"no body can be at {place!r}")
         return place
+
+
+def checked(name: str, value: T, kind: type) -> T:
+    """A wrong type must fail in the caller's task. In an actor it would end the session."""
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be of type {kind.__name__}, not {type(value).__name__}")
+    return value
 
 
 def check_range(name: str, value: float, least: float, most: float) -> None:

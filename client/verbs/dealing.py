@@ -5,7 +5,7 @@ from typing import cast
 from portalspace.actors.character.actions import commerce
 from portalspace.actors.character.state.commerce import Vendor, Ware
 from portalspace.actors.entity import Entity
-from portalspace.verbs.base import Base, Thing, check_amount
+from portalspace.verbs.base import Base, Thing, check_amount, checked
 
 
 class Dealing(Base):
@@ -18,6 +18,7 @@ class Dealing(Base):
     ) -> list[Entity]:
         """Walks to a vendor, buys by name or from `browse`, and returns the new items."""
         check_amount(amount)
+        checked("amount", amount, int)
         wanted = ware if isinstance(ware, str) else ware.guid
         action = commerce.Buy(self._target(vendor), wanted, amount)
         return cast("list[Entity]", await self._perform(action, timeout))

@@ -4,7 +4,7 @@ from portalspace.actors.character.actions import combat, stances
 from portalspace.actors.character.actions.combat import AttackResult
 from portalspace.actors.character.state.character import CombatMode
 from portalspace.net.names import AttackHeight
-from portalspace.verbs.base import Thing, check_range, choose
+from portalspace.verbs.base import Thing, check_range, checked, choose
 from portalspace.verbs.reading import Reading
 
 
@@ -47,7 +47,7 @@ class Fighting(Reading):
 
         Raises ActionRefused if the spell fizzles or is resisted. A bolt may still be in flight.
         """
-        number = self.spell_id(spell) if isinstance(spell, str) else spell
+        number = self.spell_id(spell) if isinstance(spell, str) else checked("spell", spell, int)
         await self._perform(combat.Cast(number, self._optional(target)), timeout)
 
     async def _attack(

@@ -8,6 +8,7 @@ from portalspace.actors.character.state.possessions import root_of
 from portalspace.actors.entity import Entity, Kind
 from portalspace.verbs.base import Thing, choose
 from portalspace.verbs.reading import Reading
+from portalspace.world.cells import landblocks_apart
 from portalspace.world.position import Position
 
 Name = str | re.Pattern[str]
@@ -34,6 +35,8 @@ class Finding(Reading):
         for entity in filter(_matcher(name), world.entities.values()):
             if entity.guid == world.player_guid or entity.guid in fallen or entity.position is None:
                 continue
+            if here and landblocks_apart(here.cell, entity.position.cell) > 1:
+                continue  # Left behind at a portal, and not yet forgotten.
             distance = here.distance_to(entity.position) if here else math.inf
             if wanted in (None, entity.kind) and (within is None or distance <= within):
                 found.append((distance, entity.guid, entity))

@@ -5,7 +5,7 @@ from typing import cast
 from portalspace.actors.character.actions import containers, items
 from portalspace.actors.entity import Entity
 from portalspace.net.names import EquipMask
-from portalspace.verbs.base import Base, Thing, check_amount, choose
+from portalspace.verbs.base import Base, Thing, check_amount, checked, choose
 from portalspace.verbs.finding import Where
 
 
@@ -54,6 +54,7 @@ class Handling(Base):
     async def split(self, stack: Thing, amount: int, *, timeout: float | None = None) -> Entity:
         """Returns a new stack of `amount`, in a pack that has room."""
         check_amount(amount)
+        checked("amount", amount, int)
         return cast(Entity, await self._perform(items.Split(self._target(stack), amount), timeout))
 
     async def merge(

@@ -15,6 +15,9 @@ from portalspace.actors.protocol.steering import (
 from portalspace.verbs.base import Base, Thing, check_range
 from portalspace.world.position import Position
 
+_LOWEST_GUID = 0x10000
+"""A smaller whole number is a heading, even one that a sum has carried past 360."""
+
 
 class Moving(Base):
     """A new order replaces the one under way, which then raises ActionError."""
@@ -38,7 +41,7 @@ class Moving(Base):
         self, goal: float | Position | str | Thing, *, timeout: float | None = None
     ) -> None:
         """Returns when facing a position, an entity or a heading (0 to 360 degrees from north)."""
-        if isinstance(goal, float) or (isinstance(goal, int) and abs(goal) <= 360):
+        if isinstance(goal, float) or (isinstance(goal, int) and abs(goal) < _LOWEST_GUID):
             check_range("a heading", goal, -math.inf, math.inf)
             await self._perform(TurnTo(goal % 360.0), timeout)
         else:

@@ -6,7 +6,7 @@ from portalspace.actors.character.actions import using
 from portalspace.actors.character.state.appraisal import Appraisal
 from portalspace.actors.events.objects import Question
 from portalspace.net.names import CharacterOption
-from portalspace.verbs.base import Base, Thing, choose
+from portalspace.verbs.base import Base, Thing, checked, choose
 
 
 class Using(Base):
@@ -26,6 +26,7 @@ class Using(Base):
         self, question: Question, accept: bool = True, *, timeout: float | None = None
     ) -> None:
         """Answers a `Question`. Raises ActionRefused if it is no longer open."""
+        checked("question", question, Question)
         if accept and question.kind == "craft_interaction":
             await self._perform(using.ConfirmCraft(question), timeout)
         else:

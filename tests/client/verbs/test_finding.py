@@ -130,3 +130,23 @@ def test_a_spell_is_found_by_name_only_with_the_tables(bot):
 async def test_a_bad_argument_is_named_before_anything_is_sent(bot, call, words):
     with pytest.raises(ValueError, match=words):
         await call(bot)
+
+
+@pytest.mark.parametrize(
+    ("verb", "before"),
+    [
+        *((verb, ()) for verb in ("say", "emote", "command", "cast", "confirm")),
+        *((verb, ()) for verb in ("create_fellowship", "add_friend", "remove_friend")),
+        ("tell", ("Bob",)),
+        ("say_on", ("general",)),
+    ],
+)
+async def test_an_argument_of_the_wrong_type_never_reaches_an_actor(bot, verb, before):
+    with pytest.raises(TypeError, match="not Position"):
+        await getattr(bot, verb)(*before, bot.player.position)
+
+
+async def test_an_amount_that_is_needed_cannot_be_none(bot):
+    for call in (lambda: bot.split(APPLE, None), lambda: bot.buy(RAT, "Apple", None)):
+        with pytest.raises(TypeError, match="amount must be of type int"):
+            await call()
