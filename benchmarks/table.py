@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import crowds, exploring, growth, imports, messages, replaying
 from benchmarks.figure import Figure
-from benchmarks.growth import Size
+from benchmarks.growth import Cost, Size
 
 CAPTURE = "captures/training-academy.pcap"
 
@@ -66,19 +66,18 @@ def more_clients(quick: bool) -> Figures:
 
 def more_entities(quick: bool) -> Figures:
     few = 20 if quick else 300
-    what = f"{10 * few:,} entities against {few}"
-    return _tenfold(what, Size(few, 30), Size(10 * few, 30), 10, quick)
+    costs = growth.measure(Size(few, 30), Size(10 * few, 30), rounds=1 if quick else 3)
+    return _tenfold(f"{10 * few:,} entities against {few}", *costs, most_memory=10)
 
 
 def longer_capture(quick: bool) -> Figures:
-    """The short one is long enough to fill the reader's bounded record of repeats."""
-    short = 10 if quick else 400
-    what = f"{10 * short:,} s of capture against {short}"
-    return _tenfold(what, Size(50, short), Size(50, 10 * short), 1.25, quick)
+    """The short one is long enough to fill the bounded caches, such as the reader's of repeats."""
+    short = 10 if quick else 700
+    costs = growth.measure(Size(50, short), Size(50, 10 * short), rounds=1)
+    return _tenfold(f"{10 * short:,} s of capture against {short}", *costs, most_memory=1.25)
 
 
-def _tenfold(what: str, small: Size, large: Size, most_memory: float, quick: bool) -> Figures:
-    before, after = growth.measure(small, large, rounds=1 if quick else 3)
+def _tenfold(what: str, before: Cost, after: Cost, *, most_memory: float) -> Figures:
     yield Figure(f"{what}: time", after.cpu / before.cpu, "x", at_most=12)
     memory = f"  memory, {after.mib:.1f} MiB against {before.mib:.1f}"
     yield Figure(memory, after.mib / before.mib if before.mib else None, "x", at_most=most_memory)
