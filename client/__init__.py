@@ -84,7 +84,7 @@ if TYPE_CHECKING:
         UnknownMessage,
     )
     from portalspace.actors.events.social import AllegianceChanged, FellowshipChanged, FriendChanged
-    from portalspace.actors.hosts.headless import Backoff, Retrying
+    from portalspace.actors.hosts.backoff import Backoff, Retrying
     from portalspace.actors.hosts.host import Host
     from portalspace.actors.snapshot import Snapshot
     from portalspace.blocking import BlockingClient, connect_blocking
@@ -132,7 +132,7 @@ else:
             "Connected Connecting Disconnected Echo EnteredWorld UnknownMessage"
         ),
         "actors.events.social": "AllegianceChanged FellowshipChanged FriendChanged",
-        "actors.hosts.headless": "Backoff Retrying",
+        "actors.hosts.backoff": "Backoff Retrying",
         "actors.hosts.host": "Host",
         "actors.snapshot": "Snapshot",
         "blocking": "BlockingClient connect_blocking",

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Required, TypedDict
 import attrs
 
 from portalspace.actors.errors import ConfigError
-from portalspace.actors.hosts.headless import NEVER, Backoff
+from portalspace.actors.hosts.backoff import NEVER, Backoff
 from portalspace.actors.session.login import Login
+from portalspace.net.transport.client import LINK_TIMEOUT
 from portalspace.paths import AnyPath
 from portalspace.rig import AnyHost
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
@@ -47,7 +48,7 @@ class Plan:
     reconnect: bool | Backoff = True
     record: AnyPath | None = None
     step: float = LONGEST_STEP
-    link_timeout: float = 30.0
+    link_timeout: float = LINK_TIMEOUT
     hosts: Iterable[AnyHost] = ()
     enter_world: bool = True
 

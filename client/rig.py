@@ -12,7 +12,8 @@ from portalspace.actors.assembly import assemble
 from portalspace.actors.character.host_queues import EVENT_LIMIT
 from portalspace.actors.character.state.tables import Tables
 from portalspace.actors.events.base import Event
-from portalspace.actors.hosts.headless import NEVER, Backoff, Begin, HeadlessHost
+from portalspace.actors.hosts.backoff import NEVER, Backoff
+from portalspace.actors.hosts.headless import Begin, HeadlessHost
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Attach, Detach
 from portalspace.actors.session.login import Login
@@ -109,7 +110,7 @@ class Rig:
         self.dispatcher.spawn(host, address)
 
 
-class Relay(Host):
+class PykkaHost(Host):
     """Stands in for a plain pykka actor. One that has stopped or is swamped is soon detached."""
 
     def __init__(self, listener: pykka.ActorRef[Any]) -> None:
@@ -125,7 +126,7 @@ class Relay(Host):
 
 def _as_host(host: AnyHost) -> Host:
     if isinstance(host, pykka.ActorRef):
-        return Relay(host)
+        return PykkaHost(host)
     if not isinstance(host, Host):
         raise TypeError(f"a host is a Host or a pykka ActorRef, not {host!r}")
     if hasattr(host, "address"):

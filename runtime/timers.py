@@ -26,6 +26,11 @@ class Timer:
         self.pending = False
 
 
+def cancel(timer: Timer | None) -> None:
+    if timer is not None:
+        timer.cancel()
+
+
 class TimerHeap:
     """Pending timers, earliest first; ties fire in the order they were set."""
 

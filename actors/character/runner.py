@@ -17,6 +17,7 @@ from portalspace.actors.protocol.lifetime import Relay
 from portalspace.actors.protocol.steering import Order, Steer, StopSteering
 from portalspace.net import messages as m
 from portalspace.runtime import Address, Timer
+from portalspace.runtime.timers import cancel
 
 ACTION_LIMIT = 256
 """Past this many unfinished actions, a new one is refused."""
@@ -118,7 +119,7 @@ class Runner:
     def allow(self, serial: int, seconds: float) -> None:
         job = self._jobs[serial]
         if not (job.has_own_deadline or job.me.settled):
-            _cancel(job.deadline)
+            cancel(job.deadline)
             job.deadline = self._owner.after(seconds, Expire(serial))
 
     def wake(self, serial: int) -> None:
@@ -209,7 +210,7 @@ class Runner:
             self._drop(job)
         else:
             if due is not None and (job.alarm is None or job.alarm.due != due):
-                _cancel(job.alarm)
+                cancel(job.alarm)
                 job.alarm = self._owner.at(due, Wake(job.me.serial))
 
     def _give_up(self, job: _Job, error: ActionError) -> None:
@@ -221,7 +222,7 @@ class Runner:
         if job.steps is None or job.procedure.lane is None:
             self._drop(job)
         else:
-            _cancel(job.deadline)
+            cancel(job.deadline)
             job.deadline = self._owner.after(LINGER, Expire(job.me.serial))
             self._turn_ended = True
 
@@ -231,13 +232,8 @@ class Runner:
             self._report(Outcome(job.request, result, error), job.host)
 
     def _drop(self, job: _Job) -> None:
-        _cancel(job.deadline)
-        _cancel(job.alarm)
+        cancel(job.deadline)
+        cancel(job.alarm)
         job.steps = job.me.undo = None
         del self._jobs[job.me.serial]
         self._turn_ended = True
-
-
-def _cancel(timer: Timer | None) -> None:
-    if timer is not None:
-        timer.cancel()

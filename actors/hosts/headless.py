@@ -1,78 +1,26 @@
 """The headless host: keeps a session in the world, and serves a program outside the actors."""
 
 import logging
-import math
 import random
 from typing import Protocol
 
 import attrs
 
-from portalspace.actors.errors import (
-    ConfigError,
-    ConnectionFailed,
-    Displaced,
-    Error,
-    HostDetached,
-    RuntimeFailure,
-)
+from portalspace.actors.errors import ConnectionFailed, Error, HostDetached
 from portalspace.actors.events import session as events
 from portalspace.actors.events.base import Event, Outcome
 from portalspace.actors.events.entities import Arrived
+from portalspace.actors.hosts.backoff import NEVER, Backoff, Retrying
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.protocol.lifetime import Dispose
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Authority, Timer, handles
+from portalspace.runtime.timers import cancel
 
 logger = logging.getLogger("portalspace.host")
 
 ARRIVAL_TIMEOUT = 60.0
-
-
-@attrs.frozen(kw_only=True)
-class Backoff:
-    """When to log in again. The wait doubles from `first` to `longest`, less up to half at random.
-
-    `attempts` limits the retries in a row; `longest` seconds in the world start the count afresh.
-    The first login's failure is final unless `at_first_login`, and so is being pushed out by
-    another login unless `when_displaced`. The jitter comes from `seed` and the account's name.
-    """
-
-    first: float = 1.0
-    longest: float = 60.0
-    attempts: int | None = None
-    at_first_login: bool = False
-    when_displaced: bool = False
-    seed: int = 0
-
-    def __attrs_post_init__(self) -> None:
-        if not 0 < self.first <= self.longest < math.inf:
-            raise ConfigError("a back-off needs 0 < first <= longest, both finite")
-
-    def allows(self, error: Error, attempt: int, has_arrived: bool) -> bool:
-        if isinstance(error, Displaced):
-            passing = self.when_displaced
-        elif isinstance(error, ConnectionFailed):
-            passing = not error.permanent
-        else:
-            passing = isinstance(error, RuntimeFailure)
-        within_limit = self.attempts is None or attempt <= self.attempts
-        return passing and within_limit and (has_arrived or self.at_first_login)
-
-    def delay(self, attempt: int, jitter: float) -> float:
-        return min(self.first * 2.0 ** min(attempt - 1, 64), self.longest) * (1 - jitter / 2)
-
-
-NEVER = Backoff(attempts=0)
-
-
-@attrs.frozen
-class Retrying(Event):
-    """The session has ended with `error`, and will start again in `delay` seconds."""
-
-    error: Error
-    attempt: int
-    delay: float
 
 
 class Outlet(Protocol):
@@ -162,13 +110,13 @@ class HeadlessHost(Host):
         self._outlet.publish(event, self.now)
         match event:
             case events.Connecting():
-                _cancel(self._retry)
+                cancel(self._retry)
             case events.EnteredWorld() if not self._passive:
                 self._arrival = self.after(ARRIVAL_TIMEOUT, ArrivalOverdue())
             case Arrived() if self._arrival is not None and self._arrival.pending:
                 self._on_first_arrival()
             case events.Disconnecting():
-                _cancel(self._arrival)
+                cancel(self._arrival)
             case events.Disconnected() if not self._closing:
                 self._on_disconnected(event)
             case events.TeardownStalled():
@@ -218,7 +166,7 @@ class HeadlessHost(Host):
 
     @handles(Withdraw)
     def _on_withdraw(self, message: Withdraw) -> None:
-        _cancel(self._reminders.pop(message.ticket, None))
+        cancel(self._reminders.pop(message.ticket, None))
         for request, ticket in self._tickets.items():
             if ticket == message.ticket:
                 self.abandon(request)
@@ -229,7 +177,7 @@ class HeadlessHost(Host):
         self.stop_session()
 
     def _on_first_arrival(self) -> None:
-        _cancel(self._arrival)
+        cancel(self._arrival)
         logger.info("%s is in the world", self._account)
         self._has_arrived, self._arrived_at = True, self.now
         while self._relogs:
@@ -259,8 +207,8 @@ class HeadlessHost(Host):
 
     def _close(self, error: Error | None) -> None:
         self._closing, self._failure = True, error
-        _cancel(self._retry)
-        _cancel(self._arrival)
+        cancel(self._retry)
+        cancel(self._arrival)
         self.send(self._session, Dispose())
 
     def _give_up_at_once(self, error: Error) -> None:
@@ -268,8 +216,3 @@ class HeadlessHost(Host):
         if not self._closing:
             self._close(error)
         self._outlet.end(error)
-
-
-def _cancel(timer: Timer | None) -> None:
-    if timer is not None:
-        timer.cancel()

@@ -23,6 +23,7 @@ from portalspace.actors.session.wire import TransportDue
 from portalspace.actors.snapshot import Phase
 from portalspace.net.messages import UnencodableMessage
 from portalspace.runtime import Actor, Address, Failed, Timer, Versioned, handles
+from portalspace.runtime.timers import cancel
 
 logger = logging.getLogger("portalspace.session")
 
@@ -126,8 +127,7 @@ class Session(Actor):
     def _accept(self, command: object) -> None:
         """A new command takes up a stalled teardown, with a new allowance of retries."""
         self.reply(commands.Accepted(command))
-        if self._teardown_retry is not None:
-            self._teardown_retry.cancel()
+        cancel(self._teardown_retry)
         self._teardown_failures, self._teardown_paused = 0, False
 
     def _route_inbox(self) -> None:

@@ -23,6 +23,7 @@ from portalspace.net import messages as m
 from portalspace.net.names import describe_creation_result
 from portalspace.net.transport import Closed, CloseReason, Datagram
 from portalspace.runtime import Actor, Address, Timer
+from portalspace.runtime.timers import cancel
 
 ATTEMPTS = 12
 # ACE restarts a closing session's 2 s linger at every refused try.
@@ -124,8 +125,10 @@ class LiveConversation(Conversation):
                 self._fail(ConnectionFailed(message.reason))
             case SocketClosed():
                 self._closing.discard(message.socket)
+            case TryAgain() if self._stage is Stage.DIALLING:
+                self._dial()
             case TryAgain():
-                self._dial() if self._stage is Stage.DIALLING else self._ask_to_enter()
+                self._ask_to_enter()
             case Overdue():
                 self._fail(ConnectionFailed(f"the server did not send {_AWAITED[self._stage]}"))
 
@@ -245,6 +248,5 @@ class LiveConversation(Conversation):
         self._wait(timeout, Overdue())
 
     def _wait(self, delay: float | None, message: TryAgain | Overdue) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
+        cancel(self._timer)
         self._timer = None if delay is None else self._session.after(delay, message)

@@ -5,6 +5,7 @@ import attrs
 from portalspace.actors.errors import CharacterNotFound, ConfigError, CredentialError
 from portalspace.net.messages import CharacterEntry, UnreadableText, check_text
 from portalspace.net.transport import ClientConnection
+from portalspace.net.transport.client import LINK_TIMEOUT
 
 FIRST_PLAYER_GUID = 0x5000_0000
 
@@ -21,7 +22,7 @@ class Login:
     character: str | int | None = None
     create: str | None = None
     enter_world: bool = True
-    link_timeout: float = 30.0
+    link_timeout: float = LINK_TIMEOUT
 
     def validate(self) -> None:
         if not self.account.strip():

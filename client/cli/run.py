@@ -13,7 +13,7 @@ import trio
 
 import portalspace
 from portalspace.actors.errors import ConfigError, Error
-from portalspace.actors.hosts.headless import NEVER, Backoff
+from portalspace.actors.hosts.backoff import NEVER, Backoff
 from portalspace.addresses import ServerAddress
 from portalspace.background import open_background
 from portalspace.cli import common

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from portalspace.actors.events.session import EnteredWorld
-from portalspace.actors.hosts.headless import Backoff, Close, Relog
+from portalspace.actors.hosts.backoff import Backoff
+from portalspace.actors.hosts.headless import Close, Relog
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.steering import MoveTo
 from portalspace.actors.session.login import Login
