@@ -16,7 +16,7 @@ def announce(player: Player) -> None:
     entry = _entry(player)
     for admirer in player.friend_of.values():
         admirer.send(m.FriendsListUpdate((entry,), _STATUS_CHANGED))
-        admirer.inform(f"{player.name} has {'come online' if entry.online else 'gone offline'}.")
+        admirer.inform(f"{player.name} has {'entered' if entry.online else 'left'} the world.")
 
 
 def _entry(friend: Player) -> m.Friend:
