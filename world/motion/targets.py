@@ -57,12 +57,12 @@ class _Watch:
 class TargetManager:
     """A body watches one target at most, and is watched by at most every other body."""
 
-    __slots__ = ("_body", "_next_check", "_voyeurs", "_watch")
+    __slots__ = ("_body", "_next_check", "_watch", "_watchers")
 
     def __init__(self, body: "Body") -> None:
         self._body = body
         self._watch: _Watch | None = None
-        self._voyeurs: list[_Watch] = []
+        self._watchers: list[_Watch] = []
         self._next_check = -math.inf
 
     @property
@@ -75,7 +75,7 @@ class TargetManager:
         """Whether a first update is awaited, or a watcher has yet to hear where the body is."""
         if self._watch and self._watch.expires_at < math.inf:
             return True
-        return any(self._is_news(watch, self._body.position) for watch in self._voyeurs)
+        return any(self._is_news(watch, self._body.position) for watch in self._watchers)
 
     def watch(self, target: Target, radius: float, quantum: float) -> None:
         self._leave()
@@ -96,7 +96,7 @@ class TargetManager:
             self.receive(TargetStatus.LEFT_WORLD, None)
             return
         watch.body = found
-        found.targets._voyeurs.append(watch)
+        found.targets._watchers.append(watch)
         found.targets._send(watch, found.position)
 
     def stop_waiting_for(self, guid: int) -> None:
@@ -123,7 +123,7 @@ class TargetManager:
 
     def announce(self, status: TargetStatus) -> None:
         """Tells every watcher that this body is no longer where it could be followed."""
-        for watch in tuple(self._voyeurs):
+        for watch in tuple(self._watchers):
             watch.watcher.receive(status, None)
 
     def step(self) -> None:
@@ -134,7 +134,7 @@ class TargetManager:
         self._next_check = now + CHECK_INTERVAL
         if self._watch and now > self._watch.expires_at:
             self.receive(TargetStatus.TIMED_OUT, None)
-        for watch in tuple(self._voyeurs):
+        for watch in tuple(self._watchers):
             predicted = body.position.moved(body.pace.scaled(watch.quantum))
             if self._is_news(watch, predicted):
                 self._send(watch, predicted)
@@ -149,4 +149,4 @@ class TargetManager:
     def _leave(self) -> None:
         watch, self._watch = self._watch, None
         if watch and watch.body:
-            watch.body.targets._voyeurs.remove(watch)
+            watch.body.targets._watchers.remove(watch)
