@@ -94,7 +94,10 @@ class Town(Layout):
 
 
 class Spread(Layout):
-    """Camps, out of each other's sight. One is furnished when the first of its people enters."""
+    """Camps, out of each other's sight. One is furnished when the first of its people enters.
+
+    Nothing there moves by itself, so all of a swarm's load comes from its own behaviour.
+    """
 
     PEOPLE = 11
     _CAMPS_IN_A_ROW = 40
@@ -106,8 +109,7 @@ class Spread(Layout):
         (c.SHOPKEEPER, 20, 1),
         (c.CHEST, 24, 4),
         (c.APPLE, 28, 8),
-        (c.RAT, 33, 3),
-        (c.RABBIT, 40, 2),
+        (c.RAT, 33, 5),
         (c.STANDING_STONE, 50, 22),
     )
 
