@@ -22,6 +22,7 @@ from portalspace.net.names import ItemType
 from portalspace.net.transport.fragments import split
 from portalspace.net.transport.packet import encode_packet
 from portalspace.replay import Replay
+from portalspace.runtime.garbage import rare_collections
 from portalspace.testing.scenarios import script
 from portalspace.world.vectors import Vec3
 
@@ -80,6 +81,7 @@ def write_capture(folder: Path, size: Size) -> Path:
     return path
 
 
+@rare_collections()
 def play(path: Path) -> Cost:
     process, began = psutil.Process(), time.process_time()
     before = peak = process.memory_info().rss

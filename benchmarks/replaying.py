@@ -10,6 +10,7 @@ from portalspace.cli.replay import Census
 from portalspace.net.capture import Capture, Direction
 from portalspace.net.messages import decode_client, decode_server
 from portalspace.replay import Replay
+from portalspace.runtime.garbage import rare_collections
 
 
 @attrs.frozen
@@ -27,6 +28,7 @@ class Played:
 def measure(path: Path, rounds: int = 5) -> Played:
     """Each time is the best of the interleaved rounds. The replay is that of the command line."""
 
+    @rare_collections()
     def replay() -> None:
         with Replay(path, on_message=Census().count) as played:
             played.run()

@@ -13,6 +13,7 @@ from portalspace.cli.output import complain, print_json, print_table, say
 from portalspace.net import messages as m
 from portalspace.net.capture import DEFAULT_PORTS, CapturedMessage, Direction
 from portalspace.replay import Replay
+from portalspace.runtime.garbage import rare_collections
 
 _REGISTRIES: dict[Direction, m.Registry[m.ClientMessage] | m.Registry[m.ServerMessage]] = {
     Direction.TO_SERVER: m.CLIENT_MESSAGES,
@@ -58,6 +59,7 @@ class Census:
 @common.view_option
 @common.dats_option
 @common.json_option
+@rare_collections()
 def replay(
     file: str, ports: tuple[int, ...], messages: bool, view: bool, dats: str | None, as_json: bool
 ) -> None:

@@ -13,6 +13,7 @@ from portalspace.addresses import ServerAddress
 from portalspace.background import open_background
 from portalspace.running import Runtime
 from portalspace.runtime import ManualDispatcher
+from portalspace.runtime.garbage import rare_collections
 from portalspace.swarm.behaviours import find_behaviour
 from portalspace.swarm.children import Parent, pack_error, serve_parent
 from portalspace.swarm.crowd import Crowd
@@ -85,4 +86,5 @@ def _terrain(plan: Plan) -> Geometry | None:
 
 
 if __name__ == "__main__":
-    serve_parent(_work)
+    with rare_collections():
+        serve_parent(_work)

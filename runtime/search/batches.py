@@ -1,8 +1,6 @@
 """Sampled schedules in numbered batches, here or in other processes, with the same results."""
 
-import contextlib
 import functools
-import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +13,7 @@ from typing import Self
 
 import attrs
 
+from portalspace.runtime.garbage import rare_collections
 from portalspace.runtime.search.run import Run
 from portalspace.runtime.search.sampling import SAMPLERS
 from portalspace.runtime.search.scenario import Scenario
@@ -22,16 +21,8 @@ from portalspace.runtime.search.tally import Tally, stable_hash
 
 Resolver = Callable[[str], type[Scenario]]
 
-
-@contextlib.contextmanager
-def rare_collections() -> Iterator[None]:
-    """A run is all garbage once it is over. Collecting during runs costs a quarter of the time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
+RUN_OBJECTS = 100_000
+"""A run is all garbage once it is over. Collecting during runs costs a quarter of the time."""
 
 
 @attrs.frozen
@@ -110,7 +101,7 @@ def _resolve_once(resolve: Resolver, name: str) -> type[Scenario]:
     return resolve(name)
 
 
-@rare_collections()
+@rare_collections(RUN_OBJECTS)
 def _sample_by_name(resolve: Resolver, plan: Plan, numbers: range) -> Batch:
     began = time.process_time()
     batch = sample(_resolve_once(resolve, plan.name), plan, numbers)

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 import attrs
 
-from portalspace.runtime.search.batches import Plan, Workers, rare_collections, sample
+from portalspace.runtime.garbage import rare_collections
+from portalspace.runtime.search.batches import RUN_OBJECTS, Plan, Workers, sample
 from portalspace.runtime.search.exhaustive import Exhaustive
 from portalspace.runtime.search.playback import Playback, replay
 from portalspace.runtime.search.run import END, Run
@@ -40,7 +41,7 @@ class Report:
     """The first violation, shrunk. The search ends with it."""
 
 
-@rare_collections()
+@rare_collections(RUN_OBJECTS)
 def explore(
     scenario: type[Scenario],
     strategy: str = "pct",
