@@ -26,6 +26,8 @@ from portalspace.runtime import Actor, Address, Timer
 from portalspace.runtime.timers import cancel
 
 ATTEMPTS = 12
+"""Spoiled handshakes and refusals are counted apart, since our half-open session draws refusals."""
+
 # ACE restarts a closing session's 2 s linger at every refused try.
 RETRY_DELAY = 3.0
 ANSWER_TIMEOUT = 30.0
@@ -72,7 +74,7 @@ class LiveConversation(Conversation):
         self._wire: Wire | None = None
         self._closing: set[int] = set()
         self._timer: Timer | None = None
-        self._attempts = 0
+        self._spoiled = self._refused = 0
         self._answered = self._entry_sent = False
 
     def connect(self) -> bool:
@@ -92,7 +94,7 @@ class LiveConversation(Conversation):
 
     def enter(self) -> bool:
         if self._stage is Stage.LISTED:
-            self._attempts = 0
+            self._refused = 0
             self._ask_to_enter()
         return self._stage is Stage.IN_WORLD
 
@@ -169,7 +171,6 @@ class LiveConversation(Conversation):
                 self._fail(ConnectionLost("the server logged the character off"))
 
     def _dial(self) -> None:
-        self._attempts += 1
         self._wire = Wire(self._session, self._link, next(self._sockets), self._login, self._inbox)
         self._reach(Stage.DIALLING, ANSWER_TIMEOUT)
 
@@ -182,7 +183,6 @@ class LiveConversation(Conversation):
         self._reach(Stage.CREATING, ANSWER_TIMEOUT)
 
     def _ask_to_enter(self) -> None:
-        self._attempts += 1
         self.send(m.CharacterEnterWorldRequest())
         self._reach(Stage.ENTERING, ANSWER_TIMEOUT)
 
@@ -201,7 +201,8 @@ class LiveConversation(Conversation):
             self._fail(ConnectionLost(str(closed)))
             return
         self._answered |= closed.reason is not CloseReason.NO_ANSWER
-        if self._attempts < ATTEMPTS:
+        self._spoiled += 1
+        if self._spoiled < ATTEMPTS:
             self._drop_wire()
             self._dial()
         elif self._answered:
@@ -212,7 +213,8 @@ class LiveConversation(Conversation):
     def _on_refusal(self, refusal: refusals.Refusal) -> None:
         code = refusal.error if isinstance(refusal, m.CharacterError) else None
         error = refusals.error_for(refusal, in_world=self._stage is Stage.IN_WORLD)
-        if self._attempts >= ATTEMPTS or not isinstance(error, LoginRefused):
+        self._refused += 1
+        if self._refused >= ATTEMPTS or not isinstance(error, LoginRefused):
             self._fail(error)
         elif self._stage is Stage.DIALLING and code in refusals.PASSING_AT_LOGIN:
             self._answered = True

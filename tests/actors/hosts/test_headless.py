@@ -210,6 +210,17 @@ async def test_retries_are_limited_and_a_long_stay_restores_them(sim):
         assert [each.attempt for each in drained(retries)] == [1, 2, 1, 2]
 
 
+@pytest.mark.parametrize("deaf_for", [30, 31, 32])
+@simulated(world="empty")
+async def test_the_refusals_that_spoiled_handshakes_cause_use_up_no_handshake(sim, deaf_for):
+    sim.server.blackout(inbound=False, outbound=True)
+    client = sim.launch()
+    await trio.sleep(deaf_for)
+    sim.server.blackout(inbound=False, outbound=False)
+    await client.ready()
+    assert client.player.name == "Alice"
+
+
 @simulated(world="empty")
 async def test_a_login_that_is_never_placed_is_given_up(sim):
     client = sim.launch()
