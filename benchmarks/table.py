@@ -73,7 +73,7 @@ def more_entities(quick: bool) -> Figures:
 def longer_capture(quick: bool) -> Figures:
     """The short one is long enough to fill the bounded caches, such as the reader's of repeats."""
     short = 10 if quick else 700
-    costs = growth.measure(Size(50, short), Size(50, 10 * short), rounds=1)
+    costs = growth.measure(Size(50, short), Size(50, 10 * short), rounds=1 if quick else 3)
     return _tenfold(f"{10 * short:,} s of capture against {short}", *costs, most_memory=1.25)
 
 
