@@ -85,7 +85,9 @@ def swarm(
         raise ConfigError(
             f"a swarm needs {error.name}: install portalspace with its 'swarm' extra"
         ) from None
-    passed = run_swarm(
+    result = run_swarm(
         plan, limits, json_file=report, html_file=html, metrics_port=metrics_port, as_json=as_json
     )
-    return 0 if passed else 1
+    if result.interrupted:
+        raise click.Abort
+    return 0 if result.passed else 1

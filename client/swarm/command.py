@@ -37,8 +37,8 @@ def run_swarm(
     html_file: Path | None,
     metrics_port: int | None,
     as_json: bool,
-) -> bool:
-    """Whether it passed. An error after the first login is raised once the reports are out."""
+) -> Report:
+    """An error after the first login is raised once the reports are out."""
     tally = Tally(plan, parse_limits(limits))
     formats: list[tuple[Path | None, Callable[[Report], str]]] = [
         (json_file, lambda report: json.dumps(plain(report), indent=1) + "\n"),
@@ -72,7 +72,7 @@ def run_swarm(
             tally.error = ConfigError(f"cannot write {path}: {error.strerror}")
     if tally.error:
         raise tally.error
-    return report.passed
+    return report
 
 
 async def _conduct_until_stopped(

@@ -19,7 +19,7 @@ _ANSWERED_AT_ONCE_MS = 500
 
 def render_page(report: Report) -> str:
     title = _text(wording.describe_plan(report))
-    verdict = "passed" if report.passed else "failed"
+    verdict = "passed" if report.passed else "interrupted" if report.interrupted else "failed"
     style = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     problems = [*filter(None, [report.error]), *wording.describe_failures(report)]
     figures = wording.headline_figures(report)

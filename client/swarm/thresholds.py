@@ -31,7 +31,8 @@ def judge(report: Report, limits: Mapping[str, float]) -> Report:
     for figure, limit in limits.items():
         value = _read(report, figure)
         checks.append(Check(figure, limit, value, value is not None and value <= limit))
-    passed = report.error is None and all(check.passed for check in checks)
+    whole = report.error is None and not report.interrupted
+    passed = whole and all(check.passed for check in checks)
     return attrs.evolve(report, checks=checks, passed=passed)
 
 

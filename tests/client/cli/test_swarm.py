@@ -78,11 +78,12 @@ def finish(swarm):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
-def test_ctrl_c_logs_off_and_still_reports(greet):
+def test_ctrl_c_logs_off_and_still_reports_but_is_no_pass(greet):
     swarm = start("--sandbox", "--behaviour", greet)
     os.killpg(swarm.pid, signal.SIGINT)
     report = json.loads(finish(swarm)[0])
-    assert (swarm.returncode, report["interrupted"], report["in_world"]) == (0, True, 1)
+    assert (swarm.returncode, report["interrupted"], report["in_world"]) == (130, True, 1)
+    assert not report["passed"]
     assert report["latency_ms"]["log_off"]["count"] == 1
 
 
