@@ -97,13 +97,22 @@ def explore(
     if listing:
         _list(scenarios, as_json)
         return 0
-    with Workers(jobs, find_scenario) if jobs > 1 else contextlib.nullcontext() as workers:
-        reports = list(_Survey(strategy, schedules, seconds, seed, workers).of(scenarios))
+    reports: list[search.Report] = []
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        Workers(jobs, find_scenario) if jobs > 1 else contextlib.nullcontext() as workers,
+    ):
+        for report in _Survey(strategy, schedules, seconds, seed, workers).of(scenarios):
+            reports.append(report)
     files = {each.name: findings.save(each.failure, folder) for each in reports if each.failure}
     if as_json:
         print_json(findings.search_as_json(reports, files, mermaid))
     else:
         findings.print_search(reports, files, mermaid)
+    if len(reports) < len(scenarios):
+        complain(f"Interrupted after {len(reports)} of {len(scenarios)} scenarios.")
+        if not files:
+            raise click.Abort
     return 1 if files else 0
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from examples import find_a_race
+from portalspace.runtime import search
 from portalspace.testing.scenarios import SCENARIOS
 from tests.client.cli.support import invoke
 
@@ -94,3 +95,18 @@ def test_a_failure_is_still_shown_when_it_cannot_be_saved(explore):
 )
 def test_bad_input_gets_one_line(explore, arguments, code, words):
     assert words in explore(*arguments).error(code)
+
+
+@pytest.mark.parametrize(("first", "code", "files"), [("Guarded", 130, 0), ("Unguarded", 1, 1)])
+def test_ctrl_c_keeps_the_scenarios_that_have_finished(explore, monkeypatch, first, code, files):
+    def search_until_interrupted(scenario, *arguments, **options):
+        if options["name"] == "clock-epoch":
+            raise KeyboardInterrupt
+        return real(scenario, *arguments, **options)
+
+    real = search.explore
+    monkeypatch.setattr(search, "explore", search_until_interrupted)
+    result = explore(f"my race.py:{first}", "clock-epoch", "--json")
+    assert [row["name"] for row in json.loads(result.out)["scenarios"]] == [f"my race.py:{first}"]
+    assert (result.code, len(list(Path().glob("*.schedule.json")))) == (code, files)
+    assert "after 1 of 2 scenarios" in result.err
