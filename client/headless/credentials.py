@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import re
 import stat
 from collections.abc import Callable
 from pathlib import Path
@@ -25,7 +26,9 @@ class Credential:
 def _from_environment(variable: str, keyboard: Keyboard) -> str:
     if password := os.environ.get(variable):
         return password
-    raise CredentialError(f"the environment variable {variable} is not set, or is empty")
+    # Anything but a name in the usual capitals may be the password itself, in the wrong place.
+    shown = variable if re.fullmatch("[A-Z_][A-Z0-9_]*", variable) else "that `reference` names"
+    raise CredentialError(f"the environment variable {shown} is not set, or is empty")
 
 
 def _from_standard_input(label: str, keyboard: Keyboard) -> str:

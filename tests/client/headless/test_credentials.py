@@ -65,3 +65,10 @@ def test_a_link_is_refused(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "p")
     with pytest.raises(CredentialError, match="not a link"):
         from_file(tmp_path / "link")
+
+
+@pytest.mark.parametrize("password", ["hunter2", "HUNTER2!"])
+def test_a_password_put_in_place_of_its_variable_is_not_shown(password):
+    with pytest.raises(CredentialError, match="variable that `reference` names") as caught:
+        Credential("environment", password).password(Keyboard())
+    assert password not in str(caught.value)
