@@ -62,7 +62,7 @@ def cli() -> None:
     """An Asheron's Call client runtime for bots, tools and load tests.
 
     Exit codes: 0 success, 1 a check failed, 2 usage, 3 configuration or input file, 4 credential,
-    5 connection, 6 runtime.
+    5 connection, 6 runtime, 130 interrupted, 141 output pipe closed.
     """
 
 
