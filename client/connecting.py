@@ -43,9 +43,10 @@ async def list_characters(
     plan = Plan(account=account, password=password, create=create, enter_world=False)
     async with open_client(server, plan, runtime) as client:
         roster = await client.wait_for(Connected)
-        if create is not None and (chosen := await client.wait_for(CharacterSelected)).created:
-            return attrs.evolve(roster, characters=(*roster.characters, chosen.character))
-        return roster
+        if create is None:
+            return roster
+        chosen = await client.wait_for(CharacterSelected)
+        return attrs.evolve(roster, characters=chosen.characters)
 
 
 @contextlib.asynccontextmanager

@@ -3,11 +3,16 @@
 from typing import Literal, get_args
 
 import attrs
-from attrs.validators import ge, gt, in_, le
+from attrs.validators import ge, gt, le
 
 Layout = Literal["town", "empty", "spread"]
 
 _CHANCE = [ge(0.0), le(1.0)]
+
+
+def _check_layout(settings: object, field: object, layout: str) -> None:
+    if layout not in get_args(Layout):
+        raise ValueError(f"'world' must be one of {', '.join(get_args(Layout))}: {layout!r}")
 
 
 @attrs.frozen(kw_only=True)
@@ -15,7 +20,7 @@ class Settings:
     """Times are in seconds. The faults apply to each datagram, in both directions."""
 
     seed: int = 0
-    world: Layout = attrs.field(default="town", validator=in_(get_args(Layout)))
+    world: Layout = attrs.field(default="town", validator=_check_layout)
     name: str = "Sandbox"
 
     loss: float = attrs.field(default=0.0, validator=_CHANCE)

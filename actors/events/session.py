@@ -23,8 +23,11 @@ class Connected(Event):
 
 @attrs.frozen
 class CharacterSelected(Event):
+    """`created` is whether this login made a character, which is then the last of `characters`."""
+
     character: CharacterEntry
     created: bool
+    characters: tuple[CharacterEntry, ...]
 
 
 @attrs.frozen

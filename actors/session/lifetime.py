@@ -130,7 +130,8 @@ class Lifetime:
             # So might a GUID, on a server that has lost its characters and hands them out anew.
             self._login = attrs.evolve(self._login, character=character.name)
             self._session.send(self._crew.directory, SetIdentity(self.authority, character.guid))
-            self.announce(events.CharacterSelected(character, self.conversation.created))
+            created, characters = self.conversation.created, self.conversation.roster.characters
+            self.announce(events.CharacterSelected(character, created, characters))
         return True
 
     def enter_world(self) -> bool:

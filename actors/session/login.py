@@ -51,9 +51,13 @@ class Login:
         if chosen is not None:
             raise CharacterNotFound(f"{chosen.name} is being deleted")
         if not available:
-            raise CharacterNotFound(f"account {self.account!r} has no characters; create one first")
+            raise CharacterNotFound(
+                f"account {self.account!r} has no characters; name one with --create or create="
+            )
         names = ", ".join(entry.name for entry in available)
-        raise CharacterNotFound(f"account {self.account!r} has no character {wanted!r}: {names}")
+        raise CharacterNotFound(
+            f"account {self.account!r} has no character {wanted!r}; it has {names}"
+        )
 
 
 def _check_name(name: str) -> None:

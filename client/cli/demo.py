@@ -112,6 +112,8 @@ def demo(
         )
     else:
         stages = len(tally.teardown)
+        if len(steps) < len(TOUR):
+            say(f"The tour was cut short after {len(steps)} of {len(TOUR)} steps.")
         say(f"Logged off after seeing {len(tally.seen)} entities; {stages} teardown stages done.")
 
 

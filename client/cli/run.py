@@ -139,7 +139,8 @@ async def _host(
     runtime: Runtime, sessions: Sequence[Session], keyboard: Keyboard | None, view: bool
 ) -> None:
     def log_off() -> None:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C does not wait
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        logger.info("logging off; a second Ctrl-C does not wait")
         for session in sessions:
             session.stop()
 
@@ -217,7 +218,7 @@ def _summary(session: Session) -> dict[str, object]:
         "id": session.id,
         "account": session.config.account,
         "character": session.character,
-        "characters": [each.name for each in session.roster.characters] if session.roster else None,
+        "characters": session.characters,
         "entered_world": session.logins > 0,
         "logins": session.logins,
         "exit_code": session.exit_code,

@@ -63,7 +63,7 @@ class Session:
     def __init__(self, config: SessionConfig, plan: Plan, conduct: Conduct) -> None:
         self.id = config.id
         self.on_chat: Callable[[Session, Chat | Notice], None] | None = None
-        self.roster: Connected | None = None
+        self.characters: list[str] | None = None
         self.character: str | None = None
         self.logins = 0
         self.error: Error | None = None
@@ -177,13 +177,18 @@ class Session:
         self._status.note(event)
         match event:
             case Connected():
-                self.roster = event
+                self.characters = [each.name for each in event.characters]
                 self._connected.set()
                 if self.config.policy is None:
-                    names = ", ".join(each.name for each in event.characters)
+                    names = ", ".join(self.characters)
                     logger.info("%s has the characters: %s", self.id, names or "none")
-            case CharacterSelected(character):
-                self.character = character.name
+            case CharacterSelected(character, created, characters):
+                self.character, self.characters = character.name, [each.name for each in characters]
+                if created:
+                    logger.info("%s has created %s", self.id, characters[-1].name)
+                logger.info(
+                    "%s plays %s of the account %s", self.id, character.name, client.account
+                )
             case EnteredWorld():
                 self.logins += 1
                 self._routine = trio.CancelScope()

@@ -127,7 +127,7 @@ def test_a_cancelled_asyncio_task_logs_off(distant_sandbox):
         ({"password": "wrong"}, portalspace.CredentialError, "password is wrong", 4),
         ({"password": ""}, portalspace.CredentialError, "password is empty", 4),
         ({"account": "mallory"}, portalspace.LoginRefused, "banned", 5),
-        ({"character": "Nobody"}, portalspace.CharacterNotFound, "'Nobody': Alice", 3),
+        ({"character": "Nobody"}, portalspace.CharacterNotFound, "'Nobody'; it has Alice", 3),
         ({"step": 0}, portalspace.ConfigError, "step must be", 3),
         ({"record": "no/such/folder/x.pcap"}, portalspace.ConfigError, "cannot record", 3),
         ({"dats": "no/such/folder"}, portalspace.ConfigError, "is not a folder", 3),

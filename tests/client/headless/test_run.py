@@ -112,6 +112,13 @@ def test_it_creates_enters_records_and_leaves(run, sandbox):
     assert b"hunter2" not in Path("r").read_bytes()
 
 
+def test_a_new_character_is_listed_and_logged_though_another_plays(run):
+    result = run("--create", "Zed", "--character", 0, "--duration", 0, "--json")
+    assert result.json["sessions"][0]["characters"] == ["Alice", "Zed"]
+    assert "alice has created Zed" in result.err
+    assert "alice plays Alice of the account alice" in result.err
+
+
 def test_a_failed_login_is_one_line_and_an_exit_code(run, monkeypatch):
     assert "has no character 'Zed'" in run("--character", "Zed").error(3)
     monkeypatch.setenv("PORTALSPACE_PASSWORD", "hunter3")

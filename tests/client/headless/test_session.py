@@ -43,7 +43,7 @@ async def test_a_probe_lists_the_characters_and_stays_out(sim, tmp_path):
     sim.server.add_account("alice", "practice", ["One", "Two"])
     probe = session(policy=None, status_file=tmp_path / "s")
     await probe.run(sim.runtime)
-    assert [each.name for each in probe.roster.characters] == ["One", "Two"]
+    assert probe.characters == ["One", "Two"]
     assert events(tmp_path / "s")[2:] == ["characterList", "disconnected stopped", "exited probe"]
 
 
