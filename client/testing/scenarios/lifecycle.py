@@ -6,6 +6,7 @@ from functools import partial
 from portalspace.actors.events.session import TeardownStalled
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.lifetime import Dispose
+from portalspace.actors.session.actor import TEARDOWN_RETRY_DELAYS
 from portalspace.actors.session.lifetime import START_STEPS, STOP_STEPS
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Failed
@@ -65,6 +66,9 @@ class SessionLifecycle(Offline):
         self._failures.clear()
         self.dispatcher.tell(self.crew.session, Dispose())
         self.given()
+        if life.stopping is not None:
+            # A reset that failed behind the stall is heard of only now, and costs one retry.
+            self.dispatcher.advance(TEARDOWN_RETRY_DELAYS[0])
         super().check_end()
         assert self.hosts[0].snapshot.session.phase is Phase.DISPOSED
 

@@ -3,11 +3,12 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from portalspace.actors.snapshot import Phase
-from portalspace.runtime.search import explore
+from portalspace.runtime.search import Schedule, explore, replay
 from portalspace.testing.scenarios import SCENARIOS, races
 from portalspace.testing.scenarios.leftovers import Leftovers
 from tests.actors.orderings import INBOUND, PUBLICATION, up_to
@@ -87,6 +88,13 @@ def test_combined_races():
     routes = {route for ending in endings for route in ending.placements}
     assert routes >= {"first entry", "teleport", "forced position", "host", "projectile correction"}
     assert causes(endings) >= {"generation", "incarnation", "position_authority", "clock_epoch"}
+
+
+def test_a_stall_that_hides_a_failed_reset_can_be_disposed_of():
+    schedule = Schedule.load(Path(__file__).with_name("hidden-reset.schedule.json"))
+    playback = replay(SCENARIOS[schedule.scenario], schedule)
+    assert playback.violation is None
+    assert [step.message for step in playback.steps].count("RetryTeardown") == 5
 
 
 def test_session_lifecycle():
