@@ -55,6 +55,7 @@ async def _work(parent: Parent, orders: dict[str, Any]) -> None:
     allow_sockets(plan.clients)
     behaviour = find_behaviour(plan.behaviour, plan.seed)
     async with Runtime(dats=plan.dats, geometry=_terrain(plan)) as runtime:
+        _freeze()  # the imports, or the first pass over them would count as lateness
         parent.answer("ready")
         server = ServerAddress.parse(await parent.questions.receive())
         crowd = Crowd(runtime, server, plan, orders["password"], behaviour)
@@ -73,8 +74,12 @@ async def _settle_memory(crowd: Crowd) -> None:
     """A full collection of thousands of clients takes seconds. What the ramp builds is left out."""
     while crowd.ramping:
         await trio.sleep(0.2)
-        gc.collect()
-        gc.freeze()
+        _freeze()
+
+
+def _freeze() -> None:
+    gc.collect()
+    gc.freeze()
 
 
 def _terrain(plan: Plan) -> Geometry | None:
