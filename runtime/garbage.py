@@ -1,4 +1,4 @@
-"""Pacing Python's cycle collector, in processes that are ours. The library leaves it alone."""
+"""Pacing Python's cycle collector, in our own processes and during a search."""
 
 import contextlib
 import gc
