@@ -10,8 +10,8 @@ import click
 import psutil
 import trio
 
-from portalspace.background import open_background
-from portalspace.running import Runtime
+from portalspace.api.runtime import Runtime
+from portalspace.hosting.background import open_background
 from portalspace.sandbox import GEOMETRY
 from portalspace.swarm.behaviours import idle
 from portalspace.swarm.conductor import conduct

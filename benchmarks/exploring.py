@@ -6,8 +6,8 @@ import attrs
 
 from portalspace import Client
 from portalspace.actors.session.login import Login
-from portalspace.links.memory import MemoryLink, SandboxActor
-from portalspace.rig import Rig
+from portalspace.hosting.assembly import Assembly
+from portalspace.hosting.links.memory import MemoryLink, SandboxActor
 from portalspace.runtime import SimulatedDispatcher
 from portalspace.runtime.search import explore
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings, spot
@@ -41,10 +41,12 @@ def alone() -> float:
     dispatcher = SimulatedDispatcher()
     link = MemoryLink(SandboxActor.serve(Sandbox(Settings()), dispatcher))
     login = Login("alice", "practice")
-    rig = Rig(dispatcher, geometry=GEOMETRY, tables=None, step=0.2, link=link, login=login)
+    assembly = Assembly(
+        dispatcher, geometry=GEOMETRY, tables=None, step=0.2, link=link, login=login
+    )
     began = time.process_time()
     dispatcher.advance(GAME_SECONDS)
-    assert rig.feed.snapshot.world.player is not None
+    assert assembly.outbox.snapshot.world.player is not None
     return GAME_SECONDS / (time.process_time() - began)
 
 

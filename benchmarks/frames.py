@@ -18,7 +18,7 @@ import trio
 from playwright.sync_api import Browser, sync_playwright
 
 import portalspace
-from portalspace.background import on_own_thread, open_background
+from portalspace.hosting.background import on_own_thread, open_background
 from portalspace.sandbox import Sandbox, spot
 from portalspace.world.position import Position
 

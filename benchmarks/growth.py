@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 import psutil
 
+from portalspace.api.replay import Replay
 from portalspace.net import messages as m
 from portalspace.net.capture import DEFAULT_PORTS, Recorder
 from portalspace.net.names import ItemType
 from portalspace.net.transport.fragments import split
 from portalspace.net.transport.packet import encode_packet
-from portalspace.replay import Replay
 from portalspace.runtime.garbage import rare_collections
 from portalspace.testing.scenarios import script
 from portalspace.world.vectors import Vec3

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import attrs
 
+from portalspace.api.replay import Replay
 from portalspace.cli.replay import Census
 from portalspace.net.capture import Capture, Direction
 from portalspace.net.messages import decode_client, decode_server
-from portalspace.replay import Replay
 from portalspace.runtime.garbage import rare_collections
 
 

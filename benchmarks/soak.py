@@ -132,8 +132,14 @@ def census(client: Client) -> Counts:
     gc.collect()
     objects = gc.get_objects()
     kinds = collections.Counter(map(type, objects))
-    feed, host = client._feed, client._rig._host.actor
-    waiting = feed._replies, feed._streams, feed.changed._wakers, host._tickets, host._reminders
+    outbox, host = client._outbox, client._assembly._host.actor
+    waiting = (
+        outbox._replies,
+        outbox._streams,
+        outbox.changed._wakers,
+        host._tickets,
+        host._reminders,
+    )
     return {
         "waiters": sum(map(len, waiting)),
         "timers": sum(each.pending for each in objects if type(each) is Timer),

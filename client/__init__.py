@@ -87,14 +87,14 @@ if TYPE_CHECKING:
     from portalspace.actors.hosts.backoff import Backoff, Retrying
     from portalspace.actors.hosts.host import Host
     from portalspace.actors.snapshot import Snapshot
-    from portalspace.blocking import BlockingClient, connect_blocking
-    from portalspace.connecting import connect, list_characters
-    from portalspace.feed import EventStream
-    from portalspace.handle import Client
-    from portalspace.links.loopback import open_sandbox
-    from portalspace.replay import Replay
-    from portalspace.running import Runtime
-    from portalspace.scripts import destination, run_script
+    from portalspace.api.blocking import BlockingClient, connect_blocking
+    from portalspace.api.client import Client
+    from portalspace.api.connecting import connect, list_characters
+    from portalspace.api.replay import Replay
+    from portalspace.api.runtime import Runtime
+    from portalspace.api.scripts import destination, run_script
+    from portalspace.hosting.links.loopback import open_sandbox
+    from portalspace.hosting.outbox import EventStream
     from portalspace.viewer import Viewer, view
     from portalspace.world.position import Position
 else:
@@ -135,14 +135,14 @@ else:
         "actors.hosts.backoff": "Backoff Retrying",
         "actors.hosts.host": "Host",
         "actors.snapshot": "Snapshot",
-        "blocking": "BlockingClient connect_blocking",
-        "connecting": "connect list_characters",
-        "feed": "EventStream",
-        "handle": "Client",
-        "links.loopback": "open_sandbox",
-        "replay": "Replay",
-        "running": "Runtime",
-        "scripts": "destination run_script",
+        "api.blocking": "BlockingClient connect_blocking",
+        "api.connecting": "connect list_characters",
+        "hosting.outbox": "EventStream",
+        "api.client": "Client",
+        "hosting.links.loopback": "open_sandbox",
+        "api.replay": "Replay",
+        "api.runtime": "Runtime",
+        "api.scripts": "destination run_script",
         "viewer": "Viewer view",
         "world.position": "Position",
     }

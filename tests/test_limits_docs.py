@@ -24,8 +24,8 @@ TABLES = {
         actors.character.readers.objects:APPRAISALS_KEPT,QUESTIONS_KEPT
         actors.character.readers.trade:OFFER_LIMIT actors.character.runner:ACTION_LIMIT
         actors.character.procedure:HEARD_LIMIT
-        actors.character.host_queues:EVENT_LIMIT handle:STREAM_LIMIT
-        feed:HISTORY_LIMIT,HISTORY_SECONDS
+        actors.character.host_queues:EVENT_LIMIT api.client:STREAM_LIMIT
+        hosting.outbox:HISTORY_LIMIT,HISTORY_SECONDS
         viewer.host:LINES_KEPT
         swarm.plan:MOST_CLIENTS swarm.ledger:MOST_ERRORS swarm.tally:MOST_MOMENTS
         sandbox.login.accounts:MAX_ACCOUNTS sandbox.login.listener:MAX_MESSAGE_BYTES
@@ -46,7 +46,8 @@ TABLES = {
     """,
     "geometry": """
         world.dat.container:MAX_ENTRY_SIZE,MAX_TREE_DEPTH world.dat.setups:MAX_VOLUMES
-        world.dat.geometry:CACHED_LANDBLOCKS world.dat.container:CACHED_NODES dats:CACHED_FOLDERS
+        world.dat.geometry:CACHED_LANDBLOCKS world.dat.container:CACHED_NODES
+        hosting.dats:CACHED_FOLDERS
     """,
     "viewer": "viewer.tab:MESSAGE_LIMIT,RATE_LIMIT,BURST_LIMIT viewer.server:TAB_LIMIT",
 }

@@ -10,8 +10,8 @@ import pytest
 
 from portalspace.actors.character.state.mappings import ENTRY_LIMIT
 from portalspace.actors.protocol.lifetime import Captured
+from portalspace.hosting.assembly import Assembly
 from portalspace.net import messages as m
-from portalspace.rig import Rig
 from portalspace.runtime import ManualDispatcher
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.script import PLAYER
@@ -57,16 +57,16 @@ class Listener:
     def __init__(self):
         self.dispatcher = ManualDispatcher(lambda: 0.0)
         self.dispatcher.on_failure = lambda failure: pytest.fail(repr(failure))
-        self.rig = Rig(self.dispatcher, geometry=script.Meadow(), tables=None, step=0.2)
+        self.assembly = Assembly(self.dispatcher, geometry=script.Meadow(), tables=None, step=0.2)
         self.dispatcher.pump()
         self.hear([script.identify(), script.create(PLAYER)])
 
     def hear(self, payloads):
         for payload in payloads:
-            self.dispatcher.tell(self.rig.crew.session, Captured(payload))
+            self.dispatcher.tell(self.assembly.crew.session, Captured(payload))
             while self.dispatcher.pump():
                 pass
-        return self.rig.feed.snapshot
+        return self.assembly.outbox.snapshot
 
 
 def lines_run(job, count):

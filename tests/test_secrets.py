@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import portalspace
-from portalspace.background import on_own_thread
+from portalspace.hosting.background import on_own_thread
 from portalspace.runtime import Trace
 from portalspace.testing import simulated
 from portalspace.testing.scenarios.props import Crash

@@ -6,7 +6,7 @@ from portalspace.actors.events.session import Echo
 from portalspace.actors.protocol.link import CloseSocket, OpenSocket, SendDatagrams
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.login import Login
-from portalspace.net.messages import Action, ClientMessage, ServerMessage, encode
+from portalspace.net.messages import ClientMessage, GameAction, ServerMessage, encode
 from portalspace.net.transport import (
     ClientConnection,
     Closed,
@@ -39,10 +39,10 @@ class Wire:
         self._flush(session.now)
 
     def send(self, message: ClientMessage) -> None:
-        if isinstance(message, Action):
+        if isinstance(message, GameAction):
             message = attrs.evolve(message, action_seq=self._actions_sent + 1)
         self._connection.send_message(encode(message), message.queue)
-        self._actions_sent += isinstance(message, Action)
+        self._actions_sent += isinstance(message, GameAction)
         self._flush(self._session.now)
 
     def poll(self, datagram: Datagram | None) -> list[ServerMessage | Closed]:

@@ -2,11 +2,11 @@
 
 import click
 
-from portalspace.addresses import ServerAddress
+from portalspace.api.connecting import list_characters
+from portalspace.api.scripts import find_password
 from portalspace.cli.common import json_option, run_until_stopped
 from portalspace.cli.output import print_json, print_table, say
-from portalspace.connecting import list_characters
-from portalspace.scripts import find_password
+from portalspace.hosting.addresses import ServerAddress
 
 
 @click.command(epilog="Example: portalspace characters --server 127.0.0.1:9000 --account me")

@@ -15,7 +15,7 @@ import click
 import trio
 
 from portalspace.actors.errors import ConfigError
-from portalspace.paths import user_path
+from portalspace.hosting.paths import user_path
 
 _STOP_SIGNALS = [
     getattr(signal, name)

@@ -7,12 +7,12 @@ import click
 import trio
 
 import portalspace
-from portalspace.addresses import LAST_PORT
+from portalspace.api.replay import Replay
 from portalspace.cli import common
 from portalspace.cli.output import complain, print_json, print_table, say
+from portalspace.hosting.addresses import LAST_PORT
 from portalspace.net import messages as m
 from portalspace.net.capture import DEFAULT_PORTS, CapturedMessage, Direction
-from portalspace.replay import Replay
 from portalspace.runtime.garbage import rare_collections
 
 _REGISTRIES: dict[Direction, m.Registry[m.ClientMessage] | m.Registry[m.ServerMessage]] = {

@@ -14,8 +14,8 @@ import trio
 import portalspace
 from portalspace.actors.errors import ConfigError, Error
 from portalspace.actors.hosts.backoff import NEVER, Backoff
-from portalspace.addresses import ServerAddress
-from portalspace.background import open_background
+from portalspace.api.runtime import Runtime
+from portalspace.api.scripts import find_password
 from portalspace.cli import common
 from portalspace.cli.output import print_json, say
 from portalspace.headless.config import Config, SessionConfig, load_config
@@ -24,9 +24,9 @@ from portalspace.headless.keyboard import Keyboard
 from portalspace.headless.logs import logging_at
 from portalspace.headless.policies import IDLE
 from portalspace.headless.session import LOGIN_TIMEOUT, Conduct, Session
-from portalspace.options import Plan
-from portalspace.running import Runtime
-from portalspace.scripts import find_password
+from portalspace.hosting.addresses import ServerAddress
+from portalspace.hosting.background import open_background
+from portalspace.hosting.options import Plan
 
 logger = logging.getLogger("portalspace.headless")
 

@@ -3,10 +3,10 @@
 import click
 import trio
 
-from portalspace.addresses import DEFAULT_PORT, LAST_PORT
 from portalspace.cli.common import json_option, loss_option, run_until_stopped, seed_option
 from portalspace.cli.output import print_json, say
-from portalspace.links.loopback import open_sandbox
+from portalspace.hosting.addresses import DEFAULT_PORT, LAST_PORT
+from portalspace.hosting.links.loopback import open_sandbox
 
 
 @click.command(epilog="Example: portalspace serve --port 9000")

@@ -11,8 +11,8 @@ from types import FrameType
 
 import trio
 
-from portalspace.handle import Bot, Client
-from portalspace.waiting import Bell, in_this_trio_thread
+from portalspace.api.client import Bot, Client
+from portalspace.hosting.waiting import Bell, in_this_trio_thread
 
 logger = logging.getLogger("portalspace.headless")
 

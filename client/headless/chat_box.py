@@ -5,7 +5,7 @@ from collections import Counter
 
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.chat import Chat, Notice
-from portalspace.handle import Client
+from portalspace.api.client import Client
 
 HELP = (
     "TEXT                 say it aloud",

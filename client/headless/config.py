@@ -7,12 +7,12 @@ import attrs
 
 from portalspace.actors.errors import ConfigError
 from portalspace.actors.session.login import FIRST_PLAYER_GUID
-from portalspace.addresses import LAST_PORT, ServerAddress
 from portalspace.headless.character_options import OPTIONS
 from portalspace.headless.credentials import PROVIDERS, Credential
 from portalspace.headless.document import Node, read_document
 from portalspace.headless.policies import IDLE, POLICIES
-from portalspace.paths import user_path
+from portalspace.hosting.addresses import LAST_PORT, ServerAddress
+from portalspace.hosting.paths import user_path
 
 VERSION = 1
 

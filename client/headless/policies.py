@@ -6,7 +6,7 @@ import trio
 
 from portalspace.actors.errors import ActionRefused, RuntimeFailure
 from portalspace.actors.events.entities import Arrived
-from portalspace.handle import Bot, Client
+from portalspace.api.client import Bot, Client
 from portalspace.world.position import Position
 
 logger = logging.getLogger("portalspace.headless")

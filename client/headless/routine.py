@@ -3,7 +3,7 @@
 import logging
 
 from portalspace.actors.errors import ActionError, NotInWorld
-from portalspace.handle import Client
+from portalspace.api.client import Client
 from portalspace.headless import chat_box
 from portalspace.headless.config import SessionConfig
 from portalspace.headless.status import StatusFile

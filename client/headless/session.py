@@ -26,17 +26,17 @@ from portalspace.actors.events.session import (
     Disconnected,
     EnteredWorld,
 )
-from portalspace.connecting import open_client
-from portalspace.feed import HISTORY_LIMIT, EventStream
-from portalspace.handle import Bot, Client
+from portalspace.api.client import Bot, Client
+from portalspace.api.connecting import open_client
+from portalspace.api.runtime import Runtime
 from portalspace.headless import chat_box
 from portalspace.headless.bots import run_apart, whereabouts
 from portalspace.headless.config import SessionConfig
 from portalspace.headless.policies import IDLE, POLICIES
 from portalspace.headless.routine import follow_routine
 from portalspace.headless.status import StatusFile
-from portalspace.options import Plan
-from portalspace.running import Runtime
+from portalspace.hosting.options import Plan
+from portalspace.hosting.outbox import HISTORY_LIMIT, EventStream
 
 logger = logging.getLogger("portalspace.headless")
 

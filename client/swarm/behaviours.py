@@ -8,8 +8,8 @@ import trio
 
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, ConfigError, TargetGone
+from portalspace.api.client import Bot, Client
 from portalspace.cli.common import load_bot
-from portalspace.handle import Bot, Client
 from portalspace.world.vectors import Vec3
 
 RANGE = 25.0

@@ -17,7 +17,7 @@ import trio
 
 from portalspace.actors import errors
 from portalspace.actors.errors import Error, RuntimeFailure
-from portalspace.scripts import PASSWORD_VARIABLE
+from portalspace.api.scripts import PASSWORD_VARIABLE
 
 ANSWER_TIMEOUT = 60.0
 ORPHAN_GRACE = 30.0

@@ -9,12 +9,12 @@ import cattrs
 import trio
 
 from portalspace.actors.errors import Error
-from portalspace.addresses import ServerAddress
+from portalspace.hosting.addresses import ServerAddress
+from portalspace.hosting.waiting import off_the_loop
 from portalspace.swarm.children import ANSWER_TIMEOUT, Child, open_child
 from portalspace.swarm.practice import open_practice
 from portalspace.swarm.sample import Sample
 from portalspace.swarm.tally import Tally
-from portalspace.waiting import off_the_loop
 
 TICK = 1.0
 

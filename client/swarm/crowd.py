@@ -3,14 +3,14 @@
 import attrs
 import trio
 
-from portalspace import options
 from portalspace.actors.errors import Error
 from portalspace.actors.session.live import LOG_OFF_TIMEOUT
 from portalspace.actors.session.login import Login
-from portalspace.addresses import ServerAddress
-from portalspace.handle import Bot, Client
+from portalspace.api.client import Bot, Client
+from portalspace.api.runtime import Runtime
+from portalspace.hosting import options
+from portalspace.hosting.addresses import ServerAddress
 from portalspace.net.messages import CharacterEntry
-from portalspace.running import Runtime
 from portalspace.swarm.accounts import Accounts
 from portalspace.swarm.ledger import Ledger
 from portalspace.swarm.member import Member

@@ -9,9 +9,9 @@ from typing import Any, cast
 import attrs
 
 from portalspace.actors.errors import Error
-from portalspace.handle import Client
+from portalspace.api.client import Client
+from portalspace.api.verbs import Verbs
 from portalspace.swarm.timings import Timings
-from portalspace.verbs import Verbs
 
 MOST_ERRORS = 50
 """Errors of any further wording are counted together."""

@@ -16,7 +16,7 @@ from portalspace.actors.events.session import (
     Disconnecting,
     Echo,
 )
-from portalspace.handle import Bot, Client
+from portalspace.api.client import Bot, Client
 from portalspace.swarm.ledger import Ledger
 
 RESTART_PAUSE = 1.0

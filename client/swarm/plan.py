@@ -5,8 +5,8 @@ import itertools
 import attrs
 
 from portalspace.actors.errors import ConfigError
-from portalspace.addresses import ServerAddress
-from portalspace.options import check_step
+from portalspace.hosting.addresses import ServerAddress
+from portalspace.hosting.options import check_step
 from portalspace.swarm.accounts import LAST_NUMBER, Accounts
 from portalspace.world.motion.clock import LONGEST_STEP
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import Any
 
-from portalspace.addresses import ServerAddress
+from portalspace.hosting.addresses import ServerAddress
 from portalspace.swarm.children import Parent, open_child, serve_parent
 
 _MOST_SESSIONS = 0xFFFE
@@ -20,7 +20,7 @@ async def open_practice(
 
 
 async def _serve(parent: Parent, settings: dict[str, Any]) -> None:
-    from portalspace.links.loopback import open_sandbox
+    from portalspace.hosting.links.loopback import open_sandbox
 
     async with open_sandbox(
         world="spread",

@@ -9,9 +9,9 @@ import psutil
 import trio
 
 from portalspace.actors.snapshot import Traffic
-from portalspace.addresses import ServerAddress
-from portalspace.background import open_background
-from portalspace.running import Runtime
+from portalspace.api.runtime import Runtime
+from portalspace.hosting.addresses import ServerAddress
+from portalspace.hosting.background import open_background
 from portalspace.runtime import ManualDispatcher
 from portalspace.runtime.garbage import rare_collections
 from portalspace.swarm.behaviours import find_behaviour

@@ -10,13 +10,13 @@ from typing import Any, Unpack
 import trio
 import trio.testing
 
-from portalspace.background import open_background
-from portalspace.connecting import connect
-from portalspace.engines import Engine
-from portalspace.handle import Bot, Client
-from portalspace.links.memory import ADDRESS, MemoryLink, SandboxActor
-from portalspace.options import Choices
-from portalspace.running import Runtime
+from portalspace.api.client import Bot, Client
+from portalspace.api.connecting import connect
+from portalspace.api.runtime import Runtime
+from portalspace.hosting.background import open_background
+from portalspace.hosting.engines import Engine
+from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
+from portalspace.hosting.options import Choices
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings
 from portalspace.testing.ordering import ShufflingDispatcher, repeatable_tasks
 from portalspace.testing.report import SEED_VARIABLE, Witness

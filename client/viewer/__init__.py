@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator
 import attrs
 
 from portalspace.actors.errors import ConfigError
-from portalspace.background import on_own_thread
+from portalspace.hosting.background import on_own_thread
+from portalspace.hosting.waiting import in_trio
 from portalspace.viewer.stage import Subject
-from portalspace.waiting import in_trio
 
 __all__ = ["Viewer", "view"]
 

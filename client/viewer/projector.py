@@ -3,7 +3,7 @@
 import trio
 
 from portalspace.actors.errors import Error
-from portalspace.replay import Replay
+from portalspace.api.replay import Replay
 
 TOP_SPEED = 64
 

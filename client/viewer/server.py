@@ -16,7 +16,7 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from portalspace.actors.errors import ConfigError
-from portalspace.background import open_background
+from portalspace.hosting.background import open_background
 from portalspace.runtime.search import Playback
 from portalspace.viewer.guard import Guard
 from portalspace.viewer.schedule import describe_playback

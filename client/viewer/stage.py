@@ -10,16 +10,16 @@ import trio
 
 from portalspace.actors.errors import Error
 from portalspace.actors.protocol.hosts import Action
-from portalspace.background import open_background
-from portalspace.facts import Facts
-from portalspace.replay import Replay
-from portalspace.running import Runtime
+from portalspace.api.base_client import BaseClient
+from portalspace.api.replay import Replay
+from portalspace.api.runtime import Runtime
+from portalspace.hosting.background import open_background
 from portalspace.runtime import Authority
 from portalspace.runtime.search import Playback
 from portalspace.viewer.host import Command, ViewerHost
 from portalspace.viewer.projector import Projector
 
-Sessions: TypeAlias = Facts | Iterable[Facts] | Runtime | Replay
+Sessions: TypeAlias = BaseClient | Iterable[BaseClient] | Runtime | Replay
 Subject: TypeAlias = Sessions | Playback
 
 _ROLL_CALL = 0.25
@@ -29,7 +29,7 @@ _PARTING = 1.0
 @attrs.frozen(eq=False)
 class Seat:
     number: int
-    client: Facts
+    client: BaseClient
     host: ViewerHost
 
     def command(self, generation: int, action: Action) -> None:
@@ -39,7 +39,7 @@ class Seat:
 
 class Stage:
     def __init__(self, sessions: Sessions) -> None:
-        self.seats: dict[Facts, Seat] = {}
+        self.seats: dict[BaseClient, Seat] = {}
         self.projector = Projector(sessions) if isinstance(sessions, Replay) else None
         self._clients = _roll_of(sessions)
         self._numbers = itertools.count(1)
@@ -73,7 +73,7 @@ class Stage:
         }
         self.seats = {client: seat for client, seat in seats.items() if seat}
 
-    def _attach(self, client: Facts) -> Seat | None:
+    def _attach(self, client: BaseClient) -> Seat | None:
         try:
             client.attach(host := ViewerHost())
         except Error:  # it is closed
@@ -90,13 +90,13 @@ class Stage:
             client.detach(seat.host.address)
 
 
-def _roll_of(sessions: Sessions) -> Callable[[], Iterable[Facts]]:
+def _roll_of(sessions: Sessions) -> Callable[[], Iterable[BaseClient]]:
     if isinstance(sessions, Runtime):
         runtime = sessions
         return lambda: runtime.clients
     if isinstance(sessions, Replay):
         sessions = sessions.client
     clients = list(sessions) if isinstance(sessions, Iterable) else [sessions]
-    if not all(isinstance(client, Facts) for client in clients):
+    if not all(isinstance(client, BaseClient) for client in clients):
         raise TypeError(f"there is nothing to view in {sessions!r}")
     return lambda: clients

@@ -30,7 +30,7 @@ class DamagedCapture(Exception):
     """Nothing past this point in the file can be read."""
 
 
-class Record(NamedTuple):
+class CapturedFrame(NamedTuple):
     time: float
     link_type: int
     frame: bytes
@@ -66,7 +66,7 @@ class _StrictFile:
             raise DamagedCapture("the file is cut short")
 
 
-def read_records(file: BinaryIO) -> Iterator[Record]:
+def read_records(file: BinaryIO) -> Iterator[CapturedFrame]:
     """Raises NotACapture at once. The iterator raises DamagedCapture where the file goes wrong."""
     source = _StrictFile(file)
     if not source.magic:
@@ -82,11 +82,11 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
     raise NotACapture(f"it starts with {source.magic.hex(' ')}, which is neither pcap nor pcapng")
 
 
-def _pcap_records(source: _StrictFile, reader: dpkt.pcap.Reader) -> Iterator[Record]:
+def _pcap_records(source: _StrictFile, reader: dpkt.pcap.Reader) -> Iterator[CapturedFrame]:
     link_type = reader.datalink() & 0xFFFF  # the high bits describe frame check sequences
     for time, frame in reader:
         source.require_more()
-        yield Record(float(time), link_type, frame)
+        yield CapturedFrame(float(time), link_type, frame)
 
 
 def _read_block(source: _StrictFile, order: str) -> tuple[str, int, bytes]:
@@ -104,7 +104,7 @@ def _read_block(source: _StrictFile, order: str) -> tuple[str, int, bytes]:
     return order, kind, block
 
 
-def _pcapng_records(source: _StrictFile, order: str) -> Iterator[Record]:
+def _pcapng_records(source: _StrictFile, order: str) -> Iterator[CapturedFrame]:
     """dpkt's own reader would give every packet the link type and clock of the first interface."""
     interfaces: list[_Interface] = []
     while not source.at_end:
@@ -114,7 +114,7 @@ def _pcapng_records(source: _StrictFile, order: str) -> Iterator[Record]:
                 packet = block_class(block)
                 link_type, ticks_per_second, offset = interfaces[packet.iface_id]
                 ticks = packet.ts_high << 32 | packet.ts_low
-                yield Record(offset + ticks / ticks_per_second, link_type, packet.pkt_data)
+                yield CapturedFrame(offset + ticks / ticks_per_second, link_type, packet.pkt_data)
             elif kind == pcapng.PCAPNG_BT_IDB:
                 interfaces.append(_interface(block, order))
             elif kind == pcapng.PCAPNG_BT_SHB:

@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 
 from attrs import Factory, define
 
-from portalspace.net.capture.containers import DamagedCapture, Record, read_records
+from portalspace.net.capture.containers import CapturedFrame, DamagedCapture, read_records
 from portalspace.net.capture.flows import DEFAULT_PORTS, CapturedConnection, Direction, Flows
 from portalspace.net.capture.frames import LINK_LAYOUTS, find_udp
 from portalspace.net.transport import ConnectRequest
@@ -93,7 +93,7 @@ class Capture:
             warnings.append(f"messages with fragments missing: {totals.incomplete_messages}")
         return warnings
 
-    def _read(self, record: Record) -> list[CapturedMessage]:
+    def _read(self, record: CapturedFrame) -> list[CapturedMessage]:
         if record.link_type not in LINK_LAYOUTS:
             self._unknown_links.add(record.link_type)
             return []

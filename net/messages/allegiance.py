@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     EMPTY,
     U8,
@@ -103,51 +103,51 @@ class AllegianceProfile(Record):
 
 
 @record
-class AllegianceUpdateRequest(Action):
+class AllegianceUpdateRequest(GameAction):
     subtype = 0x001F
     panel_open: Bool = True
 
 
 @record
-class AllegianceUpdate(Event):
+class AllegianceUpdate(GameEvent):
     subtype = 0x0020
     rank: U32 = 0
     profile: AllegianceProfile = AllegianceProfile()
 
 
 @record
-class AllegianceUpdateDone(Event):
+class AllegianceUpdateDone(GameEvent):
     subtype = 0x01C8
     error: U32 = 0
 
 
 @record
-class AllegianceInfoRequest(Action):
+class AllegianceInfoRequest(GameAction):
     subtype = 0x027B
     name: Ascii
 
 
 @record
-class AllegianceInfoResponse(Event):
+class AllegianceInfoResponse(GameEvent):
     subtype = 0x027C
     guid: Guid
     profile: AllegianceProfile
 
 
 @record
-class AllegianceLoginNotification(Event):
+class AllegianceLoginNotification(GameEvent):
     subtype = 0x027A
     guid: Guid
     online: Bool
 
 
 @record
-class SwearAllegiance(Action):
+class SwearAllegiance(GameAction):
     subtype = 0x001D
     guid: Guid
 
 
 @record
-class BreakAllegiance(Action):
+class BreakAllegiance(GameAction):
     subtype = 0x001E
     guid: Guid

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     EMPTY,
     F32,
@@ -22,7 +22,7 @@ from portalspace.net.messages.codec.fields import (
 
 
 @record
-class IdentifyObject(Action):
+class IdentifyObject(GameAction):
     subtype = 0x00C8
     guid: Guid
 
@@ -109,7 +109,7 @@ class ArmorLevels(Record):
 
 
 @record(kw_only=True)
-class IdentifyObjectResponse(Event):
+class IdentifyObjectResponse(GameEvent):
     """A spell with bit 31 set is an enchantment on the item, not one that the item casts."""
 
     subtype = 0x00C9
@@ -134,6 +134,6 @@ class IdentifyObjectResponse(Event):
 
 
 @record
-class ItemAppraiseDone(Event):
+class ItemAppraiseDone(GameEvent):
     subtype = 0x01CB
     error: U32 = 0

@@ -64,7 +64,7 @@ class ClientMessage(Message):
 
 
 @record
-class Event(ServerMessage):
+class GameEvent(ServerMessage):
     """A server message addressed to one player."""
 
     opcode = EVENT_OPCODE
@@ -75,7 +75,7 @@ class Event(ServerMessage):
 
 
 @record
-class Action(ClientMessage):
+class GameAction(ClientMessage):
     """A client message from a player in the world."""
 
     opcode = ACTION_OPCODE

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     I32,
     U32,
@@ -29,13 +29,13 @@ class Page(Record):
 
 
 @record
-class BookData(Action):
+class BookData(GameAction):
     subtype = 0x00AA
     guid: Guid
 
 
 @record(kw_only=True)
-class BookDataResponse(Event):
+class BookDataResponse(GameEvent):
     subtype = 0x00B4
     guid: Guid
     max_pages: I32 = 1
@@ -48,14 +48,14 @@ class BookDataResponse(Event):
 
 
 @record
-class BookPageData(Action):
+class BookPageData(GameAction):
     subtype = 0x00AE
     guid: Guid
     index: I32
 
 
 @record
-class BookPageDataResponse(Event):
+class BookPageDataResponse(GameEvent):
     subtype = 0x00B8
     guid: Guid
     index: I32

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from struct import Struct
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Event, ServerMessage
+from portalspace.net.messages.base import GameAction, GameEvent, ServerMessage
 from portalspace.net.messages.codec.errors import MalformedMessage
 from portalspace.net.messages.codec.fields import (
     EMPTY,
@@ -116,7 +116,7 @@ class SavedOptions(Options):
 
 
 @record(kw_only=True)
-class PlayerDescription(Event):
+class PlayerDescription(GameEvent):
     """`spells` is the spell book; its values mean nothing to a client, and ACE sends 2."""
 
     subtype = 0x0013
@@ -178,35 +178,35 @@ class PrivateUpdateAttribute2ndLevel(ServerMessage):
 
 
 @record
-class RaiseVital(Action):
+class RaiseVital(GameAction):
     subtype = 0x0044
     vital: U32
     experience: U32
 
 
 @record
-class RaiseAttribute(Action):
+class RaiseAttribute(GameAction):
     subtype = 0x0045
     attribute: U32
     experience: U32
 
 
 @record
-class RaiseSkill(Action):
+class RaiseSkill(GameAction):
     subtype = 0x0046
     skill: U32
     experience: U32
 
 
 @record
-class TrainSkill(Action):
+class TrainSkill(GameAction):
     subtype = 0x0047
     skill: U32
     credits: I32
 
 
 @record(kw_only=True)
-class CharacterTitle(Event):
+class CharacterTitle(GameEvent):
     subtype = 0x0029
     version: U32 = 1
     current_title: U32 = 0
@@ -214,7 +214,7 @@ class CharacterTitle(Event):
 
 
 @record
-class UpdateTitle(Event):
+class UpdateTitle(GameEvent):
     subtype = 0x002B
     title: U32
     displayed: Bool = False
@@ -232,13 +232,13 @@ class Contract(Record):
 
 
 @record
-class SendClientContractTrackerTable(Event):
+class SendClientContractTrackerTable(GameEvent):
     subtype = 0x0314
     contracts: Mapping[U32, Contract] = EMPTY
 
 
 @record
-class SendClientContractTracker(Event):
+class SendClientContractTracker(GameEvent):
     subtype = 0x0315
     contract: Contract
     deleted: Bool = False

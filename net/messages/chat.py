@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, ClientMessage, Event, Queue, ServerMessage
+from portalspace.net.messages.base import ClientMessage, GameAction, GameEvent, Queue, ServerMessage
 from portalspace.net.messages.codec.fields import (
     F32,
     U32,
@@ -19,7 +19,7 @@ from portalspace.net.messages.codec.text import ClientWideText, WideText
 
 
 @record
-class Talk(Action):
+class Talk(GameAction):
     """Speech, or a server command if it starts with `@`."""
 
     subtype = 0x0015
@@ -46,7 +46,7 @@ class HearRangedSpeech(ServerMessage):
 
 
 @record
-class Emote(Action):
+class Emote(GameAction):
     subtype = 0x01DF
     text: Ascii
 
@@ -60,7 +60,7 @@ class EmoteText(ServerMessage):
 
 
 @record
-class SoulEmoteRequest(Action):
+class SoulEmoteRequest(GameAction):
     subtype = 0x01E1
     text: Ascii
 
@@ -74,14 +74,14 @@ class SoulEmote(ServerMessage):
 
 
 @record
-class TellRequest(Action):
+class TellRequest(GameAction):
     subtype = 0x005D
     text: Ascii
     target: Ascii
 
 
 @record
-class TalkDirect(Action):
+class TalkDirect(GameAction):
     """A tell to a creature in view."""
 
     subtype = 0x0032
@@ -90,7 +90,7 @@ class TalkDirect(Action):
 
 
 @record
-class Tell(Event):
+class Tell(GameEvent):
     subtype = 0x02BD
     text: Str
     sender: Str
@@ -101,14 +101,14 @@ class Tell(Event):
 
 
 @record
-class ChatChannel(Action):
+class ChatChannel(GameAction):
     subtype = 0x0147
     channel: U32
     text: Ascii
 
 
 @record
-class ChannelBroadcast(Event):
+class ChannelBroadcast(GameEvent):
     """`sender` is empty in the echo of the player's own line."""
 
     subtype = 0x0147
@@ -125,19 +125,19 @@ class SystemChat(ServerMessage):
 
 
 @record
-class CommunicationTransientString(Event):
+class CommunicationTransientString(GameEvent):
     subtype = 0x02EB
     text: Str
 
 
 @record
-class PopupString(Event):
+class PopupString(GameEvent):
     subtype = 0x0004
     text: Str
 
 
 @record(kw_only=True)
-class SetTurbineChatChannels(Event):
+class SetTurbineChatChannels(GameEvent):
     """The room number of each channel; 0 if the player has none."""
 
     subtype = 0x0295

@@ -1,6 +1,6 @@
 """Attacks, their results, and death."""
 
-from portalspace.net.messages.base import Action, Event, ServerMessage
+from portalspace.net.messages.base import GameAction, GameEvent, ServerMessage
 from portalspace.net.messages.codec.fields import (
     F32,
     F64,
@@ -14,13 +14,13 @@ from portalspace.net.messages.codec.fields import (
 
 
 @record
-class ChangeCombatMode(Action):
+class ChangeCombatMode(GameAction):
     subtype = 0x0053
     mode: U32
 
 
 @record
-class TargetedMeleeAttack(Action):
+class TargetedMeleeAttack(GameAction):
     subtype = 0x0008
     target_guid: Guid
     height: U32 = 2
@@ -28,7 +28,7 @@ class TargetedMeleeAttack(Action):
 
 
 @record
-class TargetedMissileAttack(Action):
+class TargetedMissileAttack(GameAction):
     subtype = 0x000A
     target_guid: Guid
     height: U32 = 2
@@ -36,12 +36,12 @@ class TargetedMissileAttack(Action):
 
 
 @record
-class CancelAttack(Action):
+class CancelAttack(GameAction):
     subtype = 0x01B7
 
 
 @record
-class QueryHealth(Action):
+class QueryHealth(GameAction):
     """Selects a creature, whose health the server then keeps reporting; 0 selects none."""
 
     subtype = 0x01BF
@@ -49,25 +49,25 @@ class QueryHealth(Action):
 
 
 @record
-class UpdateHealth(Event):
+class UpdateHealth(GameEvent):
     subtype = 0x01C0
     guid: Guid
     fraction: F32
 
 
 @record
-class CombatCommenceAttack(Event):
+class CombatCommenceAttack(GameEvent):
     subtype = 0x01B8
 
 
 @record
-class AttackDone(Event):
+class AttackDone(GameEvent):
     subtype = 0x01A7
     error: U32 = 0
 
 
 @record
-class AttackerNotification(Event):
+class AttackerNotification(GameEvent):
     """The player hit `name`, for `fraction` of its health."""
 
     subtype = 0x01B1
@@ -80,7 +80,7 @@ class AttackerNotification(Event):
 
 
 @record
-class DefenderNotification(Event):
+class DefenderNotification(GameEvent):
     """`name` hit the player."""
 
     subtype = 0x01B2
@@ -94,7 +94,7 @@ class DefenderNotification(Event):
 
 
 @record
-class EvasionAttackerNotification(Event):
+class EvasionAttackerNotification(GameEvent):
     """`name` evaded the player."""
 
     subtype = 0x01B3
@@ -102,7 +102,7 @@ class EvasionAttackerNotification(Event):
 
 
 @record
-class EvasionDefenderNotification(Event):
+class EvasionDefenderNotification(GameEvent):
     """The player evaded `name`."""
 
     subtype = 0x01B4
@@ -110,7 +110,7 @@ class EvasionDefenderNotification(Event):
 
 
 @record
-class VictimNotification(Event):
+class VictimNotification(GameEvent):
     """The player died."""
 
     subtype = 0x01AC
@@ -118,7 +118,7 @@ class VictimNotification(Event):
 
 
 @record
-class KillerNotification(Event):
+class KillerNotification(GameEvent):
     subtype = 0x01AD
     text: Str
 
@@ -132,5 +132,5 @@ class PlayerKilled(ServerMessage):
 
 
 @record
-class Suicide(Action):
+class Suicide(GameAction):
     subtype = 0x0279

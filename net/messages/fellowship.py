@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     EMPTY,
     I32,
@@ -23,32 +23,32 @@ from portalspace.net.messages.codec.kinds import (
 
 
 @record
-class FellowshipCreate(Action):
+class FellowshipCreate(GameAction):
     subtype = 0x00A2
     name: Ascii
     share_experience: Bool = True
 
 
 @record
-class FellowshipRecruit(Action):
+class FellowshipRecruit(GameAction):
     subtype = 0x00A5
     guid: Guid
 
 
 @record
-class FellowshipQuitRequest(Action):
+class FellowshipQuitRequest(GameAction):
     subtype = 0x00A3
     disband: Bool = False
 
 
 @record
-class FellowshipDismissRequest(Action):
+class FellowshipDismissRequest(GameAction):
     subtype = 0x00A4
     guid: Guid
 
 
 @record
-class FellowshipUpdateRequest(Action):
+class FellowshipUpdateRequest(GameAction):
     """ACE sends the fellows' vitals only while `panel_open`."""
 
     subtype = 0x00A6
@@ -56,13 +56,13 @@ class FellowshipUpdateRequest(Action):
 
 
 @record
-class FellowshipAssignNewLeader(Action):
+class FellowshipAssignNewLeader(GameAction):
     subtype = 0x0290
     guid: Guid
 
 
 @record
-class FellowshipChangeOpenness(Action):
+class FellowshipChangeOpenness(GameAction):
     subtype = 0x0291
     open: Bool
 
@@ -91,7 +91,7 @@ class FellowshipLock(Record):
 
 
 @record(kw_only=True)
-class FellowshipFullUpdate(Event):
+class FellowshipFullUpdate(GameEvent):
     """`departed` maps a former member to the time of leaving."""
 
     subtype = 0x02BE
@@ -109,7 +109,7 @@ class FellowshipFullUpdate(Event):
 
 
 @record
-class FellowshipUpdateFellow(Event):
+class FellowshipUpdateFellow(GameEvent):
     """`update_type` is 1 for everything, 2 for statistics and 3 for vitals."""
 
     subtype = 0x02C0
@@ -118,35 +118,35 @@ class FellowshipUpdateFellow(Event):
 
 
 @record
-class FellowshipFellowUpdateDone(Event):
+class FellowshipFellowUpdateDone(GameEvent):
     subtype = 0x01C9
 
 
 @record
-class FellowshipQuit(Event):
+class FellowshipQuit(GameEvent):
     subtype = 0x00A3
     guid: Guid
 
 
 @record
-class FellowshipDismiss(Event):
+class FellowshipDismiss(GameEvent):
     subtype = 0x00A4
     guid: Guid
 
 
 @record
-class FellowshipDisband(Event):
+class FellowshipDisband(GameEvent):
     subtype = 0x02BF
 
 
 @record
-class AddFriend(Action):
+class AddFriend(GameAction):
     subtype = 0x0018
     name: Ascii
 
 
 @record
-class RemoveFriend(Action):
+class RemoveFriend(GameAction):
     subtype = 0x0017
     guid: Guid
 
@@ -162,7 +162,7 @@ class Friend(Record):
 
 
 @record
-class FriendsListUpdate(Event):
+class FriendsListUpdate(GameEvent):
     """`update_type` is 0 for the whole list, 1 for added, 2 for removed and 4 for a status."""
 
     subtype = 0x0021

@@ -1,6 +1,6 @@
 """The player's house."""
 
-from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     I32,
     U32,
@@ -13,12 +13,12 @@ from portalspace.net.messages.codec.fields import (
 
 
 @record
-class HouseQuery(Action):
+class HouseQuery(GameAction):
     subtype = 0x021E
 
 
 @record
-class HouseStatus(Event):
+class HouseStatus(GameEvent):
     """The answer for a player who has no house."""
 
     subtype = 0x0226
@@ -35,7 +35,7 @@ class HousePayment(Record):
 
 
 @record(kw_only=True)
-class HouseData(Event):
+class HouseData(GameEvent):
     subtype = 0x0225
     buy_time: U32 = 0
     rent_time: U32 = 0

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Event, ServerMessage
+from portalspace.net.messages.base import GameAction, GameEvent, ServerMessage
 from portalspace.net.messages.codec.fields import (
     F32,
     I32,
@@ -20,7 +20,7 @@ from portalspace.net.messages.descriptions import WeenieDesc
 
 
 @record
-class PutItemInContainer(Action):
+class PutItemInContainer(GameAction):
     subtype = 0x0019
     guid: Guid
     container_guid: Guid
@@ -28,20 +28,20 @@ class PutItemInContainer(Action):
 
 
 @record
-class GetAndWieldItem(Action):
+class GetAndWieldItem(GameAction):
     subtype = 0x001A
     guid: Guid
     equip_mask: U32
 
 
 @record
-class DropItem(Action):
+class DropItem(GameAction):
     subtype = 0x001B
     guid: Guid
 
 
 @record
-class GiveObjectRequest(Action):
+class GiveObjectRequest(GameAction):
     subtype = 0x00CD
     target_guid: Guid
     guid: Guid
@@ -49,7 +49,7 @@ class GiveObjectRequest(Action):
 
 
 @record
-class StackableMerge(Action):
+class StackableMerge(GameAction):
     subtype = 0x0054
     guid: Guid
     target_guid: Guid
@@ -57,7 +57,7 @@ class StackableMerge(Action):
 
 
 @record(kw_only=True)
-class StackableSplitToContainer(Action):
+class StackableSplitToContainer(GameAction):
     subtype = 0x0055
     guid: Guid
     container_guid: Guid
@@ -66,14 +66,14 @@ class StackableSplitToContainer(Action):
 
 
 @record
-class StackableSplitTo3D(Action):
+class StackableSplitTo3D(GameAction):
     subtype = 0x0056
     guid: Guid
     amount: I32
 
 
 @record
-class StackableSplitToWield(Action):
+class StackableSplitToWield(GameAction):
     subtype = 0x019B
     guid: Guid
     equip_mask: U32
@@ -81,7 +81,7 @@ class StackableSplitToWield(Action):
 
 
 @record
-class ItemServerSaysContainId(Event):
+class ItemServerSaysContainId(GameEvent):
     """The item is now in a container."""
 
     subtype = 0x0022
@@ -92,14 +92,14 @@ class ItemServerSaysContainId(Event):
 
 
 @record
-class WieldItem(Event):
+class WieldItem(GameEvent):
     subtype = 0x0023
     guid: Guid
     equip_mask: U32
 
 
 @record
-class ItemServerSaysMoveItem(Event):
+class ItemServerSaysMoveItem(GameEvent):
     """The item is now on the ground."""
 
     subtype = 0x019A
@@ -107,7 +107,7 @@ class ItemServerSaysMoveItem(Event):
 
 
 @record
-class InventoryServerSaveFailed(Event):
+class InventoryServerSaveFailed(GameEvent):
     subtype = 0x00A0
     guid: Guid
     error: U32 = 0
@@ -137,32 +137,32 @@ class ContainedItem(Record):
 
 
 @record
-class ViewContents(Event):
+class ViewContents(GameEvent):
     subtype = 0x0196
     container_guid: Guid
     items: tuple[ContainedItem, ...] = ()
 
 
 @record
-class NoLongerViewingContents(Action):
+class NoLongerViewingContents(GameAction):
     subtype = 0x0195
     container_guid: Guid
 
 
 @record
-class CloseGroundContainer(Event):
+class CloseGroundContainer(GameEvent):
     subtype = 0x0052
     container_guid: Guid
 
 
 @record
-class QueryItemMana(Action):
+class QueryItemMana(GameAction):
     subtype = 0x0263
     guid: Guid
 
 
 @record
-class QueryItemManaResponse(Event):
+class QueryItemManaResponse(GameEvent):
     subtype = 0x0264
     guid: Guid
     fraction: F32
@@ -181,7 +181,7 @@ class VendorItem(Record):
 
 
 @record(kw_only=True)
-class ApproachVendor(Event):
+class ApproachVendor(GameEvent):
     """The vendor pays `buy_rate` times an item's value, and charges `sell_rate` times."""
 
     subtype = 0x0062
@@ -205,7 +205,7 @@ class ItemAmount(Record):
 
 
 @record
-class BuyItems(Action):
+class BuyItems(GameAction):
     subtype = 0x005F
     vendor_guid: Guid
     items: tuple[ItemAmount, ...]
@@ -213,7 +213,7 @@ class BuyItems(Action):
 
 
 @record
-class SellItems(Action):
+class SellItems(GameAction):
     subtype = 0x0060
     vendor_guid: Guid
     items: tuple[ItemAmount, ...]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, ClientMessage, Event, Queue, ServerMessage
+from portalspace.net.messages.base import ClientMessage, GameAction, GameEvent, Queue, ServerMessage
 from portalspace.net.messages.codec.fields import (
     F64,
     I32,
@@ -142,7 +142,7 @@ class CharacterEnterWorld(ClientMessage):
 
 
 @record
-class LoginComplete(Action):
+class LoginComplete(GameAction):
     """Due on entering the world, and again after every teleport."""
 
     subtype = 0x00A1
@@ -178,12 +178,12 @@ class AccountBanned(ServerMessage):
 
 
 @record
-class PingRequest(Action):
+class PingRequest(GameAction):
     subtype = 0x01E9
 
 
 @record
-class PingResponse(Event):
+class PingResponse(GameEvent):
     subtype = 0x01EA
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     F32,
     F64,
@@ -16,27 +16,27 @@ from portalspace.net.messages.codec.fields import (
 
 
 @record
-class MagicCastUntargetedSpell(Action):
+class MagicCastUntargetedSpell(GameAction):
     subtype = 0x0048
     spell: U32
 
 
 @record
-class MagicCastTargetedSpell(Action):
+class MagicCastTargetedSpell(GameAction):
     subtype = 0x004A
     target_guid: Guid
     spell: U32
 
 
 @record
-class MagicUpdateSpell(Event):
+class MagicUpdateSpell(GameEvent):
     subtype = 0x02C1
     spell: U16
     layer: U16 = 0
 
 
 @record
-class MagicRemoveSpell(Event):
+class MagicRemoveSpell(GameEvent):
     subtype = 0x01A8
     spell: U16
     layer: U16 = 0
@@ -81,48 +81,48 @@ class EnchantmentRegistry(Record):
 
 
 @record
-class MagicUpdateEnchantment(Event):
+class MagicUpdateEnchantment(GameEvent):
     subtype = 0x02C2
     enchantment: Enchantment
 
 
 @record
-class MagicUpdateMultipleEnchantments(Event):
+class MagicUpdateMultipleEnchantments(GameEvent):
     subtype = 0x02C4
     enchantments: tuple[Enchantment, ...]
 
 
 @record
-class MagicRemoveEnchantment(Event):
+class MagicRemoveEnchantment(GameEvent):
     subtype = 0x02C3
     spell: U16
     layer: U16
 
 
 @record
-class MagicRemoveMultipleEnchantments(Event):
+class MagicRemoveMultipleEnchantments(GameEvent):
     subtype = 0x02C5
     spells: tuple[LayeredSpell, ...]
 
 
 @record
-class MagicDispelEnchantment(Event):
+class MagicDispelEnchantment(GameEvent):
     subtype = 0x02C7
     spell: U16
     layer: U16
 
 
 @record
-class MagicDispelMultipleEnchantments(Event):
+class MagicDispelMultipleEnchantments(GameEvent):
     subtype = 0x02C8
     spells: tuple[LayeredSpell, ...]
 
 
 @record
-class MagicPurgeEnchantments(Event):
+class MagicPurgeEnchantments(GameEvent):
     subtype = 0x02C6
 
 
 @record
-class MagicPurgeBadEnchantments(Event):
+class MagicPurgeBadEnchantments(GameEvent):
     subtype = 0x0312

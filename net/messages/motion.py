@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, get_args
 
-from portalspace.net.messages.base import Action, Queue, ServerMessage
+from portalspace.net.messages.base import GameAction, Queue, ServerMessage
 from portalspace.net.messages.codec.errors import MalformedMessage
 from portalspace.net.messages.codec.fields import (
     F32,
@@ -179,7 +179,7 @@ class RawMotionState(Record):
 
 
 @record(kw_only=True)
-class MoveToState(Action):
+class MoveToState(GameAction):
     subtype = 0xF61C
     raw_state: RawMotionState = RawMotionState()
     position: Place
@@ -194,7 +194,7 @@ class MoveToState(Action):
 
 
 @record(kw_only=True)
-class Jump(Action):
+class Jump(GameAction):
     """`velocity` is in the body's own frame."""
 
     subtype = 0xF61B

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from portalspace.net.messages.base import Action, ClientMessage, Event, Queue, ServerMessage
+from portalspace.net.messages.base import ClientMessage, GameAction, GameEvent, Queue, ServerMessage
 from portalspace.net.messages.codec.fields import (
     F32,
     U16,
@@ -132,20 +132,20 @@ class AdminEnvirons(ServerMessage):
 
 
 @record
-class UseItem(Action):
+class UseItem(GameAction):
     subtype = 0x0036
     guid: Guid
 
 
 @record
-class UseWithTarget(Action):
+class UseWithTarget(GameAction):
     subtype = 0x0035
     guid: Guid
     target_guid: Guid
 
 
 @record
-class UseDone(Event):
+class UseDone(GameEvent):
     """Ends a use, a cast, a purchase or a sale."""
 
     subtype = 0x01C7
@@ -153,20 +153,20 @@ class UseDone(Event):
 
 
 @record
-class WeenieError(Event):
+class WeenieError(GameEvent):
     subtype = 0x028A
     error: U32
 
 
 @record
-class WeenieErrorWithString(Event):
+class WeenieErrorWithString(GameEvent):
     subtype = 0x028B
     error: U32
     text: Str
 
 
 @record
-class ConfirmationRequest(Event):
+class ConfirmationRequest(GameEvent):
     subtype = 0x0274
     confirmation_type: U32
     context: U32
@@ -174,7 +174,7 @@ class ConfirmationRequest(Event):
 
 
 @record
-class ConfirmationResponse(Action):
+class ConfirmationResponse(GameAction):
     subtype = 0x0275
     confirmation_type: U32
     context: U32
@@ -182,7 +182,7 @@ class ConfirmationResponse(Action):
 
 
 @record
-class ConfirmationDone(Event):
+class ConfirmationDone(GameEvent):
     """The server has withdrawn its question."""
 
     subtype = 0x0276

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action
+from portalspace.net.messages.base import GameAction
 from portalspace.net.messages.codec.errors import UnencodableMessage
 from portalspace.net.messages.codec.fields import (
     EMPTY,
@@ -80,25 +80,25 @@ class Options(Record):
 
 
 @record
-class SetCharacterOptions(Action):
+class SetCharacterOptions(GameAction):
     subtype = 0x01A1
     options: Options
 
 
 @record
-class SetSingleCharacterOption(Action):
+class SetSingleCharacterOption(GameAction):
     subtype = 0x0005
     option: U32
     value: Bool
 
 
 @record
-class AddShortcut(Action):
+class AddShortcut(GameAction):
     subtype = 0x019C
     shortcut: Shortcut
 
 
 @record
-class RemoveShortcut(Action):
+class RemoveShortcut(GameAction):
     subtype = 0x019D
     index: U32

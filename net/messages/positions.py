@@ -3,7 +3,7 @@
 from struct import Struct
 from typing import Annotated, ClassVar
 
-from portalspace.net.messages.base import Action, Queue, ServerMessage
+from portalspace.net.messages.base import GameAction, Queue, ServerMessage
 from portalspace.net.messages.codec.fields import (
     U16,
     U32,
@@ -81,7 +81,7 @@ class PlayerTeleport(ServerMessage):
 
 
 @record(kw_only=True)
-class AutonomousPosition(Action):
+class AutonomousPosition(GameAction):
     subtype = 0xF753
     position: Place
     instance_seq: U16 = 0
@@ -93,25 +93,25 @@ class AutonomousPosition(Action):
 
 
 @record
-class TeleToLifestone(Action):
+class TeleToLifestone(GameAction):
     subtype = 0x0063
 
 
 @record
-class TeleToMarketPlace(Action):
+class TeleToMarketPlace(GameAction):
     subtype = 0x028D
 
 
 @record
-class TeleToHouse(Action):
+class TeleToHouse(GameAction):
     subtype = 0x0262
 
 
 @record
-class TeleToMansion(Action):
+class TeleToMansion(GameAction):
     subtype = 0x0278
 
 
 @record
-class RecallAllegianceHometown(Action):
+class RecallAllegianceHometown(GameAction):
     subtype = 0x02AB

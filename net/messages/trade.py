@@ -1,6 +1,6 @@
 """Secure trade between two players."""
 
-from portalspace.net.messages.base import Action, Event
+from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     F64,
     U32,
@@ -11,13 +11,13 @@ from portalspace.net.messages.codec.fields import (
 
 
 @record
-class OpenTradeNegotiations(Action):
+class OpenTradeNegotiations(GameAction):
     subtype = 0x01F6
     partner_guid: Guid
 
 
 @record
-class RegisterTrade(Event):
+class RegisterTrade(GameEvent):
     subtype = 0x01FD
     initiator_guid: Guid
     partner_guid: Guid
@@ -25,20 +25,20 @@ class RegisterTrade(Event):
 
 
 @record
-class OpenTrade(Event):
+class OpenTrade(GameEvent):
     subtype = 0x01FE
     partner_guid: Guid
 
 
 @record
-class AddToTradeRequest(Action):
+class AddToTradeRequest(GameAction):
     subtype = 0x01F8
     guid: Guid
     slot: U32 = 0
 
 
 @record
-class AddToTrade(Event):
+class AddToTrade(GameEvent):
     """`side` is 1 for the player's own offer and 2 for the partner's."""
 
     subtype = 0x0200
@@ -48,14 +48,14 @@ class AddToTrade(Event):
 
 
 @record
-class RemoveFromTrade(Event):
+class RemoveFromTrade(GameEvent):
     subtype = 0x0201
     guid: Guid
     side: U32
 
 
 @record(kw_only=True)
-class AcceptTradeRequest(Action):
+class AcceptTradeRequest(GameAction):
     """The client's view of the trade, which ACE reads and ignores."""
 
     subtype = 0x01FA
@@ -68,52 +68,52 @@ class AcceptTradeRequest(Action):
 
 
 @record
-class AcceptTrade(Event):
+class AcceptTrade(GameEvent):
     subtype = 0x0202
     guid: Guid
 
 
 @record
-class DeclineTradeRequest(Action):
+class DeclineTradeRequest(GameAction):
     subtype = 0x01FB
 
 
 @record
-class DeclineTrade(Event):
+class DeclineTrade(GameEvent):
     subtype = 0x0203
     guid: Guid
 
 
 @record
-class ResetTradeRequest(Action):
+class ResetTradeRequest(GameAction):
     subtype = 0x0204
 
 
 @record
-class ResetTrade(Event):
+class ResetTrade(GameEvent):
     subtype = 0x0205
     guid: Guid
 
 
 @record
-class TradeFailure(Event):
+class TradeFailure(GameEvent):
     subtype = 0x0207
     guid: Guid
     error: U32 = 0
 
 
 @record
-class ClearTradeAcceptance(Event):
+class ClearTradeAcceptance(GameEvent):
     subtype = 0x0208
 
 
 @record
-class CloseTradeNegotiations(Action):
+class CloseTradeNegotiations(GameAction):
     subtype = 0x01F7
 
 
 @record
-class CloseTrade(Event):
+class CloseTrade(GameEvent):
     """`reason` is 1 for a normal end, 2 for entering combat and 0x51 for cancelling."""
 
     subtype = 0x01FF

@@ -47,7 +47,7 @@ class Session:
 
     def send(self, *messages: m.ServerMessage) -> None:
         for message in messages:
-            if isinstance(message, m.Event):
+            if isinstance(message, m.GameEvent):
                 guid = self.player.guid if self.player else 0
                 self._events_sent += 1
                 message = attrs.evolve(message, player_guid=guid, event_seq=self._events_sent)

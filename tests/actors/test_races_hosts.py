@@ -4,14 +4,14 @@ import pytest
 
 from portalspace.actors.hosts.graphical import GraphicalHost
 from portalspace.actors.hosts.headless import HeadlessHost
-from portalspace.feed import Feed
+from portalspace.hosting.outbox import Outbox
 from portalspace.runtime.search.playback import oldest
 from portalspace.testing.scenarios import races
 from tests.actors.orderings import ByHand, varied
 
 
 def headless():
-    return HeadlessHost(Feed(), "player", passive=True)
+    return HeadlessHost(Outbox(), "player", passive=True)
 
 
 def runtime_trace(scenario, hosts, faults, after):

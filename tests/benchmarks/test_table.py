@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from benchmarks import growth, imports, replaying, table
 from benchmarks.__main__ import main
 from benchmarks.figure import Figure
-from portalspace.replay import Replay
+from portalspace.api.replay import Replay
 from portalspace.world.vectors import ZERO
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import portalspace
-from portalspace.background import on_own_thread
+from portalspace.hosting.background import on_own_thread
 from portalspace.testing import simulated
 from tests import checkout
 

@@ -46,5 +46,5 @@ def test_a_running_client_loads_no_viewer_library():
         "            await c.say('hello')\n"
         "trio.run(main)"
     )
-    assert "portalspace.handle" in loaded
+    assert "portalspace.api.client" in loaded
     assert not loaded & {"portalspace.viewer", "starlette", "hypercorn", "click", "rich", "dpkt"}

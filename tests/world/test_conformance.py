@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from portalspace.dats import CELL_FILE, PORTAL_FILE, open_dats
+from portalspace.hosting.dats import CELL_FILE, PORTAL_FILE, open_dats
 from portalspace.world import cells
 from portalspace.world.collision import Obstacle
 from portalspace.world.dat import land, setups

@@ -12,8 +12,8 @@ from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.steering import MoveTo
 from portalspace.actors.session.login import Login
 from portalspace.actors.snapshot import Phase
-from portalspace.links.memory import MemoryLink, SandboxActor
-from portalspace.rig import Rig
+from portalspace.hosting.assembly import Assembly
+from portalspace.hosting.links.memory import MemoryLink, SandboxActor
 from portalspace.runtime import Address, Failed
 from portalspace.runtime.search import Scenario, Violation
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings, spot
@@ -51,7 +51,7 @@ class FullClient(Scenario):
         self.rat = self.server.spawn("Rat", at=spot(4, 4))
         self._sandbox = SandboxActor.serve(self.server, self.dispatcher)
         self._healed = False
-        self.clients: dict[str, tuple[Rig, Invariants]] = {}
+        self.clients: dict[str, tuple[Assembly, Invariants]] = {}
         self._mischief: dict[str, tuple[Address, Callable[[], object]]] = {}
         self._script("the rat is deleted", self.server.delete, self.rat)
         self._script("the rat is reborn", self.server.reincarnate, self.rat)
@@ -74,15 +74,15 @@ class FullClient(Scenario):
             self.server.blackout(inbound=False, outbound=False)
 
     def check_end(self) -> None:
-        for name, (rig, invariants) in self.clients.items():
+        for name, (assembly, invariants) in self.clients.items():
             invariants.check_end()
-            self._check_against_the_server(name, rig)
-        for rig, _ in self.clients.values():
-            rig.tell(Close())
+            self._check_against_the_server(name, assembly)
+        for assembly, _ in self.clients.values():
+            assembly.tell(Close())
         self.dispatcher.advance(5.0)
-        for rig, invariants in self.clients.values():
+        for assembly, invariants in self.clients.values():
             invariants.check_end()
-            assert rig.feed.snapshot.session.phase is Phase.DISPOSED
+            assert assembly.outbox.snapshot.session.phase is Phase.DISPOSED
         assert not self.server.players
 
     def fingerprint(self) -> object:
@@ -94,7 +94,7 @@ class FullClient(Scenario):
 
     def _launch(self, name: str) -> None:
         screen, server, before = Screen(), self.server, len(self.dispatcher.addresses)
-        rig = Rig(
+        assembly = Assembly(
             self.dispatcher,
             geometry=GEOMETRY,
             tables=None,
@@ -105,19 +105,19 @@ class FullClient(Scenario):
             hosts=[screen],
         )
         actors = (address.actor for address in self.dispatcher.addresses[before:])
-        invariants = Invariants(rig.crew, [each for each in actors if isinstance(each, Host)])
+        invariants = Invariants(assembly.crew, [each for each in actors if isinstance(each, Host)])
         self.dispatcher.observers = (*self.dispatcher.observers, invariants)
-        self.clients[name] = rig, invariants
+        self.clients[name] = assembly, invariants
 
         self._script(f"{name} teleports", server.teleport, name, spot(30, 0))
         self._script(f"{name} teleports far", server.teleport, name, spot(-700, 500))
         self._script(f"{name} is forced", server.force_position, name, spot(2, -2))
         self._script(f"{name} is reborn", partial(server.reincarnate, name, newer=True))
         self._script(f"{name} is kicked", self._kick, name)
-        victim = self.random.choice(rig.crew.fence)
+        victim = self.random.choice(assembly.crew.fence)
         for what, on, action in (
             ("walks", screen.address, partial(screen.perform, MoveTo(spot(0, -4)), 10.0)),
-            ("logs in again", screen.address, partial(rig.tell, Relog(0))),
+            ("logs in again", screen.address, partial(assembly.tell, Relog(0))),
             ("'s camera fails", screen.address, partial(screen.break_down, "camera", 2)),
             ("'s shadow dies", screen.address, partial(screen.break_down, "shadow", math.inf)),
             ("'s handler fails", victim, partial(self.dispatcher.tell, victim, Crash())),
@@ -136,8 +136,8 @@ class FullClient(Scenario):
 
         self._mischief[name] = self._sandbox, if_its_subject_is_there
 
-    def _check_against_the_server(self, name: str, rig: Rig) -> None:
-        server, snapshot = self.server, rig.feed.snapshot
+    def _check_against_the_server(self, name: str, assembly: Assembly) -> None:
+        server, snapshot = self.server, assembly.outbox.snapshot
         world = snapshot.world
         if world.player_versions is None or name not in server.players:
             raise Violation(RECOVERS, f"{name}'s session is {snapshot.session.phase}")

@@ -71,7 +71,7 @@ async def test_a_client_killed_while_logging_off_enters_once_on_restart(sim, kil
         if killed_after is not None:
             first.attach(Quitter())
             await first.wait_closed()
-    first._rig.dismantle()
+    first._assembly.dismantle()
 
     second = sim.launch()
     arrivals = second.events(portalspace.EnteredWorld, Disconnected)
@@ -134,8 +134,10 @@ async def test_a_command_that_is_delayed_past_a_reconnect_is_never_sent(sim):
             await client.say("late")
 
     async with sim.connect() as client, trio.open_nursery() as nursery:
-        held, tell = [], client._rig.tell
-        client._rig.tell = lambda sent: not held.append(sent) if type(sent) is Act else tell(sent)
+        held, tell = [], client._assembly.tell
+        client._assembly.tell = lambda sent: (
+            not held.append(sent) if type(sent) is Act else tell(sent)
+        )
         nursery.start_soon(say_late)
         await trio.sleep(1)
         await client.reconnect()

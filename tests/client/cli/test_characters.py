@@ -1,7 +1,7 @@
 import pytest
 
 from portalspace import open_sandbox
-from portalspace.background import on_own_thread
+from portalspace.hosting.background import on_own_thread
 from tests.client.cli.support import invoke
 
 

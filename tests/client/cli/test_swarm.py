@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import portalspace
-from portalspace.background import on_own_thread
+from portalspace.hosting.background import on_own_thread
 from tests.client.cli.support import invoke
 
 PASSWORD = "correct-horse"

@@ -3,10 +3,10 @@ import json
 import attrs
 import trio
 
-from portalspace.addresses import ServerAddress
 from portalspace.headless.config import SessionConfig
 from portalspace.headless.session import Conduct, Session
-from portalspace.options import Plan
+from portalspace.hosting.addresses import ServerAddress
+from portalspace.hosting.options import Plan
 from portalspace.testing import Simulation
 
 

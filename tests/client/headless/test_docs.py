@@ -8,12 +8,12 @@ import types
 import pytest
 
 from portalspace import open_sandbox
-from portalspace.background import on_own_thread
 from portalspace.cli import cli
 from portalspace.cli.run import run
 from portalspace.headless.character_options import OPTIONS
 from portalspace.headless.config import load_config
 from portalspace.headless.policies import POLICIES
+from portalspace.hosting.background import on_own_thread
 from portalspace.net import messages as m
 from portalspace.testing import run_bot, simulated
 from tests import checkout

@@ -13,8 +13,8 @@ import pytest
 import trio
 
 from portalspace import open_sandbox
-from portalspace.background import on_own_thread
 from portalspace.headless import bots
+from portalspace.hosting.background import on_own_thread
 from portalspace.net import messages as m
 from tests import checkout
 from tests.client.cli.support import invoke

@@ -5,7 +5,7 @@ import pytest
 import trio
 
 from portalspace import ConfigError, CredentialError, Entity
-from portalspace.links.memory import ADDRESS
+from portalspace.hosting.links.memory import ADDRESS
 from portalspace.swarm.accounts import Accounts
 from portalspace.swarm.behaviours import RANGE, Wander, find_behaviour, idle
 from portalspace.swarm.crowd import Crowd

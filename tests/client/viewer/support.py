@@ -11,7 +11,7 @@ import trio
 from starlette.websockets import WebSocket
 
 import portalspace
-from portalspace.background import on_own_thread, open_background
+from portalspace.hosting.background import on_own_thread, open_background
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
 from portalspace.viewer.stage import Stage

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import portalspace
-from portalspace.background import on_own_thread
+from portalspace.hosting.background import on_own_thread
 from portalspace.net import messages as m
 from portalspace.runtime.search import Playback, Schedule, Step, Violation
 from portalspace.sandbox import spot

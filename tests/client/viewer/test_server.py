@@ -10,7 +10,7 @@ import wsproto
 import wsproto.events
 
 import portalspace
-from portalspace.background import on_own_thread
+from portalspace.hosting.background import on_own_thread
 from portalspace.viewer.server import TAB_LIMIT
 from portalspace.viewer.tab import MESSAGE_LIMIT
 from tests.client.leftovers import nothing_left

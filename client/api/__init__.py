@@ -1,0 +1,1 @@
+"""What programs call: `Client` and `Runtime`, the ways to get them, and the verbs."""

@@ -1,0 +1,69 @@
+"""The part of a client that never waits, and so is the same whether it is awaited or blocks."""
+
+from portalspace.actors.crew import Crew
+from portalspace.actors.snapshot import Snapshot, Traffic
+from portalspace.hosting.assembly import AnyHost, Assembly
+from portalspace.runtime import Address
+from portalspace.world.geometry import Geometry
+
+
+class BaseClient:
+    def __init__(self, assembly: Assembly) -> None:
+        self.account = assembly.account
+        self._assembly, self._outbox = assembly, assembly.outbox
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.account!r}, {self.snapshot.session.phase}>"
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The newest immutable picture of the session, the world and the character."""
+        return self._outbox.snapshot
+
+    @property
+    def in_world(self) -> bool:
+        """True from a login's arrival until it disconnects."""
+        return self._outbox.arrival is not None
+
+    @property
+    def now(self) -> float:
+        """The runtime's clock, in seconds from no particular moment."""
+        return self._assembly.dispatcher.now()
+
+    @property
+    def server_time(self) -> float | None:
+        """The server's clock in seconds, once it has sent it."""
+        offset = self.snapshot.session.clock_offset
+        return None if offset is None else self.now + offset
+
+    @property
+    def traffic(self) -> Traffic:
+        """Totals over all logins, brought up to date at every keep-alive."""
+        return self.snapshot.session.traffic
+
+    @property
+    def teardown(self) -> tuple[str, ...]:
+        """The stages that the latest disconnection acknowledged."""
+        return self._outbox.teardown
+
+    @property
+    def crew(self) -> Crew:
+        """The addresses of this client's actors, for diagnostics."""
+        return self._assembly.crew
+
+    @property
+    def geometry(self) -> Geometry:
+        """The terrain that the client walks on."""
+        return self._assembly.geometry
+
+    def attach(self, host: AnyHost) -> Address:
+        """Adds a host of your own, or a pykka actor that is to be told every event.
+
+        It first hears of every entity that is already there.
+        """
+        self._outbox.check_open()
+        return self._assembly.attach(host)
+
+    def detach(self, host: Address) -> None:
+        """Stops an attached host, and its actions."""
+        self._assembly.detach(host)

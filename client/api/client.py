@@ -1,0 +1,196 @@
+"""The handle on one client. It only tells its host messages and reads what that publishes."""
+
+import contextlib
+import math
+import weakref
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar, overload
+
+from portalspace.actors.errors import ActionTimedOut, RuntimeFailure
+from portalspace.actors.events.base import Event
+from portalspace.actors.hosts.headless import Act, Close, Relog, Remind, Withdraw
+from portalspace.actors.protocol.hosts import Action
+from portalspace.actors.snapshot import Snapshot
+from portalspace.api.base_client import BaseClient
+from portalspace.api.verbs import Verbs
+from portalspace.hosting.assembly import Assembly
+from portalspace.hosting.outbox import HISTORY_LIMIT, EventStream, Reply
+from portalspace.hosting.waiting import Bell, checkpoint, current_caller, shielded
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Event)
+
+STREAM_LIMIT = 1024
+
+_FAREWELL_PAUSES = (0.0, 0.01, 0.05, 0.2, 0.75)
+"""How long closing waits for attached hosts to hear of it."""
+
+
+class Client(BaseClient, Verbs):
+    """One account's presence on a server, through any number of reconnects.
+
+    Use it from any thread, under trio or asyncio. Once it has given up, whatever is awaited raises
+    the error that it gave up on.
+    """
+
+    def __init__(self, assembly: Assembly) -> None:
+        super().__init__(assembly)
+        self._marks: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+        self._latest_mark = 0
+
+    @overload
+    def events(self, *, limit: int = ...) -> EventStream[Event]: ...
+    @overload
+    def events(self, kind: type[E], /, *kinds: type[E], limit: int = ...) -> EventStream[E]: ...
+    def events(self, *kinds: type[Event], limit: int = STREAM_LIMIT) -> EventStream[Event]:
+        """A stream of the events of these types, or of all, from this call on."""
+        return self._subscribe(kinds or (Event,), limit, since=None)
+
+    async def wait_for(
+        self,
+        kind: type[E] | tuple[type[E], ...],
+        where: Callable[[E], object] | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> E:
+        """Returns the first such event since this task's last action began, or its last wait ended.
+
+        It looks back a minute at most. Raises ActionTimedOut.
+        """
+        caller, kinds = current_caller(), kind if isinstance(kind, tuple) else (kind,)
+        since = self._marks.get(caller, self._latest_mark), self.now
+        with self._subscribe(kinds, 2 * HISTORY_LIMIT, since) as stream:
+
+            def first_match() -> E | None:
+                return next(filter(where or bool, iter(stream.poll, None)), None)
+
+            names = " or ".join(each.__name__ for each in kinds)
+            event = await self._poll(stream.bell, first_match, timeout, names)
+        self._marks[caller] = stream.position
+        return event
+
+    async def wait_until(
+        self, condition: Callable[[], T | None], *, timeout: float | None = None
+    ) -> T:
+        """Returns the condition's first true value, asking now and at each new snapshot."""
+        return await self._poll(self._outbox.changed, condition, timeout, "the condition")
+
+    async def sleep(self, seconds: float) -> None:
+        """Lets time pass on the runtime's clock, under any loop or none."""
+        _check_seconds(seconds)
+        await self._call(partial(Remind, delay=seconds))
+
+    async def ready(self, *, timeout: float | None = None) -> None:
+        """Returns when the character is in the world, which may be at once."""
+        outbox = self._outbox
+        self._mark(await self._poll(outbox.changed, lambda: outbox.arrival, timeout, "the login"))
+        await self._unpacked()
+
+    async def reconnect(self) -> None:
+        """Logs off, and returns when back in the world."""
+        self._mark(self._outbox.published)
+        await self._call(Relog)
+        await self._unpacked()
+
+    async def wait_closed(self) -> None:
+        """Returns when the client is closed, or raises the error that it gave up on."""
+        await self.wait_until(lambda: self._outbox.ended)
+        if self._outbox.error:
+            raise self._outbox.final_error()
+
+    async def close(self) -> None:
+        """Logs off for good and frees everything, even in a task that is being cancelled."""
+        assembly, outbox = self._assembly, self._outbox
+        try:
+            with shielded():
+                if assembly.tell(Close()):
+                    await self.wait_until(lambda: outbox.ended)
+                    for pause in _FAREWELL_PAUSES:
+                        if not assembly.hosts_have_heard_the_end():
+                            await self._ask(partial(Remind, delay=pause))
+        finally:
+            assembly.dismantle()
+
+    async def _perform(self, action: Action, timeout: float | None) -> Any:
+        _check_seconds(timeout)
+        self._mark(self._outbox.published)
+        # Taken now: however long the message is on its way, it cannot reach a later login.
+        authority = self.snapshot.session.authority
+        return await self._call(lambda ticket: Act(ticket, authority, action, timeout))
+
+    async def _until(self, condition: Callable[[Snapshot], object], timeout: float | None) -> Any:
+        return await self.wait_until(lambda: condition(self.snapshot), timeout=timeout)
+
+    def _mark(self, number: int) -> None:
+        """Where `wait_for` starts looking. It never moves back, to events already returned."""
+        caller = current_caller()
+        self._marks[caller] = max(number, self._marks.get(caller, 0))
+        self._latest_mark = max(number, self._latest_mark)
+
+    def _subscribe(
+        self, kinds: tuple[type[E], ...], limit: int, since: tuple[int, float] | None
+    ) -> EventStream[E]:
+        for kind in kinds:
+            if not (isinstance(kind, type) and issubclass(kind, Event)):
+                raise TypeError(f"{kind!r} is not a type of event")
+        if limit < 1:
+            raise ValueError(f"a stream's limit must be at least 1, not {limit}")
+        stream = EventStream(self._outbox, kinds, limit)
+        self._outbox.subscribe(stream, since)
+        return stream
+
+    async def _call(self, request: Callable[[int], object]) -> Any:
+        await checkpoint()  # a task that is already cancelled sends nothing
+        self._outbox.check_open()
+        reply = await self._ask(request)
+        if reply.error is not None:
+            raise reply.error
+        return reply.result
+
+    async def _ask(self, request: Callable[[int], object]) -> Reply:
+        with self._pending(request, Bell()) as reply:
+            await reply.bell.wait(0)
+        return reply
+
+    async def _poll(
+        self, bell: Bell, probe: Callable[[], T | None], timeout: float | None, awaited: str
+    ) -> T:
+        _check_seconds(timeout)
+        await checkpoint()
+        with contextlib.ExitStack() as stack:
+            deadline = None
+            while True:
+                rings, ended = bell.rings, self._outbox.ended
+                if found := probe():
+                    return found
+                if ended:
+                    raise self._outbox.final_error()
+                if deadline is None and timeout is not None:
+                    reminder = self._pending(partial(Remind, delay=timeout), bell)
+                    deadline = stack.enter_context(reminder)
+                elif deadline is not None and deadline.settled:
+                    raise deadline.error or ActionTimedOut(f"waited {timeout:g} s for {awaited}")
+                await bell.wait(rings)
+
+    @contextlib.contextmanager
+    def _pending(self, request: Callable[[int], object], bell: Bell) -> Iterator[Reply]:
+        outbox = self._outbox
+        reply = outbox.expect_reply(bell)
+        try:
+            if not self._assembly.tell(request(reply.ticket)):
+                swamped = RuntimeFailure("too many requests are waiting for the runtime")
+                outbox.settle(reply.ticket, error=outbox.final_error() if outbox.ended else swamped)
+            yield reply
+        finally:
+            if not reply.settled:
+                outbox.forget_reply(reply)
+                self._assembly.tell(Withdraw(reply.ticket))
+
+
+Bot = Callable[[Client], Awaitable[object]]
+
+
+def _check_seconds(seconds: float | None) -> None:
+    if seconds is not None and (math.isnan(seconds) or seconds < 0):
+        raise ValueError(f"a time must be 0 seconds or more, not {seconds}")

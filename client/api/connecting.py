@@ -1,0 +1,61 @@
+"""Logging in."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Unpack
+
+import attrs
+
+from portalspace.actors.events.session import CharacterSelected, Connected
+from portalspace.api.client import Client
+from portalspace.api.runtime import Runtime
+from portalspace.hosting.addresses import ServerAddress
+from portalspace.hosting.options import Options, Plan
+from portalspace.hosting.waiting import off_the_loop
+
+Server = str | tuple[str, int]
+
+
+@contextlib.asynccontextmanager
+async def connect(
+    server: Server, *, runtime: Runtime | None = None, **options: Unpack[Options]
+) -> AsyncIterator[Client]:
+    """Enters the world, under trio or asyncio, and logs off however the block is left.
+
+    `account` and `password` are required. `character` is a name or an index, and `create` names one
+    to make if the account lacks it. `reconnect` is a bool or a `Backoff`. `dats` is the folder of
+    the game's data, and `record` a pcap file to write. Without a `runtime` it runs one of its own.
+    """
+    async with open_client(server, Plan(**options), runtime) as client:
+        await client.ready()
+        yield client
+
+
+async def list_characters(
+    server: Server,
+    *,
+    account: str,
+    password: str,
+    create: str | None = None,
+    runtime: Runtime | None = None,
+) -> Connected:
+    """Logs in without entering the world. `create` names a character to make if it is lacking."""
+    plan = Plan(account=account, password=password, create=create, enter_world=False)
+    async with open_client(server, plan, runtime) as client:
+        roster = await client.wait_for(Connected)
+        if create is None:
+            return roster
+        chosen = await client.wait_for(CharacterSelected)
+        return attrs.evolve(roster, characters=chosen.characters)
+
+
+@contextlib.asynccontextmanager
+async def open_client(server: Server, plan: Plan, runtime: Runtime | None) -> AsyncIterator[Client]:
+    given = ServerAddress.parse(server)
+    address = given.resolve() if given.is_numeric else await off_the_loop(given.resolve)
+    async with contextlib.nullcontext(runtime) if runtime else Runtime() as running:
+        client = running._launch(address, plan, given)
+        try:
+            yield client
+        finally:
+            await client.close()

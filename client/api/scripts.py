@@ -1,0 +1,138 @@
+"""Makes a file with a bot in it a program: on the sandbox with no arguments, or on a server."""
+
+import argparse
+import contextlib
+import getpass
+import math
+import os
+import sys
+from collections.abc import Iterator
+from typing import Required
+
+import trio
+
+from portalspace.actors.errors import CredentialError, Error
+from portalspace.api.client import Bot
+from portalspace.api.connecting import connect
+from portalspace.hosting.background import on_own_thread
+from portalspace.hosting.options import Options
+from portalspace.runtime.text import printable
+
+PASSWORD_VARIABLE = "PORTALSPACE_PASSWORD"
+
+
+class Destination(Options):
+    """The arguments of `connect`."""
+
+    server: Required[str]
+
+
+@contextlib.contextmanager
+def destination() -> Iterator[Destination]:
+    """Where the command line says to log in. Without `--server`, a sandbox runs for the block.
+
+    An `Error` from the block becomes one line and an exit code.
+    """
+    with _destination(_parser().parse_args()) as there:
+        yield there
+
+
+def run_script(bot: Bot, *, visitor: Bot | None = None) -> None:
+    """Runs `async def bot(client)` as the command line says, until it returns or Ctrl-C.
+
+    On the sandbox, `visitor` plays a second character beside it, and its return ends the script.
+    """
+    parser = _parser()
+    parser.add_argument("--seconds", type=float, default=math.inf, help="log off after so long")
+    arguments = parser.parse_args()
+    if not arguments.seconds >= 0:
+        parser.error("--seconds must be 0 or more")
+    with _destination(arguments) as there:
+        trio.run(_play, there, bot, None if arguments.server else visitor, arguments.seconds)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=sys.modules["__main__"].__doc__,
+        epilog=f"Without --server it plays in a sandbox. The password is {PASSWORD_VARIABLE}, "
+        "or is asked for.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--server", metavar="HOST:PORT")
+    parser.add_argument("--account")
+    parser.add_argument("--character", metavar="NAME")
+    parser.add_argument("--dats", metavar="DIR", help="the folder of the game's data files")
+    return parser
+
+
+@contextlib.contextmanager
+def _destination(arguments: argparse.Namespace) -> Iterator[Destination]:
+    if arguments.server is not None and arguments.account is None:
+        _parser().error("--server needs --account")
+    try:
+        with _sandbox(arguments) if arguments.server is None else _server(arguments) as there:
+            yield there
+    except Error as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        raise SystemExit(error.exit_code) from None
+    except KeyboardInterrupt:
+        raise SystemExit from None
+
+
+@contextlib.contextmanager
+def _sandbox(arguments: argparse.Namespace) -> Iterator[Destination]:
+    from portalspace.hosting.links.loopback import open_sandbox
+
+    with on_own_thread(open_sandbox(log_off_time=0), "sandbox") as sandbox:
+        yield Destination(
+            server=sandbox.address,
+            account=arguments.account or "alice",
+            password="practice",
+            create=arguments.character,
+            dats=arguments.dats,
+            geometry=sandbox.geometry,
+        )
+
+
+@contextlib.contextmanager
+def _server(arguments: argparse.Namespace) -> Iterator[Destination]:
+    yield Destination(
+        server=arguments.server,
+        account=arguments.account,
+        password=find_password(arguments.account),
+        character=arguments.character,
+        dats=arguments.dats,
+    )
+
+
+def find_password(account: str) -> str:
+    """From the environment, or else asked for at a terminal."""
+    if password := os.environ.get(PASSWORD_VARIABLE):
+        return password
+    with contextlib.suppress(EOFError):
+        if sys.stdin is not None and sys.stdin.isatty():
+            return getpass.getpass(f"Password for {account}: ")
+    raise CredentialError(f"no password: set {PASSWORD_VARIABLE}")
+
+
+async def _play(there: Destination, bot: Bot, visitor: Bot | None, seconds: float) -> None:
+    async def visit(visitor: Bot) -> None:
+        elsewhere = there.copy()
+        elsewhere["account"], elsewhere["create"] = "visitor", None
+        async with connect(**elsewhere) as guest:
+            await visitor(guest)
+        nursery.cancel_scope.cancel()
+
+    async with connect(**there) as client:
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.cancel_scope.relative_deadline = seconds
+                if visitor is not None:
+                    nursery.start_soon(visit, visitor)
+                await bot(client)
+                nursery.cancel_scope.cancel()
+        except BaseExceptionGroup as group:
+            error: BaseException = group
+            while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+                error = error.exceptions[0]
+            raise error from error.__cause__

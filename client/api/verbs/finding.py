@@ -1,0 +1,81 @@
+"""Finding things by name, kind and distance."""
+
+import math
+import re
+from collections.abc import Callable
+
+from portalspace.actors.character.state.possessions import root_of
+from portalspace.actors.entity import Entity, Kind
+from portalspace.api.verbs.base import Thing, choose
+from portalspace.api.verbs.reading import Reading
+from portalspace.world.cells import landblocks_apart
+from portalspace.world.position import Position
+
+Name = str | re.Pattern[str]
+"""A whole name in any letter case, or a pattern to search for in it."""
+
+Where = Callable[[Entity], object]
+
+
+class Finding(Reading):
+    def find(
+        self,
+        name: Name | None = None,
+        *,
+        kind: Kind | str | None = None,
+        within: float | None = None,
+        where: Where | None = None,
+    ) -> list[Entity]:
+        """What stands or lies in view, nearest first, except the character and the dying."""
+        snapshot = self.snapshot
+        world, fallen = snapshot.world, snapshot.character.fallen
+        wanted = None if kind is None else choose("kind", kind, Kind)
+        here = world.player.position if world.player else None
+        found = []
+        for entity in filter(_matcher(name), world.entities.values()):
+            if entity.guid == world.player_guid or entity.guid in fallen or entity.position is None:
+                continue
+            if here and landblocks_apart(here.cell, entity.position.cell) > 1:
+                continue  # Left behind at a portal, and not yet forgotten.
+            distance = here.distance_to(entity.position) if here else math.inf
+            if wanted in (None, entity.kind) and (within is None or distance <= within):
+                found.append((distance, entity.guid, entity))
+        return [entity for *_, entity in sorted(found) if where is None or where(entity)]
+
+    def nearest(
+        self,
+        name: Name | None = None,
+        *,
+        kind: Kind | str | None = None,
+        within: float | None = None,
+        where: Where | None = None,
+    ) -> Entity | None:
+        """The first that `find` gives, or None."""
+        return next(iter(self.find(name, kind=kind, within=within, where=where)), None)
+
+    def carried(self, name: Name | None = None, *, where: Where | None = None) -> list[Entity]:
+        """The character's own items, packed ones first and then those worn or held."""
+        named = filter(_matcher(name), self.inventory + self.equipment)
+        return [item for item in named if where is None or where(item)]
+
+    def distance_to(self, goal: Thing | Position | str) -> float:
+        """Metres from centre to centre, to a held item's holder; infinite if it is nowhere."""
+        if isinstance(goal, Position | str):
+            there: Position | None = self._position(goal)
+        else:
+            world = self.snapshot.world
+            entity = world.entities.get(goal.guid if isinstance(goal, Entity) else goal)
+            there = root_of(world, entity).position if entity else None
+        here = self.player.position
+        return here.distance_to(there) if here and there else math.inf
+
+
+def _matcher(name: Name | None) -> Where:
+    if name is None:
+        return lambda entity: True
+    if isinstance(name, re.Pattern):
+        return lambda entity: name.search(entity.name)
+    if not isinstance(name, str):
+        raise TypeError(f"a name is text or a compiled pattern, not {name!r}")
+    wanted = name.strip().casefold()
+    return lambda entity: entity.name.casefold() == wanted

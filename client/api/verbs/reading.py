@@ -1,0 +1,84 @@
+"""The state of the world and of the character."""
+
+import contextlib
+from collections.abc import Mapping
+
+from portalspace.actors.character.state import possessions
+from portalspace.actors.character.state.character import CharacterState
+from portalspace.actors.character.state.properties import property_name
+from portalspace.actors.entity import Entity, PropertyValue
+from portalspace.actors.errors import ActionTimedOut, ConfigError, NotInWorld
+from portalspace.api.verbs.base import Base, Thing
+
+_UNPACKING_TIME = 5.0
+
+
+class Reading(Base):
+    @property
+    def player(self) -> Entity:
+        """The character's own entity. Raises NotInWorld between sessions."""
+        player = self.snapshot.world.player
+        if player is None:
+            raise NotInWorld("the character is not in the world")
+        return player
+
+    @property
+    def entities(self) -> Mapping[int, Entity]:
+        """Everything known, by GUID: what is in view, carried, or in an open container."""
+        return self.snapshot.world.entities
+
+    @property
+    def character(self) -> CharacterState:
+        """Vitals, skills, spells and all else about the character; blank between sessions."""
+        return self.snapshot.character
+
+    @property
+    def inventory(self) -> list[Entity]:
+        """What is in the main pack and the side packs, but not what is worn or held."""
+        return possessions.inventory(self.snapshot.world)
+
+    @property
+    def equipment(self) -> list[Entity]:
+        """What is worn or held."""
+        return possessions.equipment(self.snapshot.world)
+
+    @property
+    def burden(self) -> float:
+        """1 is a full load, from where the character slows."""
+        return self.character.burden
+
+    def contents(self, container: Thing) -> list[Entity]:
+        """What is in a pack, or was last seen in a chest or a corpse."""
+        return possessions.contents(self.snapshot.world, self._target(container).guid)
+
+    def property_of(self, thing: Thing, name: str) -> PropertyValue | None:
+        """A property such as "level", from the server's updates or else the latest appraisal."""
+        snapshot, guid = self.snapshot, self._target(thing).guid
+        known: dict[str, PropertyValue] = {}
+        if appraisal := snapshot.character.appraisals.get(guid):
+            known.update(appraisal.properties)
+        if guid == snapshot.world.player_guid:
+            known.update(snapshot.character.properties)
+        elif entity := snapshot.world.entities.get(guid):
+            known.update({property_name(key): value for key, value in entity.properties.items()})
+        return known.get("_".join(name.lower().split()))
+
+    def spell_id(self, name: str) -> int:
+        """Of spells with one name, one that the character knows. Needs the DAT files."""
+        character = self.character
+        tables = character.sheet.tables
+        if not (tables and tables.spells):
+            raise ConfigError(
+                f"the spell {name!r} cannot be found by name without client_portal.dat: "
+                "pass dats=, or give the spell's number"
+            )
+        wanted = " ".join(name.casefold().split())
+        matches = [row.id for row in tables.spells.values() if row.name.casefold() == wanted]
+        if not matches:
+            raise ValueError(f"no spell is called {name!r}")
+        return max(matches, key=lambda spell: spell in character.spells)
+
+    async def _unpacked(self) -> None:
+        """The possessions follow the character into the world, over several datagrams."""
+        with contextlib.suppress(ActionTimedOut):
+            await self._until(lambda snapshot: not snapshot.character.unpacking, _UNPACKING_TIME)

@@ -1,0 +1,1 @@
+"""What a client's actors run on: sockets, engines and DAT files, and their assembly."""

@@ -1,0 +1,134 @@
+"""Everything that one client has running on a dispatcher, from assembly to the last stop."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+import pykka
+
+from portalspace.actors.assembly import assemble
+from portalspace.actors.character.host_queues import EVENT_LIMIT
+from portalspace.actors.character.state.tables import Tables
+from portalspace.actors.events.base import Event
+from portalspace.actors.hosts.backoff import NEVER, Backoff
+from portalspace.actors.hosts.headless import Begin, HeadlessHost
+from portalspace.actors.hosts.host import Host
+from portalspace.actors.protocol.hosts import Attach, Detach
+from portalspace.actors.session.login import Login
+from portalspace.actors.snapshot import Phase
+from portalspace.hosting.links.link import Link
+from portalspace.hosting.outbox import Outbox
+from portalspace.runtime import Address, Dispatcher, MailboxFull
+from portalspace.world.geometry import Geometry
+
+AnyHost = Host | pykka.ActorRef[Any]
+
+
+class Assembly:
+    """Starts at once. Without a `link` and a `login` its session is passive, as in a replay."""
+
+    def __init__(
+        self,
+        dispatcher: Dispatcher,
+        *,
+        geometry: Geometry,
+        tables: Tables | None,
+        step: float,
+        link: Link | None = None,
+        login: Login | None = None,
+        backoff: Backoff = NEVER,
+        hosts: Iterable[AnyHost] = (),
+    ) -> None:
+        self.dispatcher = dispatcher
+        self.account = login.account if login else "replay"
+        self.geometry = geometry
+        self.outbox = Outbox()
+        self.on_dismantled = contextlib.ExitStack()
+        self._dismantling = threading.Lock()
+        self._link = link
+        self._host = self._address("host")
+        self._guests = {self._address_for(host): host for host in map(_as_host, hosts)}
+        link_address = self._address("link")
+        self.crew = assemble(
+            dispatcher,
+            hosts=(self._host, *self._guests),
+            link=link_address if link else None,
+            login=login,
+            geometry=geometry,
+            tables=tables,
+            step=step,
+            prefix=f"{self.account}/",
+        )
+        if link is not None:
+            dispatcher.spawn(link, link_address, self.crew.session)
+        self._spawn(HeadlessHost(self.outbox, self.account, backoff, passive=not login), self._host)
+        for address, guest in self._guests.items():
+            self._spawn(guest, address)
+        self.tell(Begin())
+
+    def tell(self, message: object) -> bool:
+        return self.dispatcher.tell(self._host, message)
+
+    def attach(self, host: AnyHost) -> Address:
+        guest = _as_host(host)
+        address = self._address_for(guest)
+        self._guests[address] = guest
+        self._spawn(guest, address)
+        self.dispatcher.tell(self.crew.character, Attach(address))
+        return address
+
+    def detach(self, address: Address) -> None:
+        if self._guests.pop(address, None) is not None:
+            self.dispatcher.tell(self.crew.character, Detach(address))
+            self.dispatcher.stop(address)
+
+    def hosts_have_heard_the_end(self) -> bool:
+        guests = list(self._guests.values())
+        return all(guest.snapshot.session.phase is Phase.DISPOSED for guest in guests)
+
+    def dismantle(self) -> None:
+        """Stops every actor where it stands. Harmless to repeat."""
+        with self._dismantling, self.on_dismantled:
+            for address in (*self.crew.members, self._host, *self._guests):
+                self.dispatcher.stop(address)
+            self._guests.clear()
+            self.outbox.end(None)
+            if self._link is not None:
+                self.dispatcher.stop(self._link.address)
+                self._link.close()
+
+    def _address(self, name: str) -> Address:
+        return Address(f"{self.account}/{name}")
+
+    def _address_for(self, guest: Host) -> Address:
+        return self._address(type(guest).__name__)
+
+    def _spawn(self, host: Host, address: Address) -> None:
+        host.bind(self.crew.session, self.crew.character)
+        self.dispatcher.spawn(host, address)
+
+
+class PykkaHost(Host):
+    """Stands in for a plain pykka actor. One that has stopped or is swamped is soon detached."""
+
+    def __init__(self, listener: pykka.ActorRef[Any]) -> None:
+        super().__init__()
+        self._listener = listener
+
+    def on_event(self, event: Event) -> None:
+        inbox = self._listener.actor_inbox
+        if isinstance(inbox, queue.Queue) and inbox.qsize() >= EVENT_LIMIT:
+            raise MailboxFull(self._listener.actor_class.__name__)
+        self._listener.tell(event)
+
+
+def _as_host(host: AnyHost) -> Host:
+    if isinstance(host, pykka.ActorRef):
+        return PykkaHost(host)
+    if not isinstance(host, Host):
+        raise TypeError(f"a host is a Host or a pykka ActorRef, not {host!r}")
+    if hasattr(host, "address"):
+        raise ValueError(f"this {type(host).__name__} has already been attached; make another")
+    return host

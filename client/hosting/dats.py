@@ -1,0 +1,96 @@
+"""Opens the user's own game data, once for all the clients of a process."""
+
+import functools
+import mmap
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import attrs
+
+from portalspace.hosting.paths import AnyPath, user_path
+from portalspace.world.dat import tables
+from portalspace.world.dat.container import Container, DatKind
+from portalspace.world.dat.errors import DatError
+from portalspace.world.dat.geometry import DatGeometry
+from portalspace.world.geometry import Geometry
+
+PORTAL_FILE = "client_portal.dat"
+CELL_FILE = "client_cell_1.dat"
+CACHED_FOLDERS = 4
+
+
+@attrs.frozen(eq=False)
+class Dats:
+    """Safe on any thread. A table that the files lack is empty.
+
+    `vitals` is keyed by the ids of maximum health, stamina and mana: 1, 3 and 5.
+    """
+
+    geometry: Geometry
+    portal_iteration: int
+    cell_iteration: int
+    spells: Mapping[int, tables.Spell] = attrs.field(repr=False)
+    skills: Mapping[int, tables.Skill] = attrs.field(repr=False)
+    vitals: Mapping[int, tables.Formula] = attrs.field(repr=False)
+
+
+class _File(NamedTuple):
+    """Size and time are here so that a file which was replaced is opened anew."""
+
+    path: Path
+    size: int
+    modified: int
+
+
+_lock = threading.Lock()
+
+
+def open_dats(directory: AnyPath) -> Dats:
+    """Maps the two files in `directory`, or raises DatError.
+
+    The same unchanged files give the same object, and stay mapped for the next caller.
+    """
+    folder = user_path(directory)
+    try:
+        portal, cell = _find(folder, PORTAL_FILE), _find(folder, CELL_FILE)
+        with _lock:
+            return _load(portal, cell)
+    except OSError as error:
+        raise DatError(f"{error.filename or folder} cannot be read: {error.strerror}") from error
+
+
+def _find(folder: Path, name: str) -> _File:
+    if not folder.is_dir():
+        raise DatError(f"{folder} is not a folder: name the one that holds {name}")
+    matches = sorted(path for path in folder.iterdir() if path.name.lower() == name)
+    if not matches:
+        raise DatError(f"{folder / name} is missing")
+    if len(matches) > 1:
+        raise DatError(f"{matches[0]} and {matches[1].name} differ only in letter case: keep one")
+    if not matches[0].is_file():
+        raise DatError(f"{matches[0]} is not a file")
+    status = matches[0].stat()
+    return _File(folder.resolve() / matches[0].name, status.st_size, status.st_mtime_ns)
+
+
+def _map(file: _File, kind: DatKind) -> Container:
+    if file.size == 0:
+        raise DatError(f"{file.path} is empty")
+    with file.path.open("rb") as stream:
+        buffer = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+    return Container(buffer, str(file.path), kind)
+
+
+@functools.lru_cache(CACHED_FOLDERS)
+def _load(portal_file: _File, cell_file: _File) -> Dats:
+    portal, cell = _map(portal_file, DatKind.PORTAL), _map(cell_file, DatKind.CELL)
+    return Dats(
+        geometry=DatGeometry(portal, cell),
+        portal_iteration=portal.iteration(),
+        cell_iteration=cell.iteration(),
+        spells=portal.parse(tables.SPELL_TABLE_ID, tables.parse_spells) or {},
+        skills=portal.parse(tables.SKILL_TABLE_ID, tables.parse_skills) or {},
+        vitals=portal.parse(tables.VITAL_TABLE_ID, tables.parse_vitals) or {},
+    )

@@ -1,0 +1,66 @@
+"""What turns the actors and reads the sockets."""
+
+import contextlib
+import functools
+from collections.abc import AsyncIterator, Callable, Iterator
+
+import attrs
+
+from portalspace.hosting.background import open_background
+from portalspace.hosting.links import pollers
+from portalspace.hosting.links.link import Network
+from portalspace.hosting.links.udp import UdpLink
+from portalspace.runtime import Dispatcher, ManualDispatcher, TrioDispatcher
+
+PUMP_ROUNDS = 8
+"""A pump gives up after this many full batches, so that a flood cannot freeze a frame."""
+
+
+@attrs.frozen
+class Engine:
+    """With a `pump`, nothing happens between two calls of it."""
+
+    dispatcher: Dispatcher
+    network: Network
+    pump: Callable[[], None] | None = None
+
+
+@contextlib.asynccontextmanager
+async def trio_engine(
+    *, threads: bool, on_crash: Callable[[Exception], None]
+) -> AsyncIterator[Engine]:
+    """Trio reads the sockets; it turns the actors too, unless they have `threads` of their own."""
+    with contextlib.ExitStack() as stack:
+        async with open_background(on_crash) as background:
+            dispatcher: Dispatcher
+            make_room = None
+            if threads:
+                from portalspace.runtime import ThreadDispatcher
+
+                dispatcher = stack.enter_context(ThreadDispatcher())
+            else:
+                dispatcher = TrioDispatcher()
+                make_room = dispatcher.make_room
+                background.start(dispatcher.run)
+            poller: pollers.Poller
+            if pollers.SELECTOR_IS_WAITABLE:
+                poller = pollers.SelectorPoller()
+                background.start(poller.run, make_room)
+            else:
+                poller = pollers.TaskPoller(background.start)
+            stack.callback(poller.close)
+            yield Engine(dispatcher, functools.partial(UdpLink, poller))
+
+
+@contextlib.contextmanager
+def manual_engine() -> Iterator[Engine]:
+    dispatcher = ManualDispatcher()
+    with contextlib.closing(pollers.SelectorPoller()) as poller:
+
+        def pump() -> None:
+            poller.drain()
+            for _ in range(PUMP_ROUNDS):
+                if not dispatcher.pump():
+                    break
+
+        yield Engine(dispatcher, functools.partial(UdpLink, poller), pump)
