@@ -11,7 +11,7 @@ import portalspace
 from portalspace.hosting.background import on_own_thread
 from portalspace.runtime import Trace
 from portalspace.testing import simulated
-from portalspace.testing.scenarios.props import Crash
+from portalspace.testing.scenarios.faulty import Crash
 from tests.client.cli.support import invoke
 from tests.client.headless.support import document
 

@@ -37,10 +37,10 @@ class _Delivery(NamedTuple):
 
 class _Past(NamedTuple):
     events: deque[tuple[float, str, Event]]
-    dealings: deque[_Delivery]
+    requests: deque[_Delivery]
 
 
-class Witness:
+class History:
     """Keeps the latest deliveries and events, cheaply enough to watch every run."""
 
     def __init__(self) -> None:
@@ -60,8 +60,8 @@ class Witness:
             account = to.name.rpartition("/")[0]
             notable = (event for event in message.events if not _is_routine(event))
             self._past.events.extend((to.actor.now, account, event) for event in notable)
-        elif isinstance(message, Rejected) or _cargo(message):
-            self._past.dealings.append(delivery)
+        elif isinstance(message, Rejected) or _contents(message):
+            self._past.requests.append(delivery)
 
     def after(self, sender: Address | None, to: Address, message: object) -> None:
         pass
@@ -69,7 +69,7 @@ class Witness:
     def pin(self, error: BaseException) -> None:
         """Should `error` end the run, the report stops here, and leaves out the logging off."""
         if self._pinned is None or self._pinned[0] is not error:
-            self._pinned = error, _Past(self._past.events.copy(), self._past.dealings.copy())
+            self._pinned = error, _Past(self._past.events.copy(), self._past.requests.copy())
 
     def report(self, seed: int, error: BaseException) -> str:
         """For an actor's failure it draws every delivery; for the bot's, those with the server."""
@@ -80,7 +80,7 @@ class Witness:
             deliveries, broken = self._deliveries, Violation("no actor fails", detail)
         else:
             detail = f"it raised {error!r}"[:_LINE_WIDTH]
-            deliveries, broken = past.dealings, Violation("the test raises nothing", detail)
+            deliveries, broken = past.requests, Violation("the test raises nothing", detail)
         test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
         command = f' and run: pytest "{test}"' if test else ""
         return "\n".join(
@@ -102,7 +102,7 @@ def _is_routine(event: Event) -> bool:
     return event.error is None if isinstance(event, Outcome) else isinstance(event, _ROUTINE)
 
 
-def _cargo(message: object) -> list[object]:
+def _contents(message: object) -> list[object]:
     """The action or the game's messages that a delivery carries, movement aside."""
     match message:
         case Perform():
@@ -115,7 +115,7 @@ def _cargo(message: object) -> list[object]:
 
 
 def _label(message: object) -> str:
-    names = list(dict.fromkeys(map(type_name, _cargo(message))))
+    names = list(dict.fromkeys(map(type_name, _contents(message))))
     shown = names[:_NAMES_SHOWN] + ["..."] * (len(names) > _NAMES_SHOWN)
     return type_name(message) + (f"({', '.join(shown)})" if names else "")
 

@@ -19,7 +19,7 @@ from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.hosting.options import Choices
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings
 from portalspace.testing.ordering import ShufflingDispatcher, repeatable_tasks
-from portalspace.testing.report import SEED_VARIABLE, Witness
+from portalspace.testing.report import SEED_VARIABLE, History
 
 Seeds = int | Iterable[int]
 Test = Callable[..., Awaitable[object]]
@@ -38,11 +38,11 @@ class Simulation:
 
     address = str(ADDRESS)
 
-    def __init__(self, seed: int, server: Sandbox, runtime: Runtime, witness: Witness) -> None:
+    def __init__(self, seed: int, server: Sandbox, runtime: Runtime, history: History) -> None:
         self.seed, self.server, self.runtime = seed, server, runtime
-        self.failures = witness.failures
+        self.failures = history.failures
         """What actors have raised. Any that are left here at the end fail the test."""
-        self._witness = witness
+        self._history = history
 
     @contextlib.asynccontextmanager
     async def connect(
@@ -55,7 +55,7 @@ class Simulation:
             try:
                 yield client
             except BaseException as error:
-                self._witness.pin(error)
+                self._history.pin(error)
                 raise
 
     def launch(
@@ -127,26 +127,26 @@ def _run_all(test: Test, seeds: list[int], limit: float, settings: dict[str, Any
     only = os.environ.get(SEED_VARIABLE, "").strip()
     for seed in [int(only)] if only else seeds:
         chosen = Settings(seed=seed, **settings)
-        witness = Witness()
-        if (error := _failure_of(test, chosen, limit, witness)) is None:
+        history = History()
+        if (error := _failure_of(test, chosen, limit, history)) is None:
             continue
-        error.add_note(witness.report(seed, error))
+        error.add_note(history.report(seed, error))
         if faults := [name for name in _FAULTS if getattr(chosen, name)]:
             clean = Settings(seed=seed, **{k: v for k, v in settings.items() if k not in faults})
-            again = _failure_of(test, clean, limit, Witness())
+            again = _failure_of(test, clean, limit, History())
             verdict = f"also fails, with {type(again).__name__}" if again else "passes"
             error.add_note(f"\nWithout {' or '.join(faults)}, this seed {verdict}.")
         raise error
 
 
 def _failure_of(
-    test: Test, settings: Settings, limit: float, witness: Witness
+    test: Test, settings: Settings, limit: float, history: History
 ) -> BaseException | None:
     __tracebackhide__ = True
     clock = trio.testing.MockClock(autojump_threshold=0)
     try:
         with repeatable_tasks(settings.seed):
-            trio.run(_run, test, settings, limit, witness, clock=clock)
+            trio.run(_run, test, settings, limit, history, clock=clock)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # pytest's own failures are no Exceptions
@@ -154,20 +154,20 @@ def _failure_of(
     return None
 
 
-async def _run(test: Test, settings: Settings, limit: float, witness: Witness) -> None:
+async def _run(test: Test, settings: Settings, limit: float, history: History) -> None:
     __tracebackhide__ = True
     server, dispatcher = Sandbox(settings), ShufflingDispatcher(settings.seed)
-    dispatcher.observers, dispatcher.on_failure = (witness,), witness.failures.append
+    dispatcher.observers, dispatcher.on_failure = (history,), history.failures.append
     network = functools.partial(MemoryLink, SandboxActor.serve(server, dispatcher))
     try:
         async with open_background() as background:
             background.start(dispatcher.run)
             async with Runtime(Engine(dispatcher, network), geometry=GEOMETRY) as runtime:
-                await _within(limit, test(Simulation(settings.seed, server, runtime, witness)))
+                await _within(limit, test(Simulation(settings.seed, server, runtime, history)))
     finally:
         # An actor's failure is the cause of whatever the test went on to suffer.
-        if witness.failures:
-            raise witness.failures[0].error
+        if history.failures:
+            raise history.failures[0].error
 
 
 async def _within(limit: float, test: Awaitable[object]) -> None:

@@ -50,7 +50,7 @@ class ByHand:
     def __init__(self, scenario, seed=0):
         self.run = Run(scenario, seed)
         self._check()
-        self.scenario, self.cast = self.run.scenario, self.run.scenario.cast
+        self.scenario, self.actors = self.run.scenario, self.run.scenario.actors
         self.trace = Trace()
         self.scenario.observe(self.trace)
 

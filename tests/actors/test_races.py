@@ -11,7 +11,7 @@ from portalspace.actors.hosts.host import Host
 from portalspace.actors.publication.actor import ControllerPhase
 from portalspace.actors.snapshot import Phase
 from portalspace.testing.scenarios import races
-from portalspace.testing.scenarios.props import Screen
+from portalspace.testing.scenarios.faulty import FaultyScreen
 from portalspace.testing.scenarios.script import NEARBY, PLAYER, RAT, THERE
 from tests.actors.orderings import INBOUND, PLACEMENT, PUBLICATION, ByHand, up_to, varied
 
@@ -56,7 +56,7 @@ def test_nested_construction(done, rest):
     assert hand.rejections("publication") == [("Prepare", f"another controller is {phase}")]
     # If the rival came first, it is the real operation that is refused and made again.
     assert hand.times_of("Place") == ([0, 0.05] if ahead("Prepare", rest) else [0])
-    assert hand.cast.publication.slot.phase is ControllerPhase.PUBLISHED
+    assert hand.actors.publication.slot.phase is ControllerPhase.PUBLISHED
 
 
 @at_every_point_of(PLACEMENT)
@@ -72,8 +72,8 @@ def test_reentrant_set_position(done, rest):
 def test_reentrant_set_position_by_a_host_that_reacts(done, rest):
     path = [
         ("directory", "character", "Changed"),
-        ("character", "meddler", "Receipt"),
-        ("meddler", "character", "Perform"),
+        ("character", "reacting_host", "Receipt"),
+        ("reacting_host", "character", "Perform"),
         ("character", "directory", "Steer"),
     ]
     hand = ByHand(races.ReentrantSetPosition).land("the player is reborn")
@@ -84,7 +84,7 @@ def test_reentrant_set_position_by_a_host_that_reacts(done, rest):
     older = ("first entry",) if ahead("FinalCommit", done) else ()
     assert hand.finish().placements == ("first entry", *older, "host")
     assert hand.rejections("directory") == next_check(rest, "position_authority moved from 1 to 2")
-    assert hand.cast.movement.space.player.position.distance_to(NEARBY) < 0.01
+    assert hand.actors.movement.space.player.position.distance_to(NEARBY) < 0.01
 
 
 @at_every_point_of(PUBLICATION)
@@ -103,7 +103,7 @@ def test_a_publication_ends_a_remote_bind(done, rest):
 
     assert len(hand.finish().placements) == 1 + ahead("FinalCommit", done)
     assert hand.rejections("directory") == next_check(rest, "identity_revision moved from 1 to 2")
-    assert hand.cast.directory.table.player.slot.kind is BodyKind.PLAYER
+    assert hand.actors.directory.table.player.slot.kind is BodyKind.PLAYER
 
 
 @at_every_point_of(PLACEMENT)
@@ -124,7 +124,7 @@ def test_delete_reincarnate_of_the_player(done, rest):
 
     assert len(hand.finish().placements) == 1 + ahead("FinalCommit", done)
     assert hand.rejections("directory") == next_check(rest, "incarnation moved from 1 to 2")
-    assert hand.cast.publication.slot.mover.incarnation == 2
+    assert hand.actors.publication.slot.mover.incarnation == 2
     assert sum(isinstance(event, Arrived) for event in hand.scenario.events) == 1
 
 
@@ -135,7 +135,7 @@ def test_delete_of_another_entity(done, rest):
     assert len(hand.finish().placements) == ahead("FinalCommit", done)
     assert hand.rejections("directory") == next_check(rest, "incarnation moved from 1 to 0")
     assert isinstance(hand.scenario.events[-1], Removed)
-    assert not hand.cast.movement.bodies
+    assert not hand.actors.movement.bodies
 
 
 @at_every_point_of(PLACEMENT)
@@ -145,7 +145,7 @@ def test_delete_and_create_under_the_same_instance(done, rest):
 
     assert len(hand.finish().placements) == 1 + ahead("FinalCommit", done)
     assert hand.rejections("directory") == next_check(rest, "incarnation moved from 1 to 2")
-    assert hand.cast.movement.space.get(RAT).incarnation == 2
+    assert hand.actors.movement.space.get(RAT).incarnation == 2
 
 
 @at_every_point_of(PUBLICATION)
@@ -155,7 +155,9 @@ def test_owner_replacement(done, rest):
     assert len(hand.finish().placements) == 1 + ahead("FinalCommit", done)
     steps = [each for each in hand.rejections("directory") if each[0] in CHECKED]
     assert steps == next_check(rest, "generation moved from 1 to 2")
-    assert hand.cast.publication.slot.authority["generation"] == hand.cast.session.life.generation
+    assert (
+        hand.actors.publication.slot.authority["generation"] == hand.actors.session.life.generation
+    )
 
 
 @at_every_point_of(PUBLICATION)
@@ -180,7 +182,7 @@ def test_clock_epoch(done, rest, opening, change):
 def test_reset_dispose(done, rest, end, phase):
     """Here the whole fence overtakes the step that is on its way."""
     hand = ByHand(races.ResetDispose).deliver(INBOUND, *done)
-    tenure = hand.cast.publication.slot
+    tenure = hand.actors.publication.slot
     hand.land(end).deliver(ANNOUNCE)
     for name in FENCE:
         hand.deliver(("session", name, "Reset"))
@@ -233,7 +235,7 @@ PROJECTION = [
     ],
 )
 def test_late_graphical_failure(done, rest, failure, retries):
-    scenario = varied(races.LateGraphicalFailure, host_types=(Screen, Host))
+    scenario = varied(races.LateGraphicalFailure, host_types=(FaultyScreen, Host))
     hand = race(scenario, done, failure, rest, path=())
 
     ending = hand.finish()
@@ -265,4 +267,4 @@ def test_late_collision_failure_that_lasts(done, rest):
     (failed,) = (event for event in hand.scenario.events if isinstance(event, PlacementFailed))
     assert failed.reason == "the terrain cannot be read"
     assert hand.times_of("Ended") == [25]
-    assert hand.cast.publication.slot is None
+    assert hand.actors.publication.slot is None

@@ -26,7 +26,14 @@ def test_the_made_up_creatures_walk_and_are_replaced(capture):
         assert played.capture.warnings == []
     assert sorted(each.guid for each in creatures) == [0x8000_0004, 0x8000_0005, 0x8000_0006]
     assert all(each.velocity != ZERO for each in creatures)
-    assert growth.play(capture).cpu >= 0
+
+
+def test_the_cost_of_a_replay_covers_the_whole_capture(capture, monkeypatch):
+    """The stopwatch is replaced by one that counts the seconds of capture played."""
+    played, advance = [], Replay.advance
+    monkeypatch.setattr(Replay, "advance", lambda me, by: (played.append(by), advance(me, by)))
+    monkeypatch.setattr(growth.time, "process_time", lambda: 1000 + sum(played))
+    assert growth.LIFETIME + 4 < growth.play(capture).cpu < 2 * growth.LIFETIME
 
 
 def test_a_replay_is_measured_with_its_extent(capture):
@@ -36,8 +43,11 @@ def test_a_replay_is_measured_with_its_extent(capture):
 
 
 def test_an_import_is_timed_in_a_new_interpreter_that_keeps_its_bytecode(tmp_path):
-    program = "assert 'portalspace' not in sys.modules; import colorsys; sys.exit(0)"
-    assert imports.cpu_seconds(program, str(tmp_path)) >= 0
+    program = (
+        "assert 'portalspace' not in sys.modules; import colorsys; "
+        "time.process_time = lambda: began + 7; sys.exit(0)"
+    )
+    assert imports.cpu_seconds(program, str(tmp_path)) == pytest.approx(7)
     assert list(tmp_path.rglob("colorsys*.pyc"))
 
 

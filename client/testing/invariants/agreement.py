@@ -2,7 +2,7 @@
 
 from portalspace.actors.publication.actor import ControllerPhase
 from portalspace.runtime.search import Violation
-from portalspace.testing.invariants.cast import Cast
+from portalspace.testing.invariants.client_actors import ClientActors
 
 NOTHING_REMAINS = "after teardown nothing remains"
 ONE_GENERATION = "all actors are in the Session's generation"
@@ -13,8 +13,8 @@ CLOCKS_RUN = "a placed body's clock runs"
 SAME_WORLD = "the hosts' snapshot is the Directory's"
 
 
-def check_nothing_remains(cast: Cast) -> None:
-    life, directory, snapshot = cast.session.life, cast.directory, cast.character.snapshot
+def check_nothing_remains(actors: ClientActors) -> None:
+    life, directory, snapshot = actors.session.life, actors.directory, actors.character.snapshot
     remains = {
         "routes": life.router.attached,
         "an open command gate": life.commands_active,
@@ -22,46 +22,46 @@ def check_nothing_remains(cast: Cast) -> None:
         "the player's identity": directory.table.player_guid,
         "parked messages": len(directory.intake.parking),
         "waiting orders": directory.steering.waiting,
-        "operations": cast.set_position.operations,
-        "a controller": cast.publication.slot or cast.movement.space.player,
-        "bodies": cast.movement.bodies or len(cast.movement.space),
-        "actions": len(cast.character.actions),
+        "operations": actors.set_position.operations,
+        "a controller": actors.publication.slot or actors.movement.space.player,
+        "bodies": actors.movement.bodies or len(actors.movement.space),
+        "actions": len(actors.character.actions),
         "entities in the snapshot": len(snapshot.world.entities),
     }
     if left := [name for name, held in remains.items() if held]:
         raise Violation(NOTHING_REMAINS, ", ".join(left))
 
 
-def check_agreement(cast: Cast, suspended: set[int]) -> None:
+def check_agreement(actors: ClientActors, suspended: set[int]) -> None:
     """For a running session. `suspended` holds the GUIDs whose clocks Movement has stopped."""
-    generation, directory = cast.session.life.generation, cast.directory
-    if behind := [each.address.name for each in cast.fence if each.generation != generation]:
+    generation, directory = actors.session.life.generation, actors.directory
+    if behind := [each.address.name for each in actors.fence if each.generation != generation]:
         raise Violation(ONE_GENERATION, f"not {', '.join(behind)}")
-    _check_bodies(cast)
-    _check_controller(cast)
+    _check_bodies(actors)
+    _check_controller(actors)
     player = directory.table.player
     is_waiting = player is not None and directory.portal.awaits_destination(player)
     if stopped := suspended - ({directory.table.player_guid} if is_waiting else set()):
         raise Violation(CLOCKS_RUN, f"that of 0x{min(stopped):08X} does not")
-    _check_snapshot(cast)
+    _check_snapshot(actors)
 
 
-def _check_snapshot(cast: Cast) -> None:
-    shown, table = cast.character.snapshot.world, cast.directory.table
+def _check_snapshot(actors: ClientActors) -> None:
+    shown, table = actors.character.snapshot.world, actors.directory.table
     has_body = table.player is not None and table.player.slot.live
     agreed = {
         "entities": dict(shown.entities.items()) == {g: r.entity for g, r in table.records.items()},
         "the player": shown.player_guid == table.player_guid,
         "the player's body": (shown.player_versions is not None) == has_body,
-        "portal space": shown.in_portal_space == cast.directory.portal.in_transit,
+        "portal space": shown.in_portal_space == actors.directory.portal.in_transit,
     }
     if wrong := [name for name, agrees in agreed.items() if not agrees]:
         raise Violation(SAME_WORLD, f"they differ on {', '.join(wrong)}")
 
 
-def _check_bodies(cast: Cast) -> None:
-    records, space = cast.directory.table.records, cast.movement.space
-    unsettled = {*cast.set_position.operations} | {
+def _check_bodies(actors: ClientActors) -> None:
+    records, space = actors.directory.table.records, actors.movement.space
+    unsettled = {*actors.set_position.operations} | {
         guid
         for guid, record in records.items()
         if record.pending or (record.slot.body is not None and not record.slot.live)
@@ -69,8 +69,8 @@ def _check_bodies(cast: Cast) -> None:
     if unsettled:
         raise Violation(SETTLED, f"that of 0x{min(unsettled):08X} is")
     live = {guid: record.slot.body for guid, record in records.items() if record.slot.live}
-    if cast.movement.bodies != live:
-        raise Violation(SAME_BODIES, f"it has {cast.movement.bodies}, and they have {live}")
+    if actors.movement.bodies != live:
+        raise Violation(SAME_BODIES, f"it has {actors.movement.bodies}, and they have {live}")
     is_at_rest = space.next_step_at() is None
     for body in space:
         entity = records[body.guid].entity
@@ -84,13 +84,13 @@ def _check_bodies(cast: Cast) -> None:
             )
 
 
-def _check_controller(cast: Cast) -> None:
-    player, tenure = cast.directory.table.player, cast.publication.slot
-    driven = cast.movement.space.player
+def _check_controller(actors: ClientActors) -> None:
+    player, tenure = actors.directory.table.player, actors.publication.slot
+    driven = actors.movement.space.player
     expected = actual = None
     if player is not None and player.slot.live:
         who = player.guid, player.entity.incarnation
-        expected = (cast.directory.generation, *who, player.slot.body, ControllerPhase.PUBLISHED)
+        expected = (actors.directory.generation, *who, player.slot.body, ControllerPhase.PUBLISHED)
     if tenure is not None:
         mover = tenure.mover
         who = mover.guid, mover.incarnation

@@ -9,10 +9,10 @@ from portalspace.runtime import Actor, Address
 from portalspace.runtime.search import Violation
 from portalspace.testing.invariants.agreement import check_agreement, check_nothing_remains
 from portalspace.testing.invariants.bodies import Controllers, LiveBodies, Slots
-from portalspace.testing.invariants.cast import Cast
+from portalspace.testing.invariants.client_actors import ClientActors
+from portalspace.testing.invariants.events import IN_ORDER, EventLog, HostLog
 from portalspace.testing.invariants.requests import Requests
-from portalspace.testing.invariants.story import IN_ORDER, Audience, Story
-from portalspace.testing.invariants.teardown import FencePost, Stages
+from portalspace.testing.invariants.teardown import ResetOrder, TeardownOrder
 from portalspace.testing.invariants.versions import RecordEpochs, Versions
 from portalspace.testing.invariants.watcher import Watcher
 
@@ -26,27 +26,27 @@ class Invariants:
     """
 
     def __init__(self, crew: Crew, hosts: Iterable[Host] = ()) -> None:
-        self.cast = cast = Cast.of(crew)
-        self.story = Story(cast.character)
-        self.audiences = [Audience(host, self.story) for host in hosts]
+        self.actors = actors = ClientActors.of(crew)
+        self.log = EventLog(actors.character)
+        self.host_logs = [HostLog(host, self.log) for host in hosts]
         self._requests = requests = Requests()
-        slots = Slots(cast.directory)
-        self._bodies = LiveBodies(cast.movement, slots.committed)
+        slots = Slots(actors.directory)
+        self._bodies = LiveBodies(actors.movement, slots.committed)
         self._before: dict[Address, list[Callable[[Address | None, object], None]]] = {}
         self._after: dict[Address, list[Callable[[object], None]]] = {}
 
-        for owner in cast:
+        for owner in actors:
             self._watch(owner, Versions(owner))
-        for previous, member in pairwise(cast.fence):
-            self._watch(member, FencePost(previous))
-        self._watch(cast.session, Stages(cast.session), requests)
-        self._watch(cast.directory, RecordEpochs(cast.directory), slots, requests)
-        self._watch(cast.set_position, requests)
-        self._watch(cast.publication, Controllers(cast.publication))
-        self._watch(cast.movement, self._bodies)
-        self._watch(cast.character, self.story, requests)
-        for audience in self.audiences:
-            self._watch(audience.host, audience, requests)
+        for previous, member in pairwise(actors.fence):
+            self._watch(member, ResetOrder(previous))
+        self._watch(actors.session, TeardownOrder(actors.session), requests)
+        self._watch(actors.directory, RecordEpochs(actors.directory), slots, requests)
+        self._watch(actors.set_position, requests)
+        self._watch(actors.publication, Controllers(actors.publication))
+        self._watch(actors.movement, self._bodies)
+        self._watch(actors.character, self.log, requests)
+        for host_log in self.host_logs:
+            self._watch(host_log.host, host_log, requests)
 
     def before(self, sender: Address | None, to: Address, message: object) -> None:
         for note in self._before.get(to, ()):
@@ -57,18 +57,18 @@ class Invariants:
             check(message)
 
     def check_end(self) -> None:
-        session = self.cast.session
+        session = self.actors.session
         if session.life.stopping is not None:
             raise Violation(TEARDOWN_ENDS, f"it stands at {session.life.stopping.remaining[0]}")
         if session.running:
-            check_agreement(self.cast, self._bodies.suspended)
+            check_agreement(self.actors, self._bodies.suspended)
         else:
-            check_nothing_remains(self.cast)
-        self._requests.check_end(self.audiences)
-        for audience in self.audiences:
-            missed = len(self.story.events) - audience.heard
-            if missed and not audience.detached:
-                raise Violation(IN_ORDER, f"{audience.host.address.name} missed the last {missed}")
+            check_nothing_remains(self.actors)
+        self._requests.check_end(self.host_logs)
+        for host_log in self.host_logs:
+            missed = len(self.log.events) - host_log.heard
+            if missed and not host_log.detached:
+                raise Violation(IN_ORDER, f"{host_log.host.address.name} missed the last {missed}")
 
     def _watch(self, actor: Actor, *watchers: Watcher) -> None:
         for watcher in watchers:

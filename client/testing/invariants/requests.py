@@ -9,7 +9,7 @@ from portalspace.actors.protocol.lifetime import Accepted, Dispose, Reconnect, S
 from portalspace.actors.protocol.placement import Ended, Place
 from portalspace.runtime import Address, Rejected
 from portalspace.runtime.search import Violation
-from portalspace.testing.invariants.story import Audience
+from portalspace.testing.invariants.events import HostLog
 from portalspace.testing.invariants.watcher import Watcher
 
 ONE_OUTCOME = "every request has one outcome"
@@ -45,14 +45,14 @@ class Requests(Watcher):
             elif isinstance(message.message, _COMMANDS):
                 self._answered.append(repr(message.message))
 
-    def check_end(self, audiences: Iterable[Audience]) -> None:
+    def check_end(self, host_logs: Iterable[HostLog]) -> None:
         """A host that was detached is owed nothing more."""
         made, answered = list(self._made), list(self._answered)
-        for audience in audiences:
-            if not audience.detached:
-                host = audience.host.address
+        for host_log in host_logs:
+            if not host_log.detached:
+                host = host_log.host.address
                 made += [f"{host.name}'s action {n}" for by, n in self._actions if by is host]
-                outcomes = (each for each in audience.seen if isinstance(each, Outcome))
+                outcomes = (each for each in host_log.seen if isinstance(each, Outcome))
                 answered += [f"{host.name}'s action {each.request}" for each in outcomes]
         if sorted(made) != sorted(answered):
             wrong = (Counter(made) - Counter(answered)) or (Counter(answered) - Counter(made))

@@ -12,7 +12,7 @@ SUFFIX = "teardown finishes each stage once, in order"
 FENCE = "an actor is reset only after those before it in the fence"
 
 
-class Stages(Watcher):
+class TeardownOrder(Watcher):
     def __init__(self, session: Session) -> None:
         self._finished = 0
         self._out_of_turn: str | None = None
@@ -34,7 +34,7 @@ class Stages(Watcher):
             raise Violation(SUFFIX, self._out_of_turn)
 
 
-class FencePost(Watcher):
+class ResetOrder(Watcher):
     def __init__(self, previous: Member) -> None:
         self._previous = previous
 

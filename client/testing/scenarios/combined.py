@@ -13,10 +13,10 @@ from portalspace.actors.protocol.steering import Halt, MoveTo, Reposition, Targe
 from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.runtime import Address, Authority
 from portalspace.runtime.search import Fault, Violation
-from portalspace.testing.invariants.cast import actor_at
+from portalspace.testing.invariants.client_actors import actor_at
 from portalspace.testing.scenarios import script
+from portalspace.testing.scenarios.faulty import Crash, FaultyGeometry, FaultyScreen, ReactingHost
 from portalspace.testing.scenarios.offline import PUBLISHED, Offline
-from portalspace.testing.scenarios.props import Crash, FickleGeometry, Meddler, Screen
 from portalspace.testing.scenarios.script import ARROW, PLAYER, RAT, STRANGER
 from portalspace.world.geometry import Geometry
 
@@ -25,7 +25,7 @@ _NAMES = {PLAYER: "the player", STRANGER: "the stranger", RAT: "the rat", ARROW:
 
 
 @attrs.define
-class Puppet:
+class ServerObject:
     """The server's side of one object. Each method gives its next message, rightly stamped."""
 
     guid: int
@@ -93,20 +93,25 @@ class Puppet:
 
 
 _FOR_ALL = (
-    Puppet.appears,
-    Puppet.is_reborn,
-    Puppet.is_picked_up,
-    Puppet.moves,
-    Puppet.teleports_away,
-    Puppet.freezes_or_thaws,
-    Puppet.flies_or_drops,
-    Puppet.approaches,
+    ServerObject.appears,
+    ServerObject.is_reborn,
+    ServerObject.is_picked_up,
+    ServerObject.moves,
+    ServerObject.teleports_away,
+    ServerObject.freezes_or_thaws,
+    ServerObject.flies_or_drops,
+    ServerObject.approaches,
 )
-_FATES = {
-    PLAYER: (*_FOR_ALL, Puppet.is_forced, Puppet.enters_a_portal, Puppet.becomes_ours),
-    STRANGER: (Puppet.appears, Puppet.is_deleted, Puppet.becomes_ours),
-    RAT: (*_FOR_ALL, Puppet.is_deleted),
-    ARROW: (Puppet.appears, Puppet.flies_or_drops, Puppet.moves),
+_NEWS = {
+    PLAYER: (
+        *_FOR_ALL,
+        ServerObject.is_forced,
+        ServerObject.enters_a_portal,
+        ServerObject.becomes_ours,
+    ),
+    STRANGER: (ServerObject.appears, ServerObject.is_deleted, ServerObject.becomes_ours),
+    RAT: (*_FOR_ALL, ServerObject.is_deleted),
+    ARROW: (ServerObject.appears, ServerObject.flies_or_drops, ServerObject.moves),
 }
 
 
@@ -116,50 +121,50 @@ class CombinedRaces(Offline):
     horizon = 0.6
     settle = GEOMETRY_DEADLINE + 5
     slack = 0.1
-    host_types = (Meddler, Screen)
+    host_types = (ReactingHost, FaultyScreen)
     interferences = 6
 
     def geometry(self) -> Geometry:
-        self.disk = FickleGeometry(self)
+        self.disk = FaultyGeometry(self)
         return self.disk
 
     def stage(self) -> None:
-        self.mischief: dict[str, tuple[Address, Callable[[], object]]] = {}
+        self.possible_faults: dict[str, tuple[Address, Callable[[], object]]] = {}
         """What can happen, by name, with the actor in whose turn it does."""
-        self._list_mischief()
+        self._list_possible_faults()
         self.greet_each_generation(script.identify(), script.create(PLAYER))
         self.hear(script.create(PLAYER), script.create(RAT, script.AHEAD))
-        for name in self.random.choices(list(self.mischief), k=self.interferences):
+        for name in self.random.choices(list(self.possible_faults), k=self.interferences):
             self.allow(name)
 
     def allow(self, name: str) -> Fault:
-        on, action = self.mischief[name]
+        on, action = self.possible_faults[name]
         return self.fault(f"{name} ({len(self.faults) + 1})", action, on=on)
 
     def check_end(self) -> None:
         super().check_end()
         failed = [each for each in self.events if isinstance(each, PlacementFailed)]
-        for record in self.cast.directory.table.records.values():
+        for record in self.actors.directory.table.records.values():
             if record.entity.position is not None and not record.is_placed and not failed:
                 raise Violation(PUBLISHED, f"{record.entity!r} has a position and no body")
 
-    def _list_mischief(self) -> None:
-        crew, mischief = self.crew, self.mischief
-        host, screen = self.hosts[0], actor_at(self.hosts[1].address, Screen)
-        for guid, fates in _FATES.items():
-            puppet = Puppet(guid)
-            for fate in fates:
-                name = f"{_NAMES[guid]} {fate.__name__.replace('_', ' ')}"
-                mischief[name] = crew.session, partial(self._befall, puppet, fate)
+    def _list_possible_faults(self) -> None:
+        crew, possible_faults = self.crew, self.possible_faults
+        host, screen = self.hosts[0], actor_at(self.hosts[1].address, FaultyScreen)
+        for guid, kinds in _NEWS.items():
+            subject = ServerObject(guid)
+            for news in kinds:
+                name = f"{_NAMES[guid]} {news.__name__.replace('_', ' ')}"
+                possible_faults[name] = crew.session, partial(self._send_news, subject, news)
         for name, command in (("start", Start), ("reconnect", Reconnect), ("stop", Stop)):
             tell = partial(self.dispatcher.tell, crew.session, command(Authority()))
-            mischief[name] = crew.session, tell
+            possible_faults[name] = crew.session, tell
         for name, order in _ORDERS.items():
-            mischief[f"the host {name}"] = host.address, partial(host.perform, order, 20.0)
-        meddle = partial(actor_at(host.address, Meddler).meddle, script.YONDER)
+            possible_faults[f"the host {name}"] = host.address, partial(host.perform, order, 20.0)
+        react = partial(actor_at(host.address, ReactingHost).react, script.YONDER)
         crash = partial(self.dispatcher.tell, crew.publication, Crash())
-        mischief |= {
-            "the host reacts": (host.address, meddle),
+        possible_faults |= {
+            "the host reacts": (host.address, react),
             "a handler fails": (crew.publication, crash),
             "the camera fails": (screen.address, partial(screen.break_down, "camera", 2)),
             "the shadow dies": (screen.address, partial(screen.break_down, "shadow", math.inf)),
@@ -167,8 +172,8 @@ class CombinedRaces(Offline):
             "the land is unreadable": (crew.set_position, partial(self.disk.fail, "terrain", 0.2)),
         }
 
-    def _befall(self, puppet: Puppet, fate: Callable[[Puppet], bytes]) -> None:
-        self.hear(fate(puppet))
+    def _send_news(self, subject: ServerObject, news: Callable[[ServerObject], bytes]) -> None:
+        self.hear(news(subject))
 
 
 _ORDERS: dict[str, Action] = {

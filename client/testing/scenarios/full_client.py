@@ -18,7 +18,7 @@ from portalspace.runtime import Address, Failed
 from portalspace.runtime.search import Scenario, Violation
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings, spot
 from portalspace.testing.invariants import Invariants
-from portalspace.testing.scenarios.props import Crash, Screen
+from portalspace.testing.scenarios.faulty import Crash, FaultyScreen
 
 RECOVERS = "once the faults stop, every client is in the world"
 AGREES = "once all is quiet, a client's world is the server's"
@@ -52,7 +52,7 @@ class FullClient(Scenario):
         self._sandbox = SandboxActor.serve(self.server, self.dispatcher)
         self._healed = False
         self.clients: dict[str, tuple[Assembly, Invariants]] = {}
-        self._mischief: dict[str, tuple[Address, Callable[[], object]]] = {}
+        self._possible_faults: dict[str, tuple[Address, Callable[[], object]]] = {}
         self._script("the rat is deleted", self.server.delete, self.rat)
         self._script("the rat is reborn", self.server.reincarnate, self.rat)
         self._script("the rat teleports", self.server.teleport, self.rat, spot(-6, 2))
@@ -60,8 +60,8 @@ class FullClient(Scenario):
         self._script("the link goes dark", self.server.blackout)
         for name in ("Alice", "Bob")[: draw.choice((1, 1, 2))]:
             self._launch(name)
-        for name in draw.sample(list(self._mischief), self.interferences):
-            on, action = self._mischief[name]
+        for name in draw.sample(list(self._possible_faults), self.interferences):
+            on, action = self._possible_faults[name]
             self.fault(name, action, on=on)
 
     def expects(self, failure: Failed) -> bool:
@@ -88,12 +88,12 @@ class FullClient(Scenario):
     def fingerprint(self) -> object:
         """How many times each client entered the world."""
         return [
-            (name, sum(isinstance(event, EnteredWorld) for event in invariants.story.events))
+            (name, sum(isinstance(event, EnteredWorld) for event in invariants.log.events))
             for name, (_, invariants) in self.clients.items()
         ]
 
     def _launch(self, name: str) -> None:
-        screen, server, before = Screen(), self.server, len(self.dispatcher.addresses)
+        screen, server, before = FaultyScreen(), self.server, len(self.dispatcher.addresses)
         assembly = Assembly(
             self.dispatcher,
             geometry=GEOMETRY,
@@ -122,7 +122,7 @@ class FullClient(Scenario):
             ("'s shadow dies", screen.address, partial(screen.break_down, "shadow", math.inf)),
             ("'s handler fails", victim, partial(self.dispatcher.tell, victim, Crash())),
         ):
-            self._mischief[f"{name} {what}".replace(" '", "'")] = on, action
+            self._possible_faults[f"{name} {what}".replace(" '", "'")] = on, action
 
     def _kick(self, name: str) -> None:
         """Only from the world: a client rightly takes a boot during its login as final."""
@@ -134,7 +134,7 @@ class FullClient(Scenario):
             with contextlib.suppress(LookupError):
                 call(*arguments)
 
-        self._mischief[name] = self._sandbox, if_its_subject_is_there
+        self._possible_faults[name] = self._sandbox, if_its_subject_is_there
 
     def _check_against_the_server(self, name: str, assembly: Assembly) -> None:
         server, snapshot = self.server, assembly.outbox.snapshot

@@ -10,15 +10,15 @@ from portalspace.actors.session.actor import TEARDOWN_RETRY_DELAYS
 from portalspace.actors.session.lifetime import START_STEPS, STOP_STEPS
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Failed
-from portalspace.testing.scenarios.offline import Ending, Offline
-from portalspace.testing.scenarios.props import Crash
+from portalspace.testing.scenarios.faulty import Crash
+from portalspace.testing.scenarios.offline import Offline, Summary
 from portalspace.testing.scenarios.script import HERE, PLAYER, create, identify
 
 # All but the steps that only count, which cannot fail.
 _FALLIBLE = (*START_STEPS[2:], *STOP_STEPS[1:], *STOP_STEPS[1:])
 
 
-class Sabotage(Exception):
+class InjectedFailure(Exception):
     """A failure that the scenario asked for."""
 
 
@@ -51,11 +51,11 @@ class SessionLifecycle(Offline):
         self.fault(f"the reset of {member.name} fails", breakdown, on=member)
 
     def expects(self, failure: Failed) -> bool:
-        return isinstance(failure.error, Sabotage) or super().expects(failure)
+        return isinstance(failure.error, InjectedFailure) or super().expects(failure)
 
     def check_end(self) -> None:
         """Whatever state the session was left in, it can still be disposed of."""
-        life = self.cast.session.life
+        life = self.actors.session.life
         if life.stopping is None:
             super().check_end()
         else:
@@ -72,18 +72,18 @@ class SessionLifecycle(Offline):
         super().check_end()
         assert self.hosts[0].snapshot.session.phase is Phase.DISPOSED
 
-    def fingerprint(self) -> Ending:
+    def fingerprint(self) -> Summary:
         return super().fingerprint()._replace(phase=self._left_in)
 
     def _make_fallible(self) -> None:
-        life = self.cast.session.life
+        life = self.actors.session.life
         for step in dict.fromkeys(_FALLIBLE):
             vars(life)[step] = partial(self._attempt, step, getattr(life, step))
-        for member in self.cast.fence:
+        for member in self.actors.fence:
             vars(member)["reset"] = partial(self._attempt, member.address.name, member.reset)
 
     def _attempt(self, name: str, work: Callable[[], object]) -> object:
         if self._failures.get(name):
             self._failures[name] -= 1
-            raise Sabotage(name)
+            raise InjectedFailure(name)
         return work()

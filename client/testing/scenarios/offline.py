@@ -16,7 +16,7 @@ from portalspace.runtime.dispatcher import Observer
 from portalspace.runtime.search import Fault, Scenario, Violation
 from portalspace.testing.invariants import Invariants
 from portalspace.testing.scenarios import script
-from portalspace.testing.scenarios.props import Crash
+from portalspace.testing.scenarios.faulty import Crash
 from portalspace.world.geometry import Geometry
 from portalspace.world.position import Position
 
@@ -24,7 +24,7 @@ PUBLISHED = "the player ends up published"
 IN_PLACE = "the newest placement wins"
 
 
-class Ending(NamedTuple):
+class Summary(NamedTuple):
     """How one schedule turned out."""
 
     faults: tuple[str, ...]
@@ -57,7 +57,7 @@ class Offline(Scenario):
 
     def build(self) -> None:
         self.hosts = [make() for make in self.host_types]
-        addresses = [Address(type(host).__name__.lower()) for host in self.hosts]
+        addresses = [Address(getattr(host, "name", "host")) for host in self.hosts]
         self.crew = crew = assemble(
             self.dispatcher, hosts=addresses, geometry=self.geometry(), passive=False
         )
@@ -65,7 +65,7 @@ class Offline(Scenario):
             host.bind(crew.session, crew.character)
             self.dispatcher.spawn(host, address)
         self.invariants = Invariants(crew, self.hosts)
-        self.cast = self.invariants.cast
+        self.actors = self.invariants.actors
         self.observe(self.invariants)
         self.dispatcher.tell(crew.session, Start(Authority()))
         self.given()
@@ -117,10 +117,10 @@ class Offline(Scenario):
 
     @property
     def events(self) -> list[Event]:
-        return self.invariants.story.events
+        return self.invariants.log.events
 
     def record(self, guid: int) -> Record | None:
-        return self.cast.directory.table.records.get(guid)
+        return self.actors.directory.table.records.get(guid)
 
     def require_placed(self, guid: int, at: Position) -> Record:
         record = self.record(guid)
@@ -131,14 +131,14 @@ class Offline(Scenario):
             raise Violation(IN_PLACE, f"{record.entity!r} is at {position!r}, not {at!r}")
         return record
 
-    def fingerprint(self) -> Ending:
+    def fingerprint(self) -> Summary:
         rejections = (each for actor in self.crew.members for each in actor.rejections)
         placements = (each for each in self.events if isinstance(each, Placed | PlacementFailed))
-        return Ending(
+        return Summary(
             tuple(name for name, fault in self.faults.items() if fault.landed),
             frozenset((type(each.message).__name__, _cause(each.reason)) for each in rejections),
             tuple(f"{e.route}{'' if isinstance(e, Placed) else ' failed'}" for e in placements),
-            self.cast.session.life.phase,
+            self.actors.session.life.phase,
         )
 
 
@@ -148,7 +148,7 @@ def _cause(reason: Stale | str) -> str:
 
 class _Greeter:
     def __init__(self, scenario: Offline, greet: Callable[[], None]) -> None:
-        self._session, self._life = scenario.crew.session, scenario.cast.session.life
+        self._session, self._life = scenario.crew.session, scenario.actors.session.life
         self._greet, self._greeted = greet, self._life.generation
 
     def before(self, sender: Address | None, to: Address, message: object) -> None:

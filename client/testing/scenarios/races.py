@@ -11,10 +11,14 @@ from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Authority
 from portalspace.runtime.search import Violation
-from portalspace.testing.invariants.cast import actor_at
-from portalspace.testing.scenarios.leftovers import Leftovers
+from portalspace.testing.invariants.client_actors import actor_at
+from portalspace.testing.scenarios.faulty import (
+    FaultyGeometry,
+    FaultyScreen,
+    ReactingHost,
+    RivalBuilder,
+)
 from portalspace.testing.scenarios.offline import Offline
-from portalspace.testing.scenarios.props import FickleGeometry, Meddler, Rival, Screen
 from portalspace.testing.scenarios.script import (
     ARROW,
     FLYING,
@@ -34,6 +38,7 @@ from portalspace.testing.scenarios.script import (
     set_state,
     teleport,
 )
+from portalspace.testing.scenarios.stale_messages import StaleMessages
 from portalspace.world.geometry import Geometry
 
 
@@ -41,7 +46,7 @@ class NestedConstruction(Offline):
     """A second prepare during the first is rejected, and one controller results."""
 
     def stage(self) -> None:
-        rival = Rival(self.crew, self.cast.publication.authority)
+        rival = RivalBuilder(self.crew, self.actors.publication.authority)
         self.dispatcher.spawn(rival, "rival")
         self.hear(create(PLAYER))
         self.one_of(
@@ -57,23 +62,23 @@ class NestedConstruction(Offline):
 class ReentrantSetPosition(Offline):
     """A placement issued during another wins, and the older one never writes after it."""
 
-    host_types = (Meddler,)
+    host_types = (ReactingHost,)
 
     def stage(self) -> None:
-        host = actor_at(self.hosts[0].address, Meddler)
+        host = actor_at(self.hosts[0].address, ReactingHost)
         self.given(create(PLAYER))
         moved = self.says("the player teleports", teleport(PLAYER, THERE))
         self.reborn = self.says("the player is reborn", create(PLAYER, THERE, instance=1))
         self.one_of(moved, self.reborn)
         self.says("it teleports again", teleport(PLAYER, YONDER, stamp=2), after=moved)
-        meddle = partial(host.meddle, NEARBY)
-        self.fault("the host reacts", meddle, on=host.address, after=self.reborn)
+        react = partial(host.react, NEARBY)
+        self.fault("the host reacts", react, on=host.address, after=self.reborn)
 
     def check_end(self) -> None:
         super().check_end()
         goal = (HERE, THERE, YONDER)[len(self.fingerprint().faults)]
         if self.reborn.landed:
-            seen = self.invariants.audiences[0].seen
+            seen = self.invariants.host_logs[0].seen
             goal = NEARBY if any(isinstance(each, Outcome) for each in seen) else THERE
         self.require_placed(PLAYER, goal)
 
@@ -132,7 +137,7 @@ class OwnerReplacement(Offline):
     """Once the Directory is reset for a reconnect, nothing of the old generation lands."""
 
     def stage(self) -> None:
-        self.observe(Leftovers(self, self.crew))
+        self.observe(StaleMessages(self, self.crew))
         self.greet_each_generation(identify(), create(PLAYER, THERE))
         self.hear(create(PLAYER))
         self.reconnect = self.inject("reconnect", self.crew.session, lambda: Reconnect(Authority()))
@@ -166,7 +171,7 @@ class ResetDispose(Offline):
 
     def stage(self) -> None:
         session = self.crew.session
-        self.observe(Leftovers(self, self.crew))
+        self.observe(StaleMessages(self, self.crew))
         self.hear(create(PLAYER))
         self.stop = self.inject("stop", session, lambda: Stop(Authority()))
         self.dispose = self.inject("dispose", session, Dispose)
@@ -176,7 +181,7 @@ class ResetDispose(Offline):
         super().check_end()
         ended = Phase.DISPOSED if self.dispose.landed else Phase.STOPPED
         phase = ended if self.fingerprint().faults else Phase.IN_WORLD
-        assert self.cast.character.snapshot.session.phase is phase
+        assert self.actors.character.snapshot.session.phase is phase
 
 
 class RollbackAfterReplacement(Offline):
@@ -197,10 +202,10 @@ class RollbackAfterReplacement(Offline):
 class LateGraphicalFailure(Offline):
     """A camera or shadow failure restores the presentation and retries, with no rollback."""
 
-    host_types = (Screen,)
+    host_types = (FaultyScreen,)
 
     def stage(self) -> None:
-        self.screen = screen = actor_at(self.hosts[0].address, Screen)
+        self.screen = screen = actor_at(self.hosts[0].address, FaultyScreen)
         self.given(create(PLAYER))
         self.hear(teleport(PLAYER, THERE))
         self.one_of(
@@ -222,10 +227,13 @@ class LateGraphicalFailure(Offline):
     def check_end(self) -> None:
         super().check_end()
         position = self.require_placed(PLAYER, THERE).entity.position
-        ending, camera = self.fingerprint(), self.screen.camera
-        assert (ending.placements, ending.rejections) == (("first entry", "teleport"), frozenset())
+        summary, camera = self.fingerprint(), self.screen.camera
+        assert (summary.placements, summary.rejections) == (
+            ("first entry", "teleport"),
+            frozenset(),
+        )
         assert camera is not None
-        if self.invariants.audiences[0].detached:
+        if self.invariants.host_logs[0].detached:
             assert camera.cuts == 1
         else:
             assert (camera.focus, camera.cuts) == (position, 2)
@@ -237,7 +245,7 @@ class LateCollisionFailure(Offline):
     settle = GEOMETRY_DEADLINE + 1
 
     def geometry(self) -> Geometry:
-        self.disk = FickleGeometry(self)
+        self.disk = FaultyGeometry(self)
         return self.disk
 
     def stage(self) -> None:

@@ -10,7 +10,7 @@ from portalspace.actors.protocol.steering import MoveTo, Target
 from portalspace.net.messages import AutonomousPosition, MoveToState
 from portalspace.runtime import Address
 from portalspace.runtime.search import Violation
-from portalspace.testing.scenarios.offline import Ending, Offline
+from portalspace.testing.scenarios.offline import Offline, Summary
 from portalspace.testing.scenarios.script import (
     AHEAD,
     HERE,
@@ -45,7 +45,7 @@ class Walk(Offline):
 
     @property
     def error(self) -> Error | None:
-        seen = self.invariants.audiences[0].seen
+        seen = self.invariants.host_logs[0].seen
         (outcome,) = (event for event in seen if isinstance(event, Outcome))
         return outcome.error
 
@@ -55,9 +55,9 @@ class Walk(Offline):
         assert player.position is not None
         return player.position.distance_to(position) <= HERE.distance_to(AHEAD)
 
-    def fingerprint(self) -> Ending:
-        ending = super().fingerprint()
-        return ending._replace(outcome=type(self.error).__name__ if self.error else "arrived")
+    def fingerprint(self) -> Summary:
+        summary = super().fingerprint()
+        return summary._replace(outcome=type(self.error).__name__ if self.error else "arrived")
 
 
 class MoveToTargetReborn(Walk):

@@ -39,7 +39,7 @@ PHASES = [
 @pytest.mark.parametrize(("until", "phase"), PHASES)
 def test_the_epoch_moves_only_with_publishing_and_retiring(until, phase):
     bench = publishing(until)
-    publication, tenure = bench.cast.publication, bench.cast.publication.slot
+    publication, tenure = bench.actors.publication, bench.actors.publication.slot
     published = phase is ControllerPhase.PUBLISHED
     assert (tenure.phase, publication.controller_epoch) == (phase, published)
 
@@ -55,7 +55,7 @@ def test_preparing_changes_nothing_that_is_shared():
     bench = publishing("CommitBody")
 
     slot = bench.record(PLAYER).slot
-    assert (slot.body, slot.epoch, len(bench.cast.movement.space)) == (None, 0, 0)
+    assert (slot.body, slot.epoch, len(bench.actors.movement.space)) == (None, 0, 0)
 
 
 def test_a_dormant_body_is_in_the_slot_but_does_not_run_however_long_it_waits():
@@ -65,8 +65,8 @@ def test_a_dormant_body_is_in_the_slot_but_does_not_run_however_long_it_waits():
     bench.dispatcher.advance(20)
 
     slot = bench.record(PLAYER).slot
-    assert (slot.body is not None, slot.live, len(bench.cast.movement.space)) == (True, False, 0)
-    assert bench.cast.set_position.operations[PLAYER].controller.body.clock.now == 0
+    assert (slot.body is not None, slot.live, len(bench.actors.movement.space)) == (True, False, 0)
+    assert bench.actors.set_position.operations[PLAYER].controller.body.clock.now == 0
 
 
 @pytest.mark.parametrize("until", ["Prepare", "Seal", "Evaluate"])
@@ -74,11 +74,11 @@ def test_the_characters_skills_reach_the_candidate(until):
     bench, athlete = publishing(until), Controller(Body(PLAYER, 1, THERE), ATHLETE).body
     assert run_rate(athlete) != run_rate(Controller(Body(PLAYER, 1, THERE)).body)
 
-    abilities = SetAbilities(bench.cast.publication.authority, ATHLETE)
+    abilities = SetAbilities(bench.actors.publication.authority, ATHLETE)
     bench.dispatcher.deliver(None, bench.crew.publication, abilities)
     bench.wait(1)
 
-    assert run_rate(bench.cast.movement.space.player) == run_rate(athlete)
+    assert run_rate(bench.actors.movement.space.player) == run_rate(athlete)
 
 
 @pytest.mark.parametrize("until", ["Prepare", "CommitBody", "FinalCommit"])

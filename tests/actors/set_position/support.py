@@ -45,7 +45,7 @@ class Bench(Offline):
             assert type(self.dispatcher.step(sender, receiver)).__name__ == message
 
     def seen(self, kind):
-        return [each for each in self.invariants.audiences[0].seen if isinstance(each, kind)]
+        return [each for each in self.invariants.host_logs[0].seen if isinstance(each, kind)]
 
     def error_of(self, request):
         (outcome,) = (each for each in self.seen(Outcome) if each.request == request)

@@ -70,7 +70,7 @@ def test_every_other_route_takes_the_same_steps_without_publication(news, guid, 
 
     assert steps_of(bench, since) == PLACEMENT
     assert (bench.seen(Placed)[-1].entity.guid, bench.seen(Placed)[-1].route) == (guid, route)
-    assert bench.cast.movement.space.get(guid).position.distance_to(goal) < 0.01
+    assert bench.actors.movement.space.get(guid).position.distance_to(goal) < 0.01
 
 
 def test_the_answer_to_a_forced_position_never_leaves_under_a_later_teleports_stamp():
@@ -191,11 +191,11 @@ def test_a_body_put_on_a_cliffs_face_slides_down_to_ground_that_can_be_walked():
     assert not ground_under(GEOMETRY, face).walkable
 
     bench.given(create(PLAYER, face))
-    assert not bench.cast.movement.space.player.on_walkable
+    assert not bench.actors.movement.space.player.on_walkable
     bench.wait(20)
 
     assert bench.position_of(PLAYER).origin.z < face.origin.z - 5
-    assert bench.cast.movement.space.player.on_walkable
+    assert bench.actors.movement.space.player.on_walkable
 
 
 def test_a_body_in_a_lake_stands_below_the_surface():
@@ -206,7 +206,7 @@ def test_a_body_in_a_lake_stands_below_the_surface():
     bench.given(create(PLAYER, lake.at_height(-50)))
 
     assert bench.position_of(PLAYER).origin.z == pytest.approx(lake.origin.z, abs=0.01)
-    assert bench.cast.movement.space.player.on_walkable
+    assert bench.actors.movement.space.player.on_walkable
 
 
 def test_the_player_slides_clear_of_a_monster_but_stands_within_another_player():

@@ -51,7 +51,7 @@ def test_two_processes_make_one_report_with_no_password(capfd, tmp_path, server,
     assert (report["version"], report["in_world"], report["dropped"]) == (1, 3, 0)
     assert report["latency_ms"]["enter_world"]["count"] == 3
     assert report["rss_mib_per_client"] > 0
-    assert report["core_percent_per_client"] >= 0
+    assert max(moment["core_percent"] for moment in report["timeline"]) > 0
     assert "said" in result.err
     assert PASSWORD not in result.out + result.err + page.read_text(encoding="utf-8")
     assert not server.server.players

@@ -19,7 +19,7 @@ from portalspace.actors.protocol.lifetime import Announce, Reset
 from portalspace.actors.publication.actor import Publication
 from portalspace.runtime import Actor
 from portalspace.runtime.search import Violation
-from portalspace.testing.invariants import agreement, bodies, requests, story, teardown, versions
+from portalspace.testing.invariants import agreement, bodies, events, requests, teardown, versions
 from portalspace.testing.scenarios import races
 from portalspace.world.motion.space import Space
 from tests.actors.orderings import INBOUND, PUBLICATION, ByHand, varied
@@ -65,7 +65,7 @@ def tamper(patch, kind, change):
         (Relocate, TELEPORT, agreement.SAME_BODIES),
         (Revoke, REBIRTH, bodies.ONE_BODY),
         (Changed, ENTRY, agreement.SAME_WORLD),
-        (Announce, ENTRY, story.WITHIN_A_GENERATION),
+        (Announce, ENTRY, events.WITHIN_A_GENERATION),
     ],
 )
 def test_a_lost_message(lost, play, invariant, monkeypatch):
@@ -75,7 +75,7 @@ def test_a_lost_message(lost, play, invariant, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("doubled", "invariant"), [(p.Ended, requests.ONE_OUTCOME), (Changed, story.WITHIN_A_LIFE)]
+    ("doubled", "invariant"), [(p.Ended, requests.ONE_OUTCOME), (Changed, events.WITHIN_A_LIFE)]
 )
 def test_a_doubled_message(doubled, invariant, monkeypatch):
     tamper(monkeypatch, doubled, lambda message: [message, message])
@@ -90,7 +90,7 @@ def test_an_event_after_a_removal(monkeypatch):
 
     tamper(monkeypatch, Changed, with_a_ghost)
 
-    assert broken_by(*REBIRTH) == story.WITHIN_A_LIFE
+    assert broken_by(*REBIRTH) == events.WITHIN_A_LIFE
 
 
 def test_a_host_that_gets_events_out_of_order(monkeypatch):
@@ -100,7 +100,7 @@ def test_a_host_that_gets_events_out_of_order(monkeypatch):
 
     monkeypatch.setattr(HostQueues, "add", newest_first)
 
-    assert broken_by(*ENTRY) == story.IN_ORDER
+    assert broken_by(*ENTRY) == events.IN_ORDER
 
 
 def test_a_candidate_that_runs_while_dormant(monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime.search import Schedule, explore, replay
 from portalspace.testing.scenarios import SCENARIOS, races
-from portalspace.testing.scenarios.leftovers import Leftovers
+from portalspace.testing.scenarios.stale_messages import StaleMessages
 from tests.actors.orderings import INBOUND, PUBLICATION, up_to
 
 PHASES = ("preparing", "sealed", "dormant", "published")
@@ -74,7 +74,7 @@ def test_passing_leftovers_by_loses_no_outcome(monkeypatch):
             self.dispatcher.step("directory", "character")
 
     reduced, with_the_promise = search(LateStop, "exhaustive")
-    monkeypatch.setattr(Leftovers, "before", lambda *delivery: None)
+    monkeypatch.setattr(StaleMessages, "before", lambda *delivery: None)
     full, without_it = search(LateStop, "exhaustive")
 
     assert (reduced.complete, full.complete) == (True, True)

@@ -45,7 +45,7 @@ class World(Interleaving):
     def __init__(self):
         super().__init__(UNSCRIPTED)
 
-    @rule(name=st.sampled_from(list(Run(UNSCRIPTED).scenario.mischief)))
+    @rule(name=st.sampled_from(list(Run(UNSCRIPTED).scenario.possible_faults)))
     def happen(self, name):
         self.take(self.run.scenario.allow(name))
 

@@ -1,4 +1,4 @@
-"""Parts that misbehave on cue. The actors under test are never replaced."""
+"""Hosts, geometry and messages that fail when a scenario says so."""
 
 import math
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Crash:
     """No actor has a handler for it, so whichever gets it fails."""
 
 
-class Rival(Actor):
+class RivalBuilder(Actor):
     """A second builder of the player's controller, which gives up as soon as it has one."""
 
     BODY = 1_000_000
@@ -45,12 +45,13 @@ class Rival(Actor):
         self.reply(p.Discard(self._authority, self.BODY))
 
 
-class Meddler(Host):
+class ReactingHost(Host):
     """Once it has a `goal`, it answers the next event about the player by placing it there."""
 
+    name = "reacting_host"
     goal: Position | None = None
 
-    def meddle(self, goal: Position) -> None:
+    def react(self, goal: Position) -> None:
         self.goal = goal
 
     def on_event(self, event: Event) -> None:
@@ -59,8 +60,10 @@ class Meddler(Host):
             self.goal = None
 
 
-class Screen(GraphicalHost):
+class FaultyScreen(GraphicalHost):
     """Its camera or its shadow can be made to fail, each time after it has been written."""
+
+    name = "screen"
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,7 +91,7 @@ class Screen(GraphicalHost):
             raise RuntimeError(f"the {part} is broken")
 
 
-class FickleGeometry(Meadow):
+class FaultyGeometry(Meadow):
     """Its data is on a disk that stops answering for a while."""
 
     def __init__(self, scenario: Scenario) -> None:

@@ -16,7 +16,7 @@ WITHIN_A_GENERATION = "no event follows its generation's end"
 IN_ORDER = "a host sees each event once, in the Directory's order"
 
 
-class Story(Watcher):
+class EventLog(Watcher):
     """The events that reach the Character from the Directory. Every host must see just these."""
 
     def __init__(self, character: Character) -> None:
@@ -64,11 +64,11 @@ class Story(Watcher):
             self.alive[entity.guid] = entity.incarnation
 
 
-class Audience(Watcher):
-    """`seen` holds the events that one host has handled, and `heard` counts those of the story."""
+class HostLog(Watcher):
+    """`seen` holds the events that one host has handled, and `heard` counts those of the log."""
 
-    def __init__(self, host: Host, story: Story) -> None:
-        self.host, self._story = host, story
+    def __init__(self, host: Host, log: EventLog) -> None:
+        self.host, self._log = host, log
         self.seen: list[Event] = []
         self.heard = self._judged = 0
         self.detached = False
@@ -83,7 +83,7 @@ class Audience(Watcher):
     def after(self, message: object) -> None:
         self.detached |= isinstance(message, Detached)
         for event in self.seen[self._judged :]:
-            number = self._story.numbers.get(id(event))
+            number = self._log.numbers.get(id(event))
             if number not in (None, self.heard):
                 name, kind = self.host.address.name, type(event).__name__
                 raise Violation(IN_ORDER, f"{name} got {kind}, no. {number}, as no. {self.heard}")

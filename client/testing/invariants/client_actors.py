@@ -14,7 +14,7 @@ from portalspace.runtime import Actor, Address
 A = TypeVar("A", bound=Actor)
 
 
-class Cast(NamedTuple):
+class ClientActors(NamedTuple):
     session: Session
     directory: Directory
     set_position: SetPosition

@@ -6,7 +6,7 @@ from portalspace.runtime import Actor, Address, Rejected, Versioned
 from portalspace.runtime.search import Scenario
 
 
-class Leftovers:
+class StaleMessages:
     """Once an actor is reset, it matters no more when it refuses what that generation sent it.
 
     Such a message, or a rejection of one, races with that reset alone. A rejection that its
