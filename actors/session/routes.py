@@ -8,10 +8,10 @@ from portalspace.net.messages import SERVER_MESSAGES, PingResponse, ServerMessag
 ROUTES = {
     "objects": ("properties", "appraisal", "books"),
     "combat": ("combat",),
-    "entities": ("objects", "positions", "motion"),
-    "inventory": ("inventory", "trade", "housing"),
-    "character": ("character", "magic", "options"),
-    "social": ("chat", "fellowship", "allegiance"),
+    "entities": ("objects", "positions", "movement", "travel", "using"),
+    "inventory": ("inventory", "containers", "vendors", "trade", "housing"),
+    "character": ("sheet", "magic", "options"),
+    "social": ("chat", "fellowship", "friends", "allegiance"),
 }
 
 

@@ -34,7 +34,7 @@ from portalspace.net.messages.codec.kinds import (
     Kind,
 )
 from portalspace.net.messages.codec.plan import layout_of
-from portalspace.net.messages.motion import AnyMotion
+from portalspace.net.messages.movement import AnyMotion
 
 
 @record

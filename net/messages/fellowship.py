@@ -1,4 +1,4 @@
-"""Fellowships and friends."""
+"""Fellowships."""
 
 from collections.abc import Mapping
 from typing import Annotated, ClassVar
@@ -137,34 +137,3 @@ class FellowshipDismiss(GameEvent):
 @record
 class FellowshipDisband(GameEvent):
     subtype = 0x02BF
-
-
-@record
-class AddFriend(GameAction):
-    subtype = 0x0018
-    name: Ascii
-
-
-@record
-class RemoveFriend(GameAction):
-    subtype = 0x0017
-    guid: Guid
-
-
-@record(kw_only=True)
-class Friend(Record):
-    guid: Guid
-    online: Bool = False
-    appears_offline: Bool = False
-    name: Str
-    friends: tuple[Guid, ...] = ()
-    friend_of: tuple[Guid, ...] = ()
-
-
-@record
-class FriendsListUpdate(GameEvent):
-    """`update_type` is 0 for the whole list, 1 for added, 2 for removed and 4 for a status."""
-
-    subtype = 0x0021
-    friends: tuple[Friend, ...] = ()
-    update_type: U32 = 0

@@ -1,16 +1,14 @@
-"""Objects appearing, changing, being used and going away."""
+"""Objects appearing, changing and going away."""
 
 from typing import ClassVar
 
-from portalspace.net.messages.base import ClientMessage, GameAction, GameEvent, Queue, ServerMessage
+from portalspace.net.messages.base import ClientMessage, Queue, ServerMessage
 from portalspace.net.messages.codec.fields import (
     F32,
     U16,
     U32,
     Align,
-    Bool,
     Guid,
-    Str,
     record,
 )
 from portalspace.net.messages.descriptions import ModelDesc, PhysicsDesc, WeenieDesc
@@ -129,62 +127,3 @@ class AdminEnvirons(ServerMessage):
 
     opcode = 0xEA60
     change: U32
-
-
-@record
-class UseItem(GameAction):
-    subtype = 0x0036
-    guid: Guid
-
-
-@record
-class UseWithTarget(GameAction):
-    subtype = 0x0035
-    guid: Guid
-    target_guid: Guid
-
-
-@record
-class UseDone(GameEvent):
-    """Ends a use, a cast, a purchase or a sale."""
-
-    subtype = 0x01C7
-    error: U32 = 0
-
-
-@record
-class WeenieError(GameEvent):
-    subtype = 0x028A
-    error: U32
-
-
-@record
-class WeenieErrorWithString(GameEvent):
-    subtype = 0x028B
-    error: U32
-    text: Str
-
-
-@record
-class ConfirmationRequest(GameEvent):
-    subtype = 0x0274
-    confirmation_type: U32
-    context: U32
-    text: Str
-
-
-@record
-class ConfirmationResponse(GameAction):
-    subtype = 0x0275
-    confirmation_type: U32
-    context: U32
-    accepted: Bool
-
-
-@record
-class ConfirmationDone(GameEvent):
-    """The server has withdrawn its question."""
-
-    subtype = 0x0276
-    confirmation_type: U32
-    context: U32

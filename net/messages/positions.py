@@ -72,14 +72,6 @@ class VectorUpdate(ServerMessage):
     vector_seq: U16 = 0
 
 
-@record
-class PlayerTeleport(ServerMessage):
-    opcode = 0xF751
-    queue = Queue.SMARTBOX
-    teleport_seq: U16
-    _end: ClassVar[Align]
-
-
 @record(kw_only=True)
 class AutonomousPosition(GameAction):
     subtype = 0xF753
@@ -90,28 +82,3 @@ class AutonomousPosition(GameAction):
     force_position_seq: U16 = 0
     contact: Bool8 = True
     _end: ClassVar[Align]
-
-
-@record
-class TeleToLifestone(GameAction):
-    subtype = 0x0063
-
-
-@record
-class TeleToMarketPlace(GameAction):
-    subtype = 0x028D
-
-
-@record
-class TeleToHouse(GameAction):
-    subtype = 0x0262
-
-
-@record
-class TeleToMansion(GameAction):
-    subtype = 0x0278
-
-
-@record
-class RecallAllegianceHometown(GameAction):
-    subtype = 0x02AB

@@ -27,7 +27,7 @@ from portalspace.net.messages.codec.kinds import (
     WORD,
     Remainder,
 )
-from portalspace.net.messages.inventory import ContainedItem
+from portalspace.net.messages.containers import ContainedItem
 from portalspace.net.messages.magic import EnchantmentRegistry
 from portalspace.net.messages.options import Options
 

@@ -1,0 +1,36 @@
+"""Looking into packs, chests and corpses."""
+
+from portalspace.net.messages.base import GameAction, GameEvent
+from portalspace.net.messages.codec.fields import (
+    U32,
+    Guid,
+    Record,
+    record,
+)
+
+
+@record
+class ContainedItem(Record):
+    """`container_type` is a `names.ContainerType`."""
+
+    guid: Guid
+    container_type: U32 = 0
+
+
+@record
+class ViewContents(GameEvent):
+    subtype = 0x0196
+    container_guid: Guid
+    items: tuple[ContainedItem, ...] = ()
+
+
+@record
+class NoLongerViewingContents(GameAction):
+    subtype = 0x0195
+    container_guid: Guid
+
+
+@record
+class CloseGroundContainer(GameEvent):
+    subtype = 0x0052
+    container_guid: Guid
