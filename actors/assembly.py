@@ -1,4 +1,4 @@
-"""Puts one client's six actors on a dispatcher."""
+"""Puts one client's six actors, and their worker, on a dispatcher."""
 
 from collections.abc import Iterable
 
@@ -6,12 +6,14 @@ from portalspace.actors.character.actor import Character
 from portalspace.actors.character.state.tables import Tables
 from portalspace.actors.crew import Crew
 from portalspace.actors.directory.actor import Directory
+from portalspace.actors.game_data import GameData
 from portalspace.actors.movement.actor import Movement
 from portalspace.actors.publication.actor import Publication
 from portalspace.actors.session.actor import Session
 from portalspace.actors.session.login import Login
 from portalspace.actors.set_position.actor import SetPosition
 from portalspace.runtime import Address, Dispatcher
+from portalspace.runtime.workers import Worker, WorkPool
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.clock import LONGEST_STEP
 
@@ -27,10 +29,12 @@ def assemble(
     step: float = LONGEST_STEP,
     prefix: str = "",
     passive: bool | None = None,
+    pool: WorkPool | None = None,
 ) -> Crew:
     """The session waits for a `Start`. Without a `link` it takes `Captured` messages instead.
 
-    A `passive` player is not driven but watched, as is the default without a link.
+    A `passive` player is not driven but watched, as is the default without a link. Without a
+    `pool`, slow work is done in the worker's own turn.
     """
     crew = Crew.named(prefix)
     actors = (
@@ -43,4 +47,5 @@ def assemble(
     )
     for actor, address in zip(actors, crew.members, strict=True):
         dispatcher.spawn(actor, address, supervisor=crew.session)
+    dispatcher.spawn(Worker(GameData(geometry), pool), crew.worker, supervisor=crew.session)
     return crew

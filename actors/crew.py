@@ -17,6 +17,8 @@ class Crew:
     publication: Address
     movement: Address
     character: Address
+    worker: Address
+    """It owns no state of the client's, so it is no member and is never reset."""
 
     @classmethod
     def named(cls, prefix: str = "") -> "Crew":

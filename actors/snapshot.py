@@ -1,15 +1,18 @@
 """The immutable picture that the owners of state publish and hosts borrow."""
 
 import enum
+from collections.abc import Mapping
 
 import attrs
+from immutables import Map
 
 from portalspace.actors.character.state.character import CharacterState
 from portalspace.actors.entity import Entity
-from portalspace.actors.guid_map import GuidMap
 from portalspace.net.messages import CharacterEntry
 from portalspace.runtime import Authority
 from portalspace.world.position import Position
+
+NO_ENTITIES: Map[int, Entity] = Map()
 
 
 class Phase(enum.StrEnum):
@@ -61,7 +64,7 @@ class Course:
 class WorldView:
     """The Directory's part. `player_versions` is None while the player has no live body."""
 
-    entities: GuidMap[Entity] = GuidMap()
+    entities: Mapping[int, Entity] = NO_ENTITIES
     player_guid: int = 0
     player_versions: Authority | None = None
     in_portal_space: bool = False

@@ -52,9 +52,11 @@ class Belongings:
             del properties[next(iter(properties))]
         if field := _DESCRIBED.get(key):
             description = _described(record, **{field: value})
-            self._table.amend(record, properties=properties, description=description)
+            self._table.amend(
+                record, properties=m.Table(properties.items()), description=description
+            )
         else:
-            self._table.amend(record, properties=properties)
+            self._table.amend(record, properties=m.Table(properties.items()))
 
     def set_stack(self, record: Record, message: m.SetStackSize) -> None:
         """The burden is the whole stack's, and the server leaves it for us to scale."""

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import attrs
+from immutables import Map
 
 from portalspace.actors.directory.record import Record, holder_of, model_of
 from portalspace.actors.directory.stamps import Stamps
 from portalspace.actors.entity import Entity, kind_of
 from portalspace.actors.errors import ConnectionLost
 from portalspace.actors.events.entities import Removal, Removed, Spawned, Updated
-from portalspace.actors.guid_map import GuidMap
 from portalspace.actors.protocol.hosts import Change
-from portalspace.actors.snapshot import WorldView
+from portalspace.actors.snapshot import NO_ENTITIES
 from portalspace.net import messages as m
 from portalspace.world import cells
 from portalspace.world.position import Position
@@ -25,7 +25,7 @@ ENTITY_LIMIT = 20_000
 
 # An item in a pack in a chest makes three. The limit ends a cycle.
 LONGEST_CHAIN = 8
-_NO_PROPERTIES: dict[Any, Any] = {}
+_NO_PROPERTIES: m.Table[Any, Any] = m.Table()
 
 
 class EntityTable:
@@ -49,7 +49,7 @@ class EntityTable:
         self.displaced: dict[int, None] = {}
         self._held: dict[int, dict[int, None]] = {}
         self._unpublished: dict[int, Entity | None] = {}
-        self._published = WorldView().entities
+        self._published: Map[int, Entity] = NO_ENTITIES
 
     @property
     def player(self) -> Record | None:
@@ -134,9 +134,15 @@ class EntityTable:
         moved = entity.moved(entity.position, position, entity.velocity)
         record.entity = self._unpublished[record.guid] = moved
 
-    def publish(self) -> GuidMap[Entity]:
+    def publish(self) -> Map[int, Entity]:
         if self._unpublished:
-            self._published = self._published.changed(self._unpublished.items())
+            with self._published.mutate() as entities:
+                for guid, entity in self._unpublished.items():
+                    if entity is not None:
+                        entities[guid] = entity
+                    elif guid in entities:
+                        del entities[guid]
+                self._published = entities.finish()
             self._unpublished = {}
         return self._published
 

@@ -146,6 +146,7 @@ class Runtime:
                 login=plan.login,
                 backoff=plan.backoff,
                 hosts=plan.hosts,
+                pool=engine.pool,
             )
             on_failure.pop_all()
             client = Client(assembly)

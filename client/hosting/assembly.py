@@ -21,7 +21,8 @@ from portalspace.actors.snapshot import Phase
 from portalspace.hosting.links.link import Link
 from portalspace.hosting.outbox import Outbox
 from portalspace.runtime import Address, Dispatcher, MailboxFull
-from portalspace.world.geometry import Geometry
+from portalspace.runtime.workers import WorkPool
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
 
 AnyHost = Host | pykka.ActorRef[Any]
 
@@ -40,6 +41,7 @@ class Assembly:
         login: Login | None = None,
         backoff: Backoff = NEVER,
         hosts: Iterable[AnyHost] = (),
+        pool: WorkPool | None = None,
     ) -> None:
         self.dispatcher = dispatcher
         self.account = login.account if login else "replay"
@@ -60,6 +62,8 @@ class Assembly:
             tables=tables,
             step=step,
             prefix=f"{self.account}/",
+            # With nothing to read, no work is slow enough to be worth a thread.
+            pool=None if geometry is NO_GEOMETRY and tables is None else pool,
         )
         if link is not None:
             dispatcher.spawn(link, link_address, self.crew.session)
@@ -91,7 +95,7 @@ class Assembly:
     def dismantle(self) -> None:
         """Stops every actor where it stands. Harmless to repeat."""
         with self._dismantling, self.on_dismantled:
-            for address in (*self.crew.members, self._host, *self._guests):
+            for address in (*self.crew.members, self.crew.worker, self._host, *self._guests):
                 self.dispatcher.stop(address)
             self._guests.clear()
             self.outbox.end(None)

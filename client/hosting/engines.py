@@ -1,4 +1,4 @@
-"""What turns the actors and reads the sockets."""
+"""What turns the actors, reads the sockets and does the slow work."""
 
 import contextlib
 import functools
@@ -10,10 +10,15 @@ from portalspace.hosting.background import open_background
 from portalspace.hosting.links import pollers
 from portalspace.hosting.links.link import Network
 from portalspace.hosting.links.udp import UdpLink
+from portalspace.hosting.thread_pool import ThreadPool
 from portalspace.runtime import Dispatcher, ManualDispatcher, TrioDispatcher
+from portalspace.runtime.workers import SlicedPool, WorkPool
 
 PUMP_ROUNDS = 8
 """A pump gives up after this many full batches, so that a flood cannot freeze a frame."""
+
+PUMP_WORK = 0.002
+"""A pump starts no further slice of slow work after this many seconds of it."""
 
 
 @attrs.frozen
@@ -23,6 +28,7 @@ class Engine:
     dispatcher: Dispatcher
     network: Network
     pump: Callable[[], None] | None = None
+    pool: WorkPool = attrs.Factory(WorkPool)
 
 
 @contextlib.asynccontextmanager
@@ -49,18 +55,21 @@ async def trio_engine(
             else:
                 poller = pollers.TaskPoller(background.start)
             stack.callback(poller.close)
-            yield Engine(dispatcher, functools.partial(UdpLink, poller))
+            yield Engine(
+                dispatcher, functools.partial(UdpLink, poller), pool=ThreadPool(background.start)
+            )
 
 
 @contextlib.contextmanager
 def manual_engine() -> Iterator[Engine]:
-    dispatcher = ManualDispatcher()
+    dispatcher, pool = ManualDispatcher(), SlicedPool()
     with contextlib.closing(pollers.SelectorPoller()) as poller:
 
         def pump() -> None:
             poller.drain()
+            pool.pump(PUMP_WORK)
             for _ in range(PUMP_ROUNDS):
                 if not dispatcher.pump():
                     break
 
-        yield Engine(dispatcher, functools.partial(UdpLink, poller), pump)
+        yield Engine(dispatcher, functools.partial(UdpLink, poller), pump, pool)
