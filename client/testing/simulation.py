@@ -18,6 +18,7 @@ from portalspace.hosting.engines import Engine
 from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.hosting.options import Choices
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings
+from portalspace.testing.invariants import PermittedSends
 from portalspace.testing.ordering import ShufflingDispatcher, repeatable_tasks
 from portalspace.testing.report import SEED_VARIABLE, History
 
@@ -157,7 +158,8 @@ def _failure_of(
 async def _run(test: Test, settings: Settings, limit: float, history: History) -> None:
     __tracebackhide__ = True
     server, dispatcher = Sandbox(settings), ShufflingDispatcher(settings.seed)
-    dispatcher.observers, dispatcher.on_failure = (history,), history.failures.append
+    dispatcher.observers = (history, PermittedSends())
+    dispatcher.on_failure = history.failures.append
     network = functools.partial(MemoryLink, SandboxActor.serve(server, dispatcher))
     try:
         async with open_background() as background:

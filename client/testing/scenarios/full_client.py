@@ -17,7 +17,7 @@ from portalspace.hosting.links.memory import MemoryLink, SandboxActor
 from portalspace.runtime import Address, Failed
 from portalspace.runtime.search import Scenario, Violation
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings, spot
-from portalspace.testing.invariants import Invariants
+from portalspace.testing.invariants import Invariants, PermittedSends
 from portalspace.testing.scenarios.faulty import Crash, FaultyScreen
 
 RECOVERS = "once the faults stop, every client is in the world"
@@ -50,6 +50,7 @@ class FullClient(Scenario):
         self.server = Sandbox(settings)
         self.rat = self.server.spawn("Rat", at=spot(4, 4))
         self._sandbox = SandboxActor.serve(self.server, self.dispatcher)
+        self.dispatcher.observers = (*self.dispatcher.observers, PermittedSends())
         self._healed = False
         self.clients: dict[str, tuple[Assembly, Invariants]] = {}
         self._possible_faults: dict[str, tuple[Address, Callable[[], object]]] = {}

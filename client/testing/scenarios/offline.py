@@ -14,7 +14,7 @@ from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Address, Authority, Failed, Stale
 from portalspace.runtime.dispatcher import Observer
 from portalspace.runtime.search import Fault, Scenario, Violation
-from portalspace.testing.invariants import Invariants
+from portalspace.testing.invariants import Invariants, PermittedSends
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.faulty import Crash
 from portalspace.world.geometry import Geometry
@@ -66,6 +66,7 @@ class Offline(Scenario):
             self.dispatcher.spawn(host, address)
         self.invariants = Invariants(crew, self.hosts)
         self.actors = self.invariants.actors
+        self.observe(PermittedSends())
         self.observe(self.invariants)
         self.dispatcher.tell(crew.session, Start(Authority()))
         self.given()
