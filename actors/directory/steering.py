@@ -10,7 +10,8 @@ from portalspace.actors.directory.portal import Portal
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.errors import ActionError, ActionRefused, NotInWorld, TargetGone
 from portalspace.actors.protocol.hosts import Steered
-from portalspace.actors.protocol.steering import Halt, Reposition, Steer, StopSteering, Target
+from portalspace.actors.protocol.steering import Steer, StopSteering
+from portalspace.world.motion.orders import Reposition, Stop, Target
 
 
 class Steering:
@@ -25,7 +26,7 @@ class Steering:
     def submit(self, steer: Steer) -> None:
         if isinstance(steer.order, Reposition):
             self._reposition(steer.request, steer.order)
-        elif isinstance(steer.order, Halt):
+        elif isinstance(steer.order, Stop):
             while self.waiting:
                 self._answer(self.waiting.popleft().request, ActionError("the move was stopped"))
             player = self._table.player
@@ -67,7 +68,7 @@ class Steering:
         if not isinstance(target, Target):
             return steer
         record = self._table.records.get(target.guid)
-        if record is None or record.entity.incarnation != target.incarnation:
+        if record is None or target.incarnation not in (None, record.entity.incarnation):
             raise TargetGone(f"0x{target.guid:08X} is no longer there")
         *_, holder = self._table.chain_of(record)
         if holder.pending is not None:
@@ -84,8 +85,6 @@ class Steering:
             self._answer(request, NotInWorld("the player is not in the world"))
         elif self._portal.awaits_destination(player):
             self._answer(request, ActionRefused("the player is in portal space"))
-        elif not order.goal.is_valid:
-            self._answer(request, ActionRefused(f"no body can be at {order.goal!r}"))
         else:
             self._placements.place_for_host(player, order.goal, request)
 

@@ -5,10 +5,9 @@ import functools
 import attrs
 
 from portalspace.actors.crew import Crew, Member
-from portalspace.actors.errors import ActionError
 from portalspace.actors.events.entities import ApproachEnded
+from portalspace.actors.movement.errors import error_of
 from portalspace.actors.movement.inbound import movement_of
-from portalspace.actors.movement.orders import error_of, request_of
 from portalspace.actors.movement.outbound import action_of
 from portalspace.actors.protocol.bodies import (
     Grant,
@@ -127,14 +126,8 @@ class Movement(Member):
 
     @handles(Steer)
     def _on_steer(self, steer: Steer) -> None:
-        try:
-            request = request_of(steer.order)
-        except ValueError as nonsense:
-            refusal = Steered(steer.request, ActionError(str(nonsense)))
-            self.send(self.crew.directory, Moved(self.authority, (), (), (refusal,), self._course))
-        else:
-            self.space.request(steer.request, request, self.now)
-            self._report()
+        self.space.request(steer.request, steer.order, self.now)
+        self._report()
 
     @handles(StopSteering)
     def _on_stop_steering(self, message: StopSteering) -> None:

@@ -2,8 +2,8 @@
 
 from portalspace.net import messages as m
 from portalspace.world.motion.commands import NO_COMMAND, READY, widen
-from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.parameters import MovementParameters
+from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.states import Action, MotionState
 from portalspace.world.position import Position
 

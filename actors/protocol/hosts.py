@@ -1,5 +1,7 @@
 """The last legs of the one path to hosts (Directory, Character, host), and the way back."""
 
+from typing import Protocol
+
 import attrs
 
 from portalspace.actors.errors import ActionError, HostDetached
@@ -64,8 +66,7 @@ class Acknowledge:
     failure: str | None = None
 
 
-@attrs.frozen
-class Action:
+class Action(Protocol):
     """Something that a host asks the character to do."""
 
 

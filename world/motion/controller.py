@@ -9,24 +9,24 @@ from portalspace.world.motion.body import Body
 from portalspace.world.motion.commands import NO_COMMAND, READY, HoldKey
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.move_to import Goal
-from portalspace.world.motion.orders import AdoptState, ServerMovement
-from portalspace.world.motion.outputs import ApproachEnded, Finished, JumpReport, Output
-from portalspace.world.motion.parameters import MoveFlag, MovementParameters
-from portalspace.world.motion.reporter import Reporter
-from portalspace.world.motion.requests import (
+from portalspace.world.motion.orders import (
     ChargeJump,
     Follow,
+    Gesture,
     HoldKeys,
     Jump,
     MoveTo,
-    Perform,
-    Request,
+    Order,
     Stop,
+    Target,
     TurnTo,
 )
+from portalspace.world.motion.outputs import ApproachEnded, Finished, JumpReport, Output
+from portalspace.world.motion.parameters import MoveFlag, MovementParameters
+from portalspace.world.motion.reporter import Reporter
 from portalspace.world.motion.results import Result
+from portalspace.world.motion.server_movement import AdoptState, ServerMovement
 from portalspace.world.motion.states import STAMP_RANGE, Action, MotionState
-from portalspace.world.motion.targets import Target
 from portalspace.world.position import Position
 
 _CHARGE_SECONDS = 1.0
@@ -72,7 +72,7 @@ class Controller:
             interpreter.retire()
             self._movement.move_to.resume()
 
-    def request(self, token: Hashable, request: Request) -> None:
+    def request(self, token: Hashable, request: Order) -> None:
         match request:
             case HoldKeys():
                 self._hold(request)
@@ -86,7 +86,7 @@ class Controller:
                 # Even from a standstill, since the server may have begun an approach by now.
                 self.reporter.forget_state()
                 self._finish(token, Result.DONE)
-            case Perform(command):
+            case Gesture(command):
                 self._finish(token, self._perform(command))
             case MoveTo() | TurnTo() | Follow():
                 self._stop()
@@ -95,6 +95,8 @@ class Controller:
                 self._movement.move_to.begin(
                     _goal_of(request), functools.partial(self._on_move_end, token)
                 )
+            case _:
+                raise TypeError(f"a body cannot carry out {request!r}")
 
     def cancel(self, token: Hashable) -> None:
         """Ends that request if it is still under way, and disturbs no other."""
@@ -264,7 +266,7 @@ def _goal_of(request: MoveTo | TurnTo | Follow) -> Goal:
             return Goal(request.goal, MovementParameters(hold_key=HoldKey.RUN), walks=False)
         params = MovementParameters(desired_heading=request.goal, hold_key=HoldKey.RUN)
         return Goal(None, params, walks=False)
-    where = request.goal if isinstance(request, MoveTo) else request.target
+    where = request.goal
     is_point, follows = isinstance(where, Position), isinstance(request, Follow)
     flags = MoveFlag.CAN_RUN if request.run else MoveFlag.CAN_WALK
     params = MovementParameters(

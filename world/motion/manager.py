@@ -7,9 +7,9 @@ import attrs
 
 from portalspace.world.motion.interpreter import MotionInterpreter
 from portalspace.world.motion.move_to import Goal, MoveToManager
-from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
+from portalspace.world.motion.orders import Target
 from portalspace.world.motion.results import Result
-from portalspace.world.motion.targets import Target
+from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
 
 if TYPE_CHECKING:
     from portalspace.world.motion.body import Body

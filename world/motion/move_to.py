@@ -9,10 +9,11 @@ import attrs
 from portalspace.world.motion.commands import NO_COMMAND, TURN_LEFT, TURN_RIGHT, HoldKey
 from portalspace.world.motion.interpreter import MotionInterpreter
 from portalspace.world.motion.measures import cylinder_distance, has_passed, turn_needed
+from portalspace.world.motion.orders import Target
 from portalspace.world.motion.parameters import Gait, MoveFlag, MovementParameters
 from portalspace.world.motion.progress import Headway, Progress
 from portalspace.world.motion.results import Result
-from portalspace.world.motion.targets import WATCH_RADIUS, Sighting, Target
+from portalspace.world.motion.targets import WATCH_RADIUS, Sighting
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 

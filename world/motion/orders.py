@@ -1,64 +1,160 @@
-"""What a server tells a body to do. Commands are whole: see `commands.widen`."""
+"""What the local player's body can be told to do.
+
+An order checks its arguments when it is made, and raises TypeError or ValueError there.
+"""
 
 import math
+from typing import Any, Protocol, runtime_checkable
 
 import attrs
+from attrs.validators import instance_of
 
-from portalspace.world.motion.commands import DEAD
-from portalspace.world.motion.parameters import MovementParameters
-from portalspace.world.motion.states import Action, MotionState
-from portalspace.world.position import Position
+from portalspace.world.position import InvalidPosition, Position
 
 
 @attrs.frozen
-class AdoptState:
-    """Movement type 0. A style of 0 in `state` keeps the stance."""
+class Target:
+    """One incarnation of an entity. Whatever holds the GUID later is not this target.
 
-    state: MotionState
-    actions: tuple[Action, ...] = ()
-    stick_to: int | None = None
-    standing_long_jump: bool = False
+    Without an incarnation, it is whichever entity holds the GUID when it is looked up.
+    """
+
+    guid: int = attrs.field(validator=instance_of(int))
+    incarnation: int | None = None
+
+
+@runtime_checkable
+class Incarnate(Protocol):
+    """A Target or an Entity."""
 
     @property
-    def is_mere_pose(self) -> bool:
-        """Whether it leaves the body free to go: neither dead nor stuck to a target."""
-        return self.state.forward != DEAD and not self.stick_to
-
-
-@attrs.frozen
-class Approach:
-    """Types 6 and 7: go to `target`, or to `position` if there is none or it is unknown."""
-
-    position: Position
-    params: MovementParameters = attrs.Factory(MovementParameters)
-    run_rate: float = 1.0
-    target: int | None = None
-
-
-@attrs.frozen
-class Face:
-    """Types 8 and 9: face `target`, or `heading` if there is none or it is unknown."""
-
-    heading: float
-    params: MovementParameters = attrs.Factory(MovementParameters)
-    target: int | None = None
-
-
-@attrs.frozen
-class ServerMovement:
-    """One movement message that has passed its stamps. A `style` of 0 keeps the stance."""
-
-    order: AdoptState | Approach | Face
-    style: int = 0
-    autonomous: bool = False
+    def guid(self) -> int: ...
 
     @property
-    def is_usable(self) -> bool:
-        """False if one of its numbers would leave a body at no position at all."""
-        match self.order:
-            case AdoptState(state, actions):
-                return state.is_finite and all(math.isfinite(each.speed) for each in actions)
-            case Approach(position, params, run_rate):
-                return params.is_finite and math.isfinite(run_rate + sum(position.origin))
-            case Face(heading, params):
-                return params.is_finite and math.isfinite(heading)
+    def incarnation(self) -> int | None: ...
+
+
+def _target(goal: Incarnate) -> Target:
+    if not isinstance(goal, Incarnate):
+        raise TypeError(f"{goal!r} cannot be the goal of this order")
+    return Target(goal.guid, goal.incarnation)
+
+
+def _place(goal: Position | Incarnate) -> Position | Target:
+    return _position(goal) if isinstance(goal, Position) else _target(goal)
+
+
+def _position(goal: Position) -> Position:
+    if not isinstance(goal, Position):
+        raise TypeError(f"the goal must be a Position, not {goal!r}")
+    if not goal.is_valid:
+        raise InvalidPosition(f"no body can be at {goal!r}")
+    return goal
+
+
+def _place_or_heading(goal: float | Position | Incarnate) -> float | Position | Target:
+    if not isinstance(goal, int | float):
+        return _place(goal)
+    if not math.isfinite(goal):
+        raise ValueError(f"a heading must be a finite number of degrees, not {goal}")
+    return goal % 360.0
+
+
+def _check_number(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+
+
+def _distance(_: object, field: "attrs.Attribute[Any]", metres: float) -> None:
+    _check_number(field.name, metres)
+    if not 0 <= metres < math.inf:
+        raise ValueError(f"{field.name} must be a distance of 0 m or more, not {metres}")
+
+
+def _power(_: object, field: "attrs.Attribute[Any]", power: float | None) -> None:
+    if power is not None:
+        _check_number(field.name, power)
+        if not 0 <= power <= 1:
+            raise ValueError(f"a jump's power must be from 0 to 1, not {power}")
+
+
+def _axis(_: object, field: "attrs.Attribute[Any]", direction: object) -> None:
+    problem = f"{field.name} must be the whole number -1, 0 or 1, not {direction!r}"
+    if not isinstance(direction, int):
+        raise TypeError(problem)
+    if direction not in (-1, 0, 1):
+        raise ValueError(problem)
+
+
+@attrs.frozen
+class Order:
+    """Something for the player's body to do. It gets exactly one outcome."""
+
+
+@attrs.frozen
+class MoveTo(Order):
+    """Goes straight to the goal. For a target, `within` is the gap between the two bodies."""
+
+    goal: Position | Target = attrs.field(converter=_place)
+    within: float = attrs.field(default=0.6, validator=_distance)
+    run: bool = attrs.field(default=True, converter=bool)
+
+
+@attrs.frozen
+class TurnTo(Order):
+    """Faces the goal. A number is a heading, in degrees clockwise from north."""
+
+    goal: float | Position | Target = attrs.field(converter=_place_or_heading)
+
+
+@attrs.frozen
+class Follow(Order):
+    """Keeps up with the goal until the order is cancelled or replaced, or the goal is lost."""
+
+    goal: Target = attrs.field(converter=_target)
+    within: float = attrs.field(default=2.0, validator=_distance)
+    run: bool = attrs.field(default=True, converter=bool)
+
+
+@attrs.frozen
+class HoldKeys(Order):
+    """Sets all the keys that are held. 1 is forward or right, and -1 is backwards or left.
+
+    The order ends at once, and the keys stay held.
+    """
+
+    forward: int = attrs.field(default=0, validator=_axis)
+    sidestep: int = attrs.field(default=0, validator=_axis)
+    turn: int = attrs.field(default=0, validator=_axis)
+    run: bool = attrs.field(default=True, converter=bool)
+
+
+@attrs.frozen
+class ChargeJump(Order):
+    """Starts to charge a jump. From a standstill, keys then aim it and do not move the body."""
+
+
+@attrs.frozen
+class Jump(Order):
+    """Ends on landing. Without a power it uses the charge, or full power if none was begun."""
+
+    power: float | None = attrs.field(default=None, validator=_power)
+
+
+@attrs.frozen
+class Stop(Order):
+    """Lets go of every key, and cancels any move, including one that the server ordered."""
+
+
+@attrs.frozen
+class Gesture(Order):
+    """Plays a motion such as a wave, or takes a posture such as sitting."""
+
+    command: int = attrs.field(validator=instance_of(int))
+
+
+@attrs.frozen
+class Reposition(Order):
+    """Puts the player at the goal without walking. The server is told, and may put it back."""
+
+    goal: Position = attrs.field(converter=_position)

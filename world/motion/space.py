@@ -8,11 +8,11 @@ from portalspace.world.motion.body import NOWHERE, Body
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.formulas import Abilities
-from portalspace.world.motion.orders import ServerMovement
+from portalspace.world.motion.orders import Order, Target
 from portalspace.world.motion.outputs import Finished, GoalSnapshot, Moved, Output
-from portalspace.world.motion.requests import Request
 from portalspace.world.motion.results import Result
-from portalspace.world.motion.targets import Target, TargetStatus
+from portalspace.world.motion.server_movement import ServerMovement
+from portalspace.world.motion.targets import TargetStatus
 from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO, Vec3
 
@@ -196,7 +196,7 @@ class Space:
             with self._changing(controller.body, now):
                 controller.set_abilities(abilities)
 
-    def request(self, token: Hashable, request: Request, now: float) -> None:
+    def request(self, token: Hashable, request: Order, now: float) -> None:
         """Exactly one `Finished` will carry `token`."""
         if controller := self._controller:
             with self._changing(controller.body, now):

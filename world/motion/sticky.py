@@ -4,8 +4,9 @@ import math
 from typing import TYPE_CHECKING
 
 from portalspace.world.cells import EPSILON
+from portalspace.world.motion.orders import Target
 from portalspace.world.motion.stride import Stride
-from portalspace.world.motion.targets import WATCH_RADIUS, Target
+from portalspace.world.motion.targets import WATCH_RADIUS
 from portalspace.world.vectors import ZERO, Vec3
 
 if TYPE_CHECKING:

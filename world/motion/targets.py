@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
+from portalspace.world.motion.orders import Target
 from portalspace.world.position import Position
 
 if TYPE_CHECKING:
@@ -14,14 +15,6 @@ if TYPE_CHECKING:
 CHECK_INTERVAL = 0.5
 FIRST_UPDATE_TIMEOUT = 10.0
 WATCH_RADIUS = 0.5
-
-
-@attrs.frozen
-class Target:
-    """An entity. Without an incarnation, whichever one holds the guid when it is looked up."""
-
-    guid: int
-    incarnation: int | None = None
 
 
 class TargetStatus(enum.IntEnum):

@@ -1,5 +1,3 @@
-import math
-
 import attrs
 import pytest
 
@@ -7,23 +5,21 @@ from portalspace.actors.errors import ActionError, ActionRefused, NotInWorld, Ta
 from portalspace.actors.events.entities import ApproachEnded
 from portalspace.actors.protocol.bodies import Revoke, Suspend
 from portalspace.actors.protocol.lifetime import Reset
-from portalspace.actors.protocol.steering import (
-    Follow,
-    Halt,
-    HoldKeys,
-    Leap,
-    MoveTo,
-    Reposition,
-    SetAbilities,
-    StopSteering,
-    Target,
-    TurnTo,
-)
+from portalspace.actors.protocol.steering import SetAbilities, StopSteering
 from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
 from portalspace.runtime import Rejected
 from portalspace.sandbox import GEOMETRY, spot
 from portalspace.world.motion.formulas import Abilities
+from portalspace.world.motion.orders import (
+    Follow,
+    HoldKeys,
+    Jump,
+    MoveTo,
+    Stop,
+    Target,
+    TurnTo,
+)
 from portalspace.world.physics_state import HAS_GRAVITY, HIDDEN, MISSILE
 from portalspace.world.vectors import ZERO, Vec3
 from tests.actors.movement.support import CURRENT, Bench, versions
@@ -79,7 +75,7 @@ def test_the_course_is_shown_while_it_lasts(bench):
         (lambda bench: bench.relocate(PLAYER, at(9), teleport=True), ActionError, "teleported"),
         (lambda bench: bench.tell(Revoke(CURRENT, PLAYER)), NotInWorld, "not in the world"),
         (lambda bench: bench.tell(StopSteering(CURRENT, 1)), ActionError, "stopped"),
-        (lambda bench: bench.steer(Halt()), ActionError, "stopped"),
+        (lambda bench: bench.steer(Stop()), ActionError, "stopped"),
         (lambda bench: bench.inform(approach(PLAYER, OTHER)), ActionError, "replaced"),
     ],
 )
@@ -100,17 +96,9 @@ def test_another_incarnation_is_not_the_target(bench):
 
 def test_a_refused_jump_carries_the_games_code(bench):
     bench.tell(SetAbilities(CURRENT, Abilities(burden=2)))
-    error = bench.error_of(bench.steer(Leap()))
+    error = bench.error_of(bench.steer(Jump()))
     assert (type(error), error.code) == (ActionRefused, 0x49)
     assert bench.sent == []
-
-
-@pytest.mark.parametrize("order", [TurnTo(math.nan), Leap(2), HoldKeys(3), Reposition(at())])
-def test_nonsense_fails_alone(bench, order):
-    move = bench.steer(MoveTo(at(5)))
-    assert type(bench.error_of(bench.steer(order))) is ActionError
-    bench.run(3)
-    assert bench.error_of(move) is None
 
 
 @pytest.mark.parametrize("east", [0, 15])
@@ -211,7 +199,7 @@ def test_a_server_approach_to_a_held_thing_goes_to_its_holder_with_positions_alo
 def test_a_halt_tells_the_server_to_give_up_its_approach(bench, has_begun):
     if has_begun:
         bench.inform(approach(PLAYER, OTHER))
-    bench.steer(Halt())
+    bench.steer(Stop())
     assert [type(each) for each in bench.sent] == [m.MoveToState]
     assert (ApproachEnded(arrived=False) in bench.news("outcomes")) == has_begun
     assert bench.is_at_rest

@@ -3,8 +3,8 @@ import pytest
 from portalspace.actors.movement.inbound import movement_of
 from portalspace.net import messages as m
 from portalspace.world.motion import commands
-from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.parameters import MovementParameters
+from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.states import Action, MotionState
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3

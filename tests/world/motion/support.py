@@ -7,8 +7,8 @@ from portalspace.world.geometry import NO_GEOMETRY, NoGeometry
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.formulas import Abilities
-from portalspace.world.motion.orders import AdoptState, ServerMovement
 from portalspace.world.motion.outputs import Finished, PositionReport, StateReport
+from portalspace.world.motion.server_movement import AdoptState, ServerMovement
 from portalspace.world.motion.space import Space
 from portalspace.world.motion.states import MotionState
 from portalspace.world.position import Position

@@ -7,7 +7,16 @@ from portalspace.world.motion.body import Body
 from portalspace.world.motion.commands import READY, TURN_RIGHT, WALK_FORWARD, HoldKey
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.formulas import Abilities, jump_height, run_rate
-from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
+from portalspace.world.motion.orders import (
+    ChargeJump,
+    Gesture,
+    HoldKeys,
+    Jump,
+    MoveTo,
+    Stop,
+    Target,
+    TurnTo,
+)
 from portalspace.world.motion.outputs import (
     ApproachEnded,
     Finished,
@@ -16,19 +25,10 @@ from portalspace.world.motion.outputs import (
     PositionReport,
     StateReport,
 )
-from portalspace.world.motion.requests import (
-    ChargeJump,
-    HoldKeys,
-    Jump,
-    MoveTo,
-    Perform,
-    Stop,
-    TurnTo,
-)
 from portalspace.world.motion.results import Result
+from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.space import Space
 from portalspace.world.motion.states import Action, MotionState
-from portalspace.world.motion.targets import Target
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.world.motion.support import ATHLETE, OTHER, PLAYER, STEPS, WAVE, Hills, Scene, at, state
@@ -308,8 +308,8 @@ def test_speed_follows_skill_burden_and_stamina_in_mid_run(request_, abilities, 
 
 def test_an_action_is_reported_once_with_a_new_stamp():
     scene = Scene()
-    scene.ask(Perform(WAVE))
-    scene.ask(Perform(WAVE))
+    scene.ask(Gesture(WAVE))
+    scene.ask(Gesture(WAVE))
     scene.ask(HoldKeys(forward=1))
     sent = [report.actions for report in scene.all(StateReport)]
     assert sent == [(Action(WAVE, 1, 1, True),), (Action(WAVE, 1, 2, True),), ()]
@@ -372,21 +372,9 @@ def test_without_a_player_a_request_fails():
     assert space.drain() == [Finished("it", Result.NO_BODY)]
 
 
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: Jump(1.5),
-        lambda: Jump(math.nan),
-        lambda: TurnTo(math.inf),
-        lambda: HoldKeys(forward=2),
-        lambda: MoveTo(at(), within=-1),
-        lambda: MoveTo(Position(0, Vec3())),
-        lambda: Space(step=0.5),
-    ],
-)
-def test_nonsense_is_refused_in_words(make):
-    with pytest.raises(ValueError, match=r"must be|is not a position"):
-        make()
+def test_a_step_out_of_range_is_refused():
+    with pytest.raises(ValueError, match="must be from 1/30 s"):
+        Space(step=0.5)
 
 
 def test_every_result_has_words():

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from portalspace.world.motion.commands import DUAL_WIELD, RUN_FORWARD, WALK_FORWARD
-from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.parameters import DEFAULT_FLAGS, MoveFlag, MovementParameters
+from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.states import Action, MotionState
 from tests.world.motion.support import OTHER, PLAYER, STEPS, WAVE, Scene, at, state
 from tests.world.motion.vectors import RecordingSink, near

@@ -3,8 +3,8 @@ import pytest
 from portalspace.world.geometry import GeometryUnavailable, NoGeometry
 from portalspace.world.motion.commands import RUN_FORWARD
 from portalspace.world.motion.footing import LEDGE_REACH
+from portalspace.world.motion.orders import HoldKeys, Jump, MoveTo
 from portalspace.world.motion.outputs import Moved
-from portalspace.world.motion.requests import HoldKeys, Jump, MoveTo
 from portalspace.world.motion.results import Result
 from portalspace.world.physics_state import HAS_GRAVITY, HIDDEN, MISSILE
 from portalspace.world.position import Position

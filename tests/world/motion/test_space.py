@@ -9,7 +9,17 @@ from portalspace.world.motion import commands
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.formulas import Abilities
-from portalspace.world.motion.orders import AdoptState, Approach, Face, ServerMovement
+from portalspace.world.motion.orders import (
+    ChargeJump,
+    Follow,
+    Gesture,
+    HoldKeys,
+    Jump,
+    MoveTo,
+    Stop,
+    Target,
+    TurnTo,
+)
 from portalspace.world.motion.outputs import (
     ApproachEnded,
     Finished,
@@ -19,18 +29,8 @@ from portalspace.world.motion.outputs import (
     StateReport,
 )
 from portalspace.world.motion.parameters import DEFAULT_FLAGS, MoveFlag, MovementParameters
-from portalspace.world.motion.requests import (
-    ChargeJump,
-    Follow,
-    HoldKeys,
-    Jump,
-    MoveTo,
-    Perform,
-    Stop,
-    TurnTo,
-)
+from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.states import MotionState
-from portalspace.world.motion.targets import Target
 from portalspace.world.physics_state import HAS_GRAVITY, HIDDEN
 from portalspace.world.vectors import ZERO, Vec3
 from tests.world.motion.support import ATHLETE, OTHER, PLAYER, STEPS, WAVE, Hills, Scene, at, state
@@ -101,7 +101,7 @@ requests = st.one_of(
     st.builds(MoveTo, places | targets),
     st.builds(TurnTo, places | targets | st.floats(0, 360)),
     st.builds(Follow, targets),
-    st.sampled_from([ChargeJump(), Jump(), Stop(), Perform(WAVE), Perform(commands.SITTING)]),
+    st.sampled_from([ChargeJump(), Jump(), Stop(), Gesture(WAVE), Gesture(commands.SITTING)]),
 )
 orders = st.one_of(
     st.builds(AdoptState, st.just(MotionState()), st.just(()), guids, st.booleans()),

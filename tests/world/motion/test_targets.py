@@ -1,8 +1,7 @@
 import pytest
 
-from portalspace.world.motion.requests import Follow, MoveTo
+from portalspace.world.motion.orders import Follow, MoveTo, Target
 from portalspace.world.motion.results import Result
-from portalspace.world.motion.targets import Target
 from tests.world.motion.support import OTHER, PLAYER, Scene, at
 
 ITEM, PACK = 3, 4

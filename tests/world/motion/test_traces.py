@@ -4,9 +4,10 @@ import pytest
 
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.move_to import Goal
+from portalspace.world.motion.orders import Target
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.space import Space
-from portalspace.world.motion.targets import Target, TargetManager, TargetStatus
+from portalspace.world.motion.targets import TargetManager, TargetStatus
 from portalspace.world.vectors import ZERO, Vec3
 from tests.conformance import load
 from tests.world.motion.vectors import (

@@ -1,0 +1,64 @@
+"""What a server tells a body to do. Commands are whole: see `commands.widen`."""
+
+import math
+
+import attrs
+
+from portalspace.world.motion.commands import DEAD
+from portalspace.world.motion.parameters import MovementParameters
+from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.position import Position
+
+
+@attrs.frozen
+class AdoptState:
+    """Movement type 0. A style of 0 in `state` keeps the stance."""
+
+    state: MotionState
+    actions: tuple[Action, ...] = ()
+    stick_to: int | None = None
+    standing_long_jump: bool = False
+
+    @property
+    def is_mere_pose(self) -> bool:
+        """Whether it leaves the body free to go: neither dead nor stuck to a target."""
+        return self.state.forward != DEAD and not self.stick_to
+
+
+@attrs.frozen
+class Approach:
+    """Types 6 and 7: go to `target`, or to `position` if there is none or it is unknown."""
+
+    position: Position
+    params: MovementParameters = attrs.Factory(MovementParameters)
+    run_rate: float = 1.0
+    target: int | None = None
+
+
+@attrs.frozen
+class Face:
+    """Types 8 and 9: face `target`, or `heading` if there is none or it is unknown."""
+
+    heading: float
+    params: MovementParameters = attrs.Factory(MovementParameters)
+    target: int | None = None
+
+
+@attrs.frozen
+class ServerMovement:
+    """One movement message that has passed its stamps. A `style` of 0 keeps the stance."""
+
+    order: AdoptState | Approach | Face
+    style: int = 0
+    autonomous: bool = False
+
+    @property
+    def is_usable(self) -> bool:
+        """False if one of its numbers would leave a body at no position at all."""
+        match self.order:
+            case AdoptState(state, actions):
+                return state.is_finite and all(math.isfinite(each.speed) for each in actions)
+            case Approach(position, params, run_rate):
+                return params.is_finite and math.isfinite(run_rate + sum(position.origin))
+            case Face(heading, params):
+                return params.is_finite and math.isfinite(heading)
