@@ -11,10 +11,22 @@ MAX_TEXT_LENGTH = 300
 
 _METRES_PER_MAP_UNIT = 240.0
 _MAP_CENTRE = 101.95
+_MAP_WIDTH = cells.LANDBLOCKS_PER_SIDE * cells.LANDBLOCK_SIZE
+# Rounding to one decimal place, or ACE's way of printing, puts a spot this far off the map.
+_ROUNDING_METRES = 24.0
 
-_LABEL = re.compile(r"^(?:.*your location(?: is)?\s*:?|[@/]tele(?:loc)?)\s*", re.IGNORECASE)
-_MAP_AXIS = r"(\d+(?:[.,]\d*)?|\.\d+)\s*°?\s*(north|south|east|west|[nsew])"
-_MAP = re.compile(rf"{_MAP_AXIS}\s*[,;/]?\s*{_MAP_AXIS}", re.IGNORECASE | re.ASCII)
+_LABEL = re.compile(
+    r"^(?:.*your location(?: is)?\s*:?|[@/]tele(?:loc)?|(?:loc(?:ation)?|coord(?:inate)?s)\s*:)\s*",
+    re.IGNORECASE,
+)
+_DEGREES = r"(?P<number{0}>\d+(?:[.,]\d*)?|\.\d+)\s*°?"
+_DIRECTION = r"(?P<direction{0}>north|south|east|west|[nsew])\.?"
+_BETWEEN = r"\s*(?:[,;/|:&x\N{MULTIPLICATION SIGN}\N{EN DASH}]|-(?!\d)|by|and)?\s*"
+# The direction follows each number, or else comes before each.
+_MAP_SPELLINGS = [
+    re.compile(axis.format(1) + _BETWEEN + axis.format(2), re.IGNORECASE | re.ASCII)
+    for axis in (rf"{_DEGREES}\s*{_DIRECTION}", rf"{_DIRECTION}\s*{_DEGREES}")
+]
 _CELL = re.compile(r"(?:0x([0-9a-f]{1,8})|([0-9a-f]{8}))(?=[\s\[(,:]|$)", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
@@ -43,10 +55,7 @@ class MapCoordinates(NamedTuple):
 
     def locate(self) -> tuple[int, float, float]:
         """The cell here (NO_CELL off the map), and x and y in its landblock."""
-        # Rounding keeps a spot on a cell's edge from falling a hair short of it.
-        x = round((self.east + _MAP_CENTRE) * _METRES_PER_MAP_UNIT, 6)
-        y = round((self.north + _MAP_CENTRE) * _METRES_PER_MAP_UNIT, 6)
-        return cells.locate(cells.from_grid(0, 0), x, y)
+        return cells.locate(cells.from_grid(0, 0), _metres(self.east), _metres(self.north))
 
     def __str__(self) -> str:
         return f"{_axis_text(self.north, 'N', 'S')}, {_axis_text(self.east, 'E', 'W')}"
@@ -62,7 +71,8 @@ def parse(text: str, height: float) -> tuple[int, Vec3, Quat]:
         raise InvalidPosition(f"a position is at most {MAX_TEXT_LENGTH} characters long")
     tidy = " ".join(text.replace("\N{MINUS SIGN}", "-").lstrip("\ufeff").split())
     tidy = _LABEL.sub("", tidy.strip("\"' ").rstrip("."))
-    if match := _MAP.fullmatch(tidy.strip("()[] ")):
+    bare = tidy.strip("()[]<>{} ")
+    if match := next(filter(None, (each.fullmatch(bare) for each in _MAP_SPELLINGS)), None):
         cell, x, y = _read_map(match).locate()
         if cell == cells.NO_CELL:
             raise InvalidPosition(
@@ -78,6 +88,14 @@ def parse(text: str, height: float) -> tuple[int, Vec3, Quat]:
     )
 
 
+def _metres(coordinate: float) -> float:
+    """From the map's south or west edge. What rounding has left just outside is brought in."""
+    # Six decimals keep a spot on a cell's edge from falling a hair short of it.
+    metres = round((coordinate + _MAP_CENTRE) * _METRES_PER_MAP_UNIT, 6)
+    inside = min(max(metres, 0.0), _MAP_WIDTH - 0.001)
+    return inside if abs(inside - metres) <= _ROUNDING_METRES else metres
+
+
 def _axis_text(value: float, positive: str, negative: str) -> str:
     rounded = round(value, 1)
     return f"{abs(rounded):.1f}{negative if rounded < 0 else positive}"
@@ -90,7 +108,8 @@ def _six_decimals(values: tuple[float, ...]) -> str:
 
 def _read_map(match: re.Match[str]) -> MapCoordinates:
     axes = {}
-    for number, direction in (match.group(1, 2), match.group(3, 4)):
+    for axis in "12":
+        number, direction = match.group(f"number{axis}", f"direction{axis}")
         letter = direction[0].upper()
         value = float(number.replace(",", "."))
         axes["north" if letter in "NS" else "east"] = -value if letter in "SW" else value

@@ -1,22 +1,52 @@
 """One copy of each immutable value, for all the clients in a process that see the same things."""
 
 import functools
-from typing import TypeVar, cast
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import attrs
 
 T = TypeVar("T")
 
 REMEMBERED = 4096
-"""Values beyond this many are forgotten, least lately used first, and are merely kept twice."""
+"""Beyond this many values, the least recently used is forgotten, and is merely kept twice."""
 
 
 def shared(value: T) -> T:
-    """An equal value that is already held, or else this one, as always if it cannot be hashed."""
+    """A copy of `value` that is already held, or else `value` itself."""
     try:
-        return cast(T, _first(value))
-    except TypeError:
+        held = _first(value)
+    except TypeError:  # It cannot be hashed.
         return value
+    return cast(T, held) if _is_copy(held, value) else value
 
 
 @functools.lru_cache(REMEMBERED, typed=True)
 def _first(value: object) -> object:
     return value
+
+
+def _is_copy(held: Any, value: Any) -> bool:
+    """Whether two equal values are alike all the way down: 0.0 equals -0.0, and 1 equals True."""
+    if held is value:
+        return True
+    kind = type(value)
+    if type(held) is not kind:
+        return False
+    if kind is float:
+        return math.copysign(1, held) == math.copysign(1, value)
+    if isinstance(value, tuple):
+        return len(held) == len(value) and all(map(_is_copy, held, value))
+    if attrs.has(kind):
+        fields = _fields(kind)
+        return _is_copy(fields(held), fields(value))
+    if isinstance(value, int | str | bytes):
+        return bool(held == value)
+    return repr(held) == repr(value)
+
+
+@functools.cache
+def _fields(kind: type) -> Callable[[object], Any]:
+    return operator.attrgetter("__class__", *attrs.fields_dict(kind))

@@ -34,11 +34,33 @@ def test_a_coordinate_that_rounds_to_zero_has_one_spelling():
         "42.1° North; 33.6° East",
         '"42.10N, 33.60E"',
         "@tele 42.1n, 33.6e",
+        "42.1N x 33.6E",
+        "42.1nX33.6e",
+        "42.1N \N{MULTIPLICATION SIGN} 33.6E",
+        "42.1N by 33.6E",
+        "42.1 N. - 33.6 E.",
+        "<42.1N|33.6E>",
+        "N42.1 E33.6",
+        "East 33.6, North 42.1",
+        "Coords: 42.1N and 33.6E",
         "Your location is: 42.1N, 33.6E",
     ],
 )
 def test_spellings_of_map_coordinates(text):
     assert Position.parse(text) == Position(0xA9B40019, Vec3(84, 12, 0))
+
+
+@pytest.mark.parametrize(
+    ("text", "cell", "x", "y"),
+    [
+        ("0.05N, 101.9505W", 0x007F0005, 0, 96),
+        ("102.0S, 102.0W", 0x00000001, 0, 0),
+        ("102.05N, 102.1E", 0xFEFE0040, 192, 192),
+    ],
+)
+def test_a_spot_a_hair_outside_the_map_is_brought_to_its_edge(text, cell, x, y):
+    position = Position.parse(text)
+    assert (position.cell, position.origin) == (cell, pytest.approx((x, y, 0), abs=0.01))
 
 
 def test_map_coordinates_take_the_height_they_are_given_and_loc_text_keeps_its_own():
@@ -74,6 +96,8 @@ def test_the_rotation_is_read_with_w_first():
         ("42.1, 33.6", "such as '42.1N, 33.6E'"),
         ("-42.1N, 33.6E", "such as"),
         ("42.1N, 33.6S", "one N or S coordinate and one E or W"),
+        ("42.1N -33.6E", "such as"),
+        ("42.1N, 102.2W", "off the map"),
         ("142.1N, 33.6E", "off the map"),
         ("0xA9B40019 [84 7]", "3 or 7 numbers"),
         ("0xA9B40019 [84 7 9] 1 0", "3 or 7 numbers"),
