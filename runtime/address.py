@@ -1,12 +1,10 @@
 """Where an actor receives its messages."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import attrs
 
-if TYPE_CHECKING:
-    from portalspace.runtime.actor import Actor
-    from portalspace.runtime.authority import Rejected
+from portalspace.runtime.authority import Rejected
 
 MAILBOX_LIMIT = 65_536
 """Past this depth an actor's message is dropped and the receiver's supervisor told."""
@@ -28,20 +26,25 @@ class MailboxFull(Exception):
 class Address:
     """Made before its actor, so that actors which need each other can be built in any order.
 
-    It serves one actor, once. Only the runtime writes to it; the rest is there for diagnostics.
+    It does not lead to the actor itself, so it is safe to hand out. Only the runtime writes to it,
+    and its other fields are there for diagnostics.
     """
 
     name: str
-    actor: "Actor | None" = attrs.field(default=None, init=False)
+    actor: Any = attrs.field(default=None, init=False)
     supervisor: "Address | None" = attrs.field(default=None, init=False)
+    spawned: bool = attrs.field(default=False, init=False)
     stopped: bool = attrs.field(default=False, init=False)
+    in_turn: bool = attrs.field(default=False, init=False)
+    turn_time: float | None = attrs.field(default=None, init=False)
+    """The time of the turn under way. It is set when first read, and always for observers."""
     # Each counter has one writer at a time, so the delivery path needs no lock.
     posted: int = attrs.field(default=0, init=False)
     told: int = attrs.field(default=0, init=False)
     delivered: int = attrs.field(default=0, init=False)
     dropped: int = attrs.field(default=0, init=False)
     overflow_reported_until: int = attrs.field(default=0, init=False)
-    rejections: "tuple[Rejected, ...]" = attrs.field(default=(), init=False)
+    rejections: tuple[Rejected, ...] = attrs.field(default=(), init=False)
     failure: Exception | None = attrs.field(default=None, init=False)
     """What a handler last raised."""
 
@@ -52,6 +55,13 @@ class Address:
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+
+@attrs.frozen
+class Hook:
+    """Stands for the message in a `Failed` that came from `on_start` or `on_stop`."""
+
+    name: str
 
 
 @attrs.frozen

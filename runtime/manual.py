@@ -1,11 +1,13 @@
 """One run queue and one timer heap, advanced by whoever calls `pump`."""
 
+import itertools
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
 
 from portalspace.runtime.address import MAILBOX_LIMIT, Address
-from portalspace.runtime.dispatcher import Dispatcher
+from portalspace.runtime.dispatcher import Call, Dispatcher
 from portalspace.runtime.timers import Timer, TimerHeap
 
 BATCH = 4_096
@@ -25,6 +27,9 @@ class ManualDispatcher(Dispatcher):
         self._queue: deque[tuple[Address | None, Address, object]] = deque()
         self._timers = TimerHeap()
         self._pumps_behind = 0
+        self._starting: set[Address] = set()
+        """The actors whose `on_start` is still queued."""
+        self._pumping_thread: int | None = None
         self._wake: Callable[[], None] | None = None
         """Set while whoever pumps is asleep."""
 
@@ -44,6 +49,24 @@ class ManualDispatcher(Dispatcher):
         if wake := self._wake:
             wake()
 
+    def runs_here(self, address: Address) -> bool:
+        return threading.get_ident() == self._pumping_thread
+
+    def _run_next(self, address: Address, hook: Callable[[], None]) -> None:
+        if address.stopped and self.runs_here(address) and address not in self._starting:
+            hook()
+        elif address.stopped:
+            self._take_in(address, Call(hook))
+        else:
+            self._starting.add(address)
+            self._queue.appendleft((None, address, Call(lambda: self._start(address, hook))))
+            if wake := self._wake:
+                wake()
+
+    def _start(self, address: Address, on_start: Callable[[], None]) -> None:
+        self._starting.remove(address)
+        on_start()
+
     def schedule(self, timer: Timer) -> None:
         self._timers.add(timer)
         if wake := self._wake:
@@ -59,6 +82,15 @@ class ManualDispatcher(Dispatcher):
         A timer set during a pump waits for the next, however soon it is due. While more than
         `limit` messages wait, so do timers: they would add work faster than it is done.
         """
+        outer, self._pumping_thread = self._pumping_thread, threading.get_ident()
+        try:
+            timers_left = self._fire_timers(limit)
+            self._deliver_messages(limit)
+        finally:
+            self._pumping_thread = outer
+        return timers_left or bool(self._queue)
+
+    def _fire_timers(self, limit: int) -> bool:
         now = self._clock()
         behind = len(self._queue) > limit and self._pumps_behind < TIMER_PATIENCE
         self._pumps_behind = self._pumps_behind + 1 if behind else 0
@@ -68,21 +100,28 @@ class ManualDispatcher(Dispatcher):
             if self.on_lateness is not None and timer.pending:
                 self.on_lateness(self._clock() - timer.due)
             self.fire(timer)
-        queue = self._queue
-        for _ in range(limit):
+        return timers_left
+
+    def _deliver_messages(self, limit: int) -> None:
+        queue, actors = self._queue, self._actors
+        for _ in itertools.repeat(None, limit):
             if not queue:
                 break
             sender, to, message = queue.popleft()
-            actor = to.actor
-            if actor is None or sender is None or self.observers:
+            if sender is None or self.observers:
                 self.deliver(sender, to, message)
                 continue
             # The common case of `deliver`, inline: this loop is the hottest in the process.
+            try:
+                actor = actors[to]
+            except KeyError:
+                continue
             to.delivered += 1
+            to.in_turn = True
+            to.turn_time = None
             actor.sender = sender
             try:
                 actor.on_receive(message)
             except Exception as error:
-                to.failure = error
-                self.report(to, message, error)
-        return timers_left or bool(queue)
+                self._fail(to, message, error)
+            to.in_turn = False

@@ -8,12 +8,12 @@ sorting any run by time gives one that a single clock could have produced.
 
 import itertools
 import math
+import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 
-from portalspace.runtime.actor import Actor
 from portalspace.runtime.address import MAILBOX_LIMIT, Address
-from portalspace.runtime.dispatcher import Dispatcher
+from portalspace.runtime.dispatcher import Dispatcher, Receiver
 from portalspace.runtime.timers import Timer, TimerHeap
 
 OUTSIDE = "outside"
@@ -107,6 +107,7 @@ class SimulatedDispatcher(Dispatcher):
         self.bystanders: list[str] = []
         """The actors that the last turn spawned or stopped."""
         self._now = self._latest = self._window_start = self._window_end = start
+        self._thread = threading.get_ident()
         self._origin = OUTSIDE
         self._order = itertools.count()
         self._names = Counter({OUTSIDE: 1})
@@ -120,12 +121,18 @@ class SimulatedDispatcher(Dispatcher):
     def name_of(self, address: Address) -> str:
         return self._seat(address).name
 
-    def spawn(self, actor: Actor, at: Address | str, supervisor: Address | None = None) -> Address:
-        seat = self._seat(super().spawn(actor, at, supervisor))
+    def runs_here(self, address: Address) -> bool:
+        return threading.get_ident() == self._thread
+
+    def _run_next(self, address: Address, hook: Callable[[], None]) -> None:
+        hook()
+
+    def _admit(self, actor: Receiver) -> None:
+        seat = self._seat(actor.address)
         seat.clock = self._now
         self.bystanders.append(seat.name)
         self._waiting.update((each, None) for each in seat.channels.values() if each.letters)
-        return seat.address
+        super()._admit(actor)
 
     def stop(self, address: Address) -> None:
         super().stop(address)
@@ -244,7 +251,7 @@ class SimulatedDispatcher(Dispatcher):
         if channel is None:
             channel = seat.channels[origin] = Channel(origin, seat)
         channel.letters.append((next(self._order), self._now, self.turns, sender, message))
-        if to.actor is not None or to.stopped:
+        if to.spawned or to.stopped:
             self._waiting[channel] = None
 
     def _begin_turn(self, seat: Seat | None, earliest: float, origin: str) -> None:

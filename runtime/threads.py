@@ -4,15 +4,14 @@ import contextlib
 import functools
 import threading
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from portalspace.runtime.actor import Actor
 from portalspace.runtime.address import MAILBOX_LIMIT, Address
-from portalspace.runtime.dispatcher import Dispatcher
-from portalspace.runtime.pykka_bridge import Turn, start_loop
+from portalspace.runtime.dispatcher import Call, Dispatcher, Receiver
+from portalspace.runtime.pykka_bridge import DispatchedActor, Turn, run_loop
 from portalspace.runtime.timers import Timer, TimerHeap
 
 _LONGEST_WAIT = 3_600.0
@@ -20,13 +19,6 @@ _LONGEST_WAIT = 3_600.0
 
 _Letter = tuple[Address | None, object]
 _WAKE_UP: _Letter = (None, object())
-
-
-class _Errand:
-    """Work for an actor's thread that is not a message."""
-
-    def __init__(self, run: Turn) -> None:
-        self.run = run
 
 
 class ThreadDispatcher(Dispatcher):
@@ -37,6 +29,7 @@ class ThreadDispatcher(Dispatcher):
         self._clock = clock
         self._mailboxes: defaultdict[Address, SimpleQueue[_Letter]] = defaultdict(SimpleQueue)
         self._threads: dict[Address, threading.Thread] = {}
+        self._hooks: dict[Address, deque[Turn]] = {}
         self._ending: list[threading.Thread] = []
         self._unfinished = 0
         self._idle = threading.Condition(self._lock)
@@ -55,26 +48,59 @@ class ThreadDispatcher(Dispatcher):
     def now(self) -> float:
         return self._clock()
 
-    def spawn(self, actor: Actor, at: Address | str, supervisor: Address | None = None) -> Address:
+    def spawn(
+        self, actor: Receiver, at: Address | str, supervisor: Address | None = None
+    ) -> Address:
         with self._lock:
             if self._closed:
                 raise RuntimeError("this dispatcher is closed")
-            address = super().spawn(actor, at, supervisor)
-            mailbox = self._mailboxes[address]
-            self._unfinished += mailbox.qsize()
-            self._threads[address] = start_loop(
-                actor, lambda: functools.partial(self._take_turn, address, mailbox.get())
-            )
-        return address
+            return super().spawn(actor, at, supervisor)
+
+    def _admit(self, actor: Receiver) -> None:
+        address = actor.address
+        mailbox, hooks = self._mailboxes[address], self._hooks.setdefault(address, deque())
+        self._unfinished += mailbox.qsize()
+        super()._admit(actor)
+        self._threads[address] = thread = threading.Thread(
+            target=self._live,
+            args=(actor, mailbox, hooks),
+            name=f"actor {address.name}",
+            daemon=True,
+        )
+        thread.start()
+
+    def _live(
+        self, actor: DispatchedActor, mailbox: SimpleQueue[_Letter], hooks: deque[Turn]
+    ) -> None:
+        """The whole life of an actor's thread."""
+        take_turn = functools.partial(self._take_turn, actor.address)
+        while hooks:
+            take_turn((None, Call(hooks.popleft())))
+        run_loop(actor, lambda: functools.partial(take_turn, mailbox.get()))
+        with self._lock:  # `stop` holds it until it has handed over `on_stop`
+            del self._hooks[actor.address]
+        while hooks:
+            take_turn((None, Call(hooks.popleft())))
+
+    def runs_here(self, address: Address) -> bool:
+        return self._threads.get(address) is threading.current_thread()
+
+    def _run_next(self, address: Address, hook: Turn) -> None:
+        self._unfinished += 1
+        self._hooks[address].append(hook)
 
     def stop(self, address: Address) -> None:
         with self._lock:
+            own_turn = self.runs_here(address)
             super().stop(address)
             mailbox = self._mailboxes.pop(address, None)
             if mailbox is not None and (thread := self._threads.pop(address, None)):
                 self._ending = [*(each for each in self._ending if each.is_alive()), thread]
                 self._clear(address, mailbox)
                 mailbox.put(_WAKE_UP)
+        # Whoever waits on `ref.stop()` expects `on_stop` to have run.
+        while own_turn and (hooks := self._hooks[address]):
+            self._take_turn(address, (None, Call(hooks.popleft())))
 
     def close(self) -> None:
         """Stops every actor and waits for every thread. Turns under way finish first."""
@@ -105,7 +131,7 @@ class ThreadDispatcher(Dispatcher):
                 self._timers_changed.notify()
 
     def fire(self, timer: Timer) -> None:
-        if timer.pending:
+        if timer.pending and not timer.owner.stopped:
             timer.pending = False
             with self._lock:
                 timer.owner.posted += 1
@@ -118,7 +144,7 @@ class ThreadDispatcher(Dispatcher):
     def call_in_turn(self, address: Address, action: Turn) -> None:
         """Runs `action` on the actor's thread, between two of its messages."""
         with self._lock:
-            self._queue(None, address, _Errand(action))
+            self._queue(None, address, Call(lambda: None if address.stopped else action()))
 
     def wait_until_idle(self, timeout: float) -> bool:
         """Waits until no message or due timer is left. False if `timeout` real seconds pass."""
@@ -131,7 +157,7 @@ class ThreadDispatcher(Dispatcher):
 
     def _queue(self, sender: Address | None, to: Address, message: object) -> None:
         if not to.stopped:
-            self._unfinished += to.actor is not None
+            self._unfinished += to.spawned
             self._mailboxes[to].put((sender, message))
 
     def _clear(self, stopped: Address, mailbox: SimpleQueue[_Letter]) -> None:
@@ -144,10 +170,7 @@ class ThreadDispatcher(Dispatcher):
             return
         sender, message = letter
         try:
-            if not isinstance(message, _Errand):
-                self.deliver(sender, to, message)
-            elif not to.stopped:
-                message.run()
+            self.deliver(sender, to, message)
         except Exception as error:
             self.report(to, message, error)
         finally:
@@ -158,7 +181,7 @@ class ThreadDispatcher(Dispatcher):
 
     def _release_due_timers(self) -> None:
         for timer in self._timers.pop_due(self._clock()):
-            self._queue(None, timer.owner, _Errand(functools.partial(self.fire, timer)))
+            self._queue(None, timer.owner, Call(functools.partial(self.fire, timer)))
 
     def _keep_time(self) -> None:
         with self._lock:

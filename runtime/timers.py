@@ -4,14 +4,11 @@ import heapq
 import itertools
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import attrs
 
 from portalspace.runtime.address import Address
-
-if TYPE_CHECKING:
-    from portalspace.runtime.actor import Actor
 
 
 @attrs.define(eq=False)
@@ -77,6 +74,10 @@ def _is_live(timer: Timer) -> bool:
     return timer.pending and not timer.owner.stopped
 
 
+class _SetsTimers(Protocol):
+    def at(self, due: float, message: object) -> Timer: ...
+
+
 class Alarm:
     """One timer for a deadline that keeps changing.
 
@@ -85,7 +86,7 @@ class Alarm:
 
     __slots__ = ("_actor", "_message", "_timer")
 
-    def __init__(self, actor: "Actor", message: object) -> None:
+    def __init__(self, actor: _SetsTimers, message: object) -> None:
         self._actor = actor
         self._message = message
         self._timer: Timer | None = None

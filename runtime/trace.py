@@ -48,8 +48,8 @@ class Trace:
             return self._hash.hexdigest()
 
     def before(self, sender: Address | None, to: Address, message: object) -> None:
-        if actor := to.actor:
-            self._begun[to] = (actor.now, to.rejections, to.failure)
+        if to.turn_time is not None:
+            self._begun[to] = (to.turn_time, to.rejections, to.failure)
 
     def after(self, sender: Address | None, to: Address, message: object) -> None:
         if to not in self._begun:

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import trio
 
+from portalspace.runtime.address import Address
 from portalspace.runtime.manual import ManualDispatcher
 
 BATCH = 512
@@ -45,6 +46,9 @@ class TrioDispatcher(ManualDispatcher):
                     await self._deliver_until(alarm)
         finally:
             self._running, self._wake = False, None
+
+    def runs_here(self, address: Address) -> bool:
+        return threading.get_ident() == self._thread
 
     async def make_room(self, waiting_since: float) -> None:
         """Holds input back while the queue is long, which counts as lateness.

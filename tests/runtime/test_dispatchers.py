@@ -16,6 +16,7 @@ from portalspace.runtime import (
     Rejected,
     Stale,
     Trace,
+    handles,
 )
 from portalspace.runtime import dispatcher as dispatcher_module
 from tests.runtime.support import (
@@ -258,3 +259,79 @@ async def test_rejections_need_no_handler(rig, mock_clock, caplog):
     bare = rig.dispatcher.spawn(Bare(), "bare")
     await rig.do(rig.spawn("owner"), lambda me: me.send(bare, Rejected(Note(1), "no")))
     assert (bare.delivered, bare.failure) == (1, None)
+
+
+async def test_now_stands_still_for_a_turn_and_moves_between_turns(rig, mock_clock):
+    def dawdle(me):
+        me.seen.append(me.now)
+        rig.time += 1
+        mock_clock.jump(1)
+        me.seen.append(me.now)
+
+    first, second = rig.spawn("first"), rig.spawn("second")
+    await rig.do(first, lambda me: me.send(second.address, Do(dawdle)))
+    await rig.settle()
+    await rig.do(second, dawdle)
+    await rig.settle()
+    assert (second.seen, second.now) == ([0, 0, 1, 1], 2)
+
+
+class Mortal(Puppet):
+    def on_start(self):
+        self.seen.append("started")
+
+    def on_stop(self):
+        self.seen.append("stopped")
+
+
+@pytest.mark.parametrize("how", ["ref", "dispatcher", "at once"])
+async def test_the_hooks_come_first_and_last(rig, mock_clock, how):
+    def beget(me):
+        me.send(address, Note("early"))
+        me.dispatcher.spawn(actor, address)
+
+    address, actor = Address("mortal"), Mortal()
+    if how == "at once":
+        rig.dispatcher.spawn(actor, address)
+    else:
+        await rig.do(rig.spawn("parent"), beget)
+    actor.actor_ref.stop(block=False) if how == "ref" else rig.dispatcher.stop(address)
+    await rig.settle()
+    rig.dispatcher.stop(address)
+    await rig.settle()
+    assert actor.seen == ["started", *["early"] * (how != "at once"), "stopped"]
+
+
+async def test_a_hook_that_raises_is_a_failure(rig, mock_clock):
+    class Stillborn(Actor):
+        on_start = fail
+
+    boss = rig.spawn("boss")
+    rig.dispatcher.spawn(Stillborn(), "stillborn", boss.address)
+    await rig.settle()
+    assert [(each.message.name, type(each.error)) for each in boss.seen] == [("on_start", KeyError)]
+
+
+async def test_ask_and_proxies_give_what_was_returned(rig, mock_clock):
+    class Doubler(Actor):
+        factor = 2
+
+        @handles(int)
+        def on_stop(self, number):
+            """A handler may have the name of a hook."""
+            return number * self.factor
+
+    actor = Doubler()
+    address = rig.dispatcher.spawn(actor, "doubler")
+    proxy = actor.actor_ref.proxy()
+    answers = [actor.actor_ref.ask(4, block=False), proxy.on_stop(5), proxy.factor]
+    actor.stop()
+    await rig.settle()
+    assert pykka.get_all(answers, timeout=0) == [8, 10, 2]
+    assert (address.stopped, address.failure) == (True, None)
+
+
+async def test_asking_from_a_handler_fails_and_does_not_hang(rig, mock_clock):
+    actor = rig.spawn("actor")
+    await rig.do(actor, lambda me: me.actor_ref.ask(Note(1)))
+    assert "would block" in str(actor.address.failure)
