@@ -106,7 +106,7 @@ class Actor(DispatchedActor):
 
     def on_receive(self, message: Any) -> Any:
         try:
-            name, versioned = self._handlers[type(message)]
+            name, versioned = type(self)._handlers[type(message)]
         except KeyError:
             kind = type(message).__name__
             raise TypeError(f"{self.address.name} has no handler for {kind}") from None

@@ -37,12 +37,17 @@ class ManualDispatcher(Dispatcher):
         return self._clock()
 
     def post(self, sender: Address, to: Address, message: object) -> None:
-        if to.posted + to.told - to.delivered >= MAILBOX_LIMIT and self._overflows(to, message):
+        queue = self._queue
+        # No mailbox is deeper than the queue is long, and the length is the cheaper to find.
+        if len(queue) >= MAILBOX_LIMIT and self._is_refused(to, message):
             return
         to.posted += 1
-        self._queue.append((sender, to, message))
+        queue.append((sender, to, message))
         if wake := self._wake:
             wake()
+
+    def _is_refused(self, to: Address, message: object) -> bool:
+        return (to.stopped or to.depth >= MAILBOX_LIMIT) and self._overflows(to, message)
 
     def _take_in(self, to: Address, message: object) -> None:
         self._queue.append((None, to, message))
