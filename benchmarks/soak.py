@@ -132,7 +132,7 @@ def census(client: Client) -> Counts:
     gc.collect()
     objects = gc.get_objects()
     kinds = collections.Counter(map(type, objects))
-    outbox, host = client._outbox, client._assembly._host.actor
+    outbox, host = client._outbox, client._assembly.dispatcher.actor_at(client._assembly._host)
     waiting = (
         outbox._replies,
         outbox._streams,

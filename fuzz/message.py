@@ -78,7 +78,7 @@ def play(steps: list[bytes], *, passive: bool) -> None:
     crew = assemble(dispatcher, hosts=[address], geometry=script.Meadow(), passive=passive)
     host.bind(crew.session, crew.character)
     dispatcher.spawn(host, address)
-    invariants = Invariants(crew, [host])
+    invariants = Invariants(dispatcher, crew, [host])
     dispatcher.on_failure, dispatcher.observers = _raise, () if passive else (invariants,)
     dispatcher.tell(crew.session, Start(Authority()))
     for step in (*OPENING, *steps, bytes([PAUSES_AND_ORDERS.index(2.0)])):

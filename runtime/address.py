@@ -1,7 +1,5 @@
 """Where an actor receives its messages."""
 
-from typing import Any
-
 import attrs
 
 from portalspace.runtime.authority import Rejected
@@ -31,9 +29,9 @@ class Address:
     """
 
     name: str
-    actor: Any = attrs.field(default=None, init=False)
+    actor_class: type | None = attrs.field(default=None, init=False)
+    """`None` until an actor has been spawned here."""
     supervisor: "Address | None" = attrs.field(default=None, init=False)
-    spawned: bool = attrs.field(default=False, init=False)
     stopped: bool = attrs.field(default=False, init=False)
     in_turn: bool = attrs.field(default=False, init=False)
     turn_time: float | None = attrs.field(default=None, init=False)

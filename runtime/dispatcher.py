@@ -120,11 +120,11 @@ class Dispatcher(abc.ABC):
         with self._lock:
             if hasattr(actor, "address"):
                 raise ValueError(f"this actor was already spawned, as {actor.address.name}")
-            if address.spawned or address.stopped:
+            if address.actor_class is not None or address.stopped:
                 raise ValueError(f"the address {address.name} has already had an actor")
             actor.address, actor.dispatcher = address, self
-            address.supervisor, address.spawned = supervisor, True
-            self._actors[address] = address.actor = actor
+            address.supervisor, address.actor_class = supervisor, type(actor)
+            self._actors[address] = actor
             self._admit(actor)
         return address
 
@@ -135,7 +135,7 @@ class Dispatcher(abc.ABC):
     def stop(self, address: Address) -> None:
         """Ends an actor. Its queued messages and its timers are dropped."""
         with self._lock:
-            address.stopped, address.actor = True, None
+            address.stopped = True
             actor = self._actors.pop(address, None)
         if actor is not None:
             actor._mark_stopped()

@@ -251,7 +251,7 @@ class SimulatedDispatcher(Dispatcher):
         if channel is None:
             channel = seat.channels[origin] = Channel(origin, seat)
         channel.letters.append((next(self._order), self._now, self.turns, sender, message))
-        if to.spawned or to.stopped:
+        if to.actor_class is not None or to.stopped:
             self._waiting[channel] = None
 
     def _begin_turn(self, seat: Seat | None, earliest: float, origin: str) -> None:

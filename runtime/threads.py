@@ -157,7 +157,7 @@ class ThreadDispatcher(Dispatcher):
 
     def _queue(self, sender: Address | None, to: Address, message: object) -> None:
         if not to.stopped:
-            self._unfinished += to.spawned
+            self._unfinished += to.actor_class is not None
             self._mailboxes[to].put((sender, message))
 
     def _clear(self, stopped: Address, mailbox: SimpleQueue[_Letter]) -> None:

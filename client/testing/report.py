@@ -51,15 +51,15 @@ class History:
         self._pinned: tuple[BaseException, _Past] | None = None
 
     def before(self, sender: Address | None, to: Address, message: object) -> None:
-        if self.failures or to.actor is None:
+        if self.failures or to.turn_time is None:
             return
         self._count += 1
-        delivery = _Delivery(self._count, to.actor.now, sender, to, message)
+        delivery = _Delivery(self._count, to.turn_time, sender, to, message)
         self._deliveries.append(delivery)
-        if isinstance(message, Receipt) and isinstance(to.actor, HeadlessHost):
+        if isinstance(message, Receipt) and to.actor_class is HeadlessHost:
             account = to.name.rpartition("/")[0]
             notable = (event for event in message.events if not _is_routine(event))
-            self._past.events.extend((to.actor.now, account, event) for event in notable)
+            self._past.events.extend((to.turn_time, account, event) for event in notable)
         elif isinstance(message, Rejected) or _contents(message):
             self._past.requests.append(delivery)
 

@@ -158,7 +158,7 @@ def _failure_of(
 async def _run(test: Test, settings: Settings, limit: float, history: History) -> None:
     __tracebackhide__ = True
     server, dispatcher = Sandbox(settings), ShufflingDispatcher(settings.seed)
-    dispatcher.observers = (history, PermittedSends())
+    dispatcher.observers = (history, PermittedSends(dispatcher))
     dispatcher.on_failure = history.failures.append
     network = functools.partial(MemoryLink, SandboxActor.serve(server, dispatcher))
     try:

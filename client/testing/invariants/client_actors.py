@@ -1,6 +1,6 @@
 """One client's actors themselves, which only a check from outside may look into."""
 
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from portalspace.actors.character.actor import Character
 from portalspace.actors.crew import Crew, Member
@@ -9,9 +9,7 @@ from portalspace.actors.movement.actor import Movement
 from portalspace.actors.publication.actor import Publication
 from portalspace.actors.session.actor import Session
 from portalspace.actors.set_position.actor import SetPosition
-from portalspace.runtime import Actor, Address
-
-A = TypeVar("A", bound=Actor)
+from portalspace.runtime import Dispatcher
 
 
 class ClientActors(NamedTuple):
@@ -23,21 +21,16 @@ class ClientActors(NamedTuple):
     character: Character
 
     @classmethod
-    def of(cls, crew: Crew) -> Self:
+    def of(cls, dispatcher: Dispatcher, crew: Crew) -> Self:
         return cls(
-            actor_at(crew.session, Session),
-            actor_at(crew.directory, Directory),
-            actor_at(crew.set_position, SetPosition),
-            actor_at(crew.publication, Publication),
-            actor_at(crew.movement, Movement),
-            actor_at(crew.character, Character),
+            dispatcher.actor_at(crew.session),
+            dispatcher.actor_at(crew.directory),
+            dispatcher.actor_at(crew.set_position),
+            dispatcher.actor_at(crew.publication),
+            dispatcher.actor_at(crew.movement),
+            dispatcher.actor_at(crew.character),
         )
 
     @property
     def fence(self) -> tuple[Member, ...]:
         return self[1:]
-
-
-def actor_at(address: Address, kind: type[A]) -> A:
-    assert isinstance(address.actor, kind)
-    return address.actor

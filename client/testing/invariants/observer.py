@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from portalspace.actors.crew import Crew
 from portalspace.actors.hosts.host import Host
-from portalspace.runtime import Actor, Address
+from portalspace.runtime import Actor, Address, Dispatcher
 from portalspace.runtime.search import Violation
 from portalspace.testing.invariants.agreement import check_agreement, check_nothing_remains
 from portalspace.testing.invariants.bodies import Controllers, LiveBodies, Slots
@@ -25,8 +25,8 @@ class Invariants:
     Both raise `Violation`. The player must be driven, not passive.
     """
 
-    def __init__(self, crew: Crew, hosts: Iterable[Host] = ()) -> None:
-        self.actors = actors = ClientActors.of(crew)
+    def __init__(self, dispatcher: Dispatcher, crew: Crew, hosts: Iterable[Host] = ()) -> None:
+        self.actors = actors = ClientActors.of(dispatcher, crew)
         self.log = EventLog(actors.character)
         self.host_logs = [HostLog(host, self.log) for host in hosts]
         self._requests = requests = Requests()

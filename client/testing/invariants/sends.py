@@ -10,7 +10,7 @@ from portalspace.actors.publication.actor import Publication
 from portalspace.actors.session.actor import Session
 from portalspace.actors.set_position.actor import SetPosition
 from portalspace.hosting.links.link import Link
-from portalspace.runtime import Actor, Address, Rejected, Versioned
+from portalspace.runtime import Actor, Address, Dispatcher, Rejected, Versioned
 from portalspace.runtime.search import Violation
 
 PERMITTED = "every message keeps to its path"
@@ -35,7 +35,8 @@ class PermittedSends:
     It does not judge mail from outside, a scenario's own actors, or what hosts tell each other.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._actor_at = dispatcher.actor_at
         self._passed: set[tuple[Address | None, Address, type]] = set()
 
     def before(self, sender: Address | None, to: Address, message: object) -> None:
@@ -51,8 +52,8 @@ class PermittedSends:
         send = sender, to, type(message)
         if send not in self._passed:
             _check_path(sender, to, type(message))
-            if isinstance(message, Versioned) and to.actor is not None:
-                _check_owner(to.actor, message)
+            if isinstance(message, Versioned) and (owner := self._actor_at(to)) is not None:
+                _check_owner(owner, message)
             self._passed.add(send)
 
     def after(self, sender: Address | None, to: Address, message: object) -> None:
@@ -76,5 +77,5 @@ def _check_owner(owner: Actor, message: Versioned) -> None:
 
 
 def _role_of(address: Address | None) -> Role | None:
-    bases = type(address.actor).__mro__ if address else ()
+    bases = address.actor_class.__mro__ if address and address.actor_class else ()
     return next((_ROLES[base] for base in bases if base in _ROLES), None)

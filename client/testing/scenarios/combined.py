@@ -13,7 +13,6 @@ from portalspace.actors.protocol.steering import Halt, MoveTo, Reposition, Targe
 from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.runtime import Address, Authority
 from portalspace.runtime.search import Fault, Violation
-from portalspace.testing.invariants.client_actors import actor_at
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.faulty import Crash, FaultyGeometry, FaultyScreen, ReactingHost
 from portalspace.testing.scenarios.offline import PUBLISHED, Offline
@@ -150,7 +149,7 @@ class CombinedRaces(Offline):
 
     def _list_possible_faults(self) -> None:
         crew, possible_faults = self.crew, self.possible_faults
-        host, screen = self.hosts[0], actor_at(self.hosts[1].address, FaultyScreen)
+        host, screen = self.hosts[0], self.dispatcher.actor_at(self.hosts[1].address)
         for guid, kinds in _NEWS.items():
             subject = ServerObject(guid)
             for news in kinds:
@@ -161,7 +160,7 @@ class CombinedRaces(Offline):
             possible_faults[name] = crew.session, tell
         for name, order in _ORDERS.items():
             possible_faults[f"the host {name}"] = host.address, partial(host.perform, order, 20.0)
-        react = partial(actor_at(host.address, ReactingHost).react, script.YONDER)
+        react = partial(self.dispatcher.actor_at(host.address).react, script.YONDER)
         crash = partial(self.dispatcher.tell, crew.publication, Crash())
         possible_faults |= {
             "the host reacts": (host.address, react),

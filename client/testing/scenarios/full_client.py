@@ -50,7 +50,7 @@ class FullClient(Scenario):
         self.server = Sandbox(settings)
         self.rat = self.server.spawn("Rat", at=spot(4, 4))
         self._sandbox = SandboxActor.serve(self.server, self.dispatcher)
-        self.dispatcher.observers = (*self.dispatcher.observers, PermittedSends())
+        self.dispatcher.observers = (*self.dispatcher.observers, PermittedSends(self.dispatcher))
         self._healed = False
         self.clients: dict[str, tuple[Assembly, Invariants]] = {}
         self._possible_faults: dict[str, tuple[Address, Callable[[], object]]] = {}
@@ -105,8 +105,10 @@ class FullClient(Scenario):
             backoff=_PERSISTENT,
             hosts=[screen],
         )
-        actors = (address.actor for address in self.dispatcher.addresses[before:])
-        invariants = Invariants(assembly.crew, [each for each in actors if isinstance(each, Host)])
+        actors = map(self.dispatcher.actor_at, self.dispatcher.addresses[before:])
+        invariants = Invariants(
+            self.dispatcher, assembly.crew, [each for each in actors if isinstance(each, Host)]
+        )
         self.dispatcher.observers = (*self.dispatcher.observers, invariants)
         self.clients[name] = assembly, invariants
 

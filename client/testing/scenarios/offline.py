@@ -64,9 +64,9 @@ class Offline(Scenario):
         for host, address in zip(self.hosts, addresses, strict=True):
             host.bind(crew.session, crew.character)
             self.dispatcher.spawn(host, address)
-        self.invariants = Invariants(crew, self.hosts)
+        self.invariants = Invariants(self.dispatcher, crew, self.hosts)
         self.actors = self.invariants.actors
-        self.observe(PermittedSends())
+        self.observe(PermittedSends(self.dispatcher))
         self.observe(self.invariants)
         self.dispatcher.tell(crew.session, Start(Authority()))
         self.given()

@@ -11,7 +11,6 @@ from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Authority
 from portalspace.runtime.search import Violation
-from portalspace.testing.invariants.client_actors import actor_at
 from portalspace.testing.scenarios.faulty import (
     FaultyGeometry,
     FaultyScreen,
@@ -65,7 +64,7 @@ class ReentrantSetPosition(Offline):
     host_types = (ReactingHost,)
 
     def stage(self) -> None:
-        host = actor_at(self.hosts[0].address, ReactingHost)
+        host = self.dispatcher.actor_at(self.hosts[0].address)
         self.given(create(PLAYER))
         moved = self.says("the player teleports", teleport(PLAYER, THERE))
         self.reborn = self.says("the player is reborn", create(PLAYER, THERE, instance=1))
@@ -205,7 +204,7 @@ class LateGraphicalFailure(Offline):
     host_types = (FaultyScreen,)
 
     def stage(self) -> None:
-        self.screen = screen = actor_at(self.hosts[0].address, FaultyScreen)
+        self.screen = screen = self.dispatcher.actor_at(self.hosts[0].address)
         self.given(create(PLAYER))
         self.hear(teleport(PLAYER, THERE))
         self.one_of(

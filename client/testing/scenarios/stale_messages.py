@@ -17,7 +17,7 @@ class StaleMessages:
         self._scenario, self._crew = scenario, crew
 
     def before(self, sender: Address | None, to: Address, message: object) -> None:
-        member, scenario = to.actor, self._scenario
+        member, scenario = self._scenario.dispatcher.actor_at(to), self._scenario
         if sender is None or not isinstance(member, Member):
             return
         if isinstance(message, Reset):

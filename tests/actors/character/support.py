@@ -119,7 +119,7 @@ class Play(Stage):
         self.abilities = []
         self._pongs = 0
         super().__init__(enter=False, **options)
-        self.character = self.crew.character.actor
+        self.character = self.dispatcher.actor_at(self.crew.character)
         me = thing(ME, "Me", HOME, item_type=16, flags=ObjectFlag.PLAYER, item_capacity=capacity)
         apples = item(APPLE, "Apple", wcid=258, stack_size=3, max_stack_size=10)
         self.hear(DESCRIPTION, m.PlayerCreate(ME), me, apples, *scenery)

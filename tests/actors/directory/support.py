@@ -66,7 +66,7 @@ class Stage:
         address = self.dispatcher.spawn(self.host, "host")
         self.crew = assemble(self.dispatcher, hosts=[address], passive=False, **options)
         self.host.bind(self.crew.session, self.crew.character)
-        self.directory = self.crew.directory.actor
+        self.directory = self.dispatcher.actor_at(self.crew.directory)
         self.dispatcher.tell(self.crew.session, Start(Authority()))
         self.wait(0)
         if enter:
@@ -118,4 +118,4 @@ class Stage:
 
     @property
     def bodies(self):
-        return self.crew.movement.actor.bodies
+        return self.dispatcher.actor_at(self.crew.movement).bodies

@@ -101,7 +101,7 @@ def test_the_player_is_never_deleted_but_can_be_reborn():
     stage.hear(create(ME, at(3), creature=True, instance_seq=1))
     assert story(stage) == ["Removed", "Spawned", "Placed"]
     assert stage.world.player_versions["incarnation"] > first
-    assert stage.crew.movement.actor.space.player.position == at(3)
+    assert stage.dispatcher.actor_at(stage.crew.movement).space.player.position == at(3)
 
 
 def test_a_player_created_before_it_is_named_gets_a_controller_in_place_of_its_body():
@@ -110,7 +110,7 @@ def test_a_player_created_before_it_is_named_gets_a_controller_in_place_of_its_b
     remote = stage.bodies[ME]
     stage.hear(m.PlayerCreate(ME))
     assert stage.bodies[ME] != remote
-    assert stage.crew.publication.actor.slot.mover.body == stage.bodies[ME]
+    assert stage.dispatcher.actor_at(stage.crew.publication).slot.mover.body == stage.bodies[ME]
     assert len(stage.sent_of(m.LoginComplete)) == 1
 
 

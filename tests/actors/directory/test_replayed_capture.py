@@ -28,4 +28,4 @@ def test_the_academys_trips_and_corrections_all_go_through_set_position():
     assert len(stage.events(EnteredPortalSpace)) == 3
     assert len(stage.events(Arrived)) == 1 + 3
     assert stage.events(PlacementFailed) == []
-    assert stage.crew.publication.actor.slot.mover.body == stage.bodies[me]
+    assert stage.dispatcher.actor_at(stage.crew.publication).slot.mover.body == stage.bodies[me]

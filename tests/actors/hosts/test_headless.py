@@ -226,7 +226,7 @@ async def test_the_refusals_that_spoiled_handshakes_cause_use_up_no_handshake(si
 @simulated(world="empty")
 async def test_a_login_that_is_never_placed_is_given_up(sim):
     client = sim.launch()
-    directory = client.crew.directory.actor
+    directory = sim.runtime.dispatcher.actor_at(client.crew.directory)
     handle = directory.on_receive
     directory.on_receive = lambda sent: isinstance(sent, Inbound) or handle(sent)
     with pytest.raises(portalspace.ConnectionFailed, match="never placed"):

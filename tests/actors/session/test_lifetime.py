@@ -37,7 +37,7 @@ class Rig:
         self.host = Witness()
         self.crew = assemble(self.dispatcher, hosts=[self.dispatcher.spawn(self.host, "host")])
         self.host.bind(self.crew.session, self.crew.character)
-        self.life = life = self.crew.session.actor.life
+        self.life = life = self.dispatcher.actor_at(self.crew.session).life
         life.run = self._watched(life.run, "")
         life.router.attach = self._watched(life.router.attach, "attach_")
         life.router.detach = self._watched(life.router.detach, "detach_")
@@ -94,9 +94,9 @@ class Rig:
         assert self.life.router.attached == []
         assert not self.life.commands_active
         assert not self.host.snapshot.world.entities
-        assert not self.crew.directory.actor.table.records
-        assert not self.crew.movement.actor.bodies
-        assert self.crew.publication.actor.slot is None
+        assert not self.dispatcher.actor_at(self.crew.directory).table.records
+        assert not self.dispatcher.actor_at(self.crew.movement).bodies
+        assert self.dispatcher.actor_at(self.crew.publication).slot is None
         assert self.dispatcher.next_due() is None
 
 
@@ -268,7 +268,7 @@ def test_a_stalled_teardown_acknowledges_only_what_finished_and_keeps_the_rest(s
 @pytest.mark.parametrize("post", range(5))
 def test_a_failed_reset_is_asked_again_without_resetting_the_earlier_actors(post):
     rig = Rig().enter()
-    actor = rig.crew.fence[post].actor
+    actor = rig.dispatcher.actor_at(rig.crew.fence[post])
 
     def fail_once():
         del actor.reset
@@ -283,7 +283,7 @@ def test_a_failed_reset_is_asked_again_without_resetting_the_earlier_actors(post
 
 def test_a_handler_that_raises_ends_the_generation_with_the_cause():
     rig = Rig().enter()
-    rig.crew.directory.actor.intake.take = lambda messages: 1 / 0
+    rig.dispatcher.actor_at(rig.crew.directory).intake.take = lambda messages: 1 / 0
     rig.tell(Captured(m.encode(m.DeleteObject(5))))
     (end,) = rig.events(events.Disconnected)
     assert "directory, handling Inbound, failed: ZeroDivisionError" in str(end.error)

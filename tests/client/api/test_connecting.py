@@ -180,7 +180,7 @@ async def test_a_strangers_datagrams_never_reach_the_session(sandbox, tmp_path, 
 async def test_the_password_shows_nowhere(sandbox, tmp_path, caplog):
     class Reprs:
         def before(self, sender, to, message):
-            shown.append(repr(message) + repr(vars(to.actor)))
+            shown.append(repr(message) + repr(vars(runtime.dispatcher.actor_at(to))))
 
         def after(self, sender, to, message):
             pass
@@ -190,7 +190,7 @@ async def test_the_password_shows_nowhere(sandbox, tmp_path, caplog):
     async with Runtime() as runtime:
         runtime.dispatcher.observers = (trace, Reprs())
         async with connect(sandbox.address, runtime=runtime, record=path, **ALICE) as client:
-            login = client.crew.session.actor.life._login
+            login = runtime.dispatcher.actor_at(client.crew.session).life._login
             shown += map(repr, [client, vars(client), client.snapshot, vars(runtime), login])
     text = "\n".join([*shown, caplog.text, repr(trace.deliveries)])
     assert "alice" in text

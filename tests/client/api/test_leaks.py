@@ -65,7 +65,7 @@ async def test_failed_actions_teleports_and_reconnects_leave_nothing_behind(sim)
         for _ in range(ROUNDS):
             await wear_and_tear(sim, client)
 
-        after, host = await census(sim), client._assembly._host.actor
+        after, host = await census(sim), sim.runtime.dispatcher.actor_at(client._assembly._host)
         assert {kind: n for kind, n in after.items() if n > before.get(kind, 0) + SLACK} == {}
         assert (sim.runtime.dispatcher.addresses, len(client.entities)) == (actors, known)
         assert host._tickets == host._reminders == client._outbox._replies == {}

@@ -158,7 +158,7 @@ def test_a_fence_that_passes_an_actor_over(monkeypatch):
 
     def past_the_directory(actor, to, message):
         skips = isinstance(message, Reset) and to.name == "directory"
-        send(actor, to.actor.crew.set_position if skips else to, message)
+        send(actor, actor.dispatcher.actor_at(to).crew.set_position if skips else to, message)
 
     monkeypatch.setattr(Actor, "send", past_the_directory)
 
