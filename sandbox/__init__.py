@@ -3,6 +3,6 @@
 from portalspace.sandbox.scripting import Item, Sandbox
 from portalspace.sandbox.server import Outgoing
 from portalspace.sandbox.settings import Settings
-from portalspace.sandbox.terrain import GEOMETRY, spot
+from portalspace.sandbox.worlds.terrain import GEOMETRY, spot
 
 __all__ = ["GEOMETRY", "Item", "Outgoing", "Sandbox", "Settings", "spot"]

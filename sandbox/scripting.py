@@ -8,13 +8,13 @@ import attrs
 from portalspace.net import messages as m
 from portalspace.net.names import CreationResult, ErrorCode
 from portalspace.sandbox.login.accounts import Account
+from portalspace.sandbox.model import land
 from portalspace.sandbox.model.catalogue import TEMPLATES
-from portalspace.sandbox.model.player import Mishap, Player
 from portalspace.sandbox.model.templates import Template
-from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.model.things import Creature, Mishap, Player, Thing
 from portalspace.sandbox.play import belongings, chat, creatures, departure, harm, travel
 from portalspace.sandbox.server import Server
-from portalspace.sandbox.terrain import spot
+from portalspace.sandbox.worlds.terrain import spot
 from portalspace.world.position import Position
 
 Name = str | int
@@ -58,7 +58,7 @@ class Sandbox(Server):
         self._accounts.by_name[account.lower()].banned_until = self._realm.now + seconds
 
     def kick(self, who: Name, reason: str = " by the sandbox") -> None:
-        if session := self._player(who).session:
+        if session := self._listener.by_account.get(self._player(who).account):
             self._listener.end(session, m.BootAccount(reason))
 
     def restart(self) -> None:
@@ -67,7 +67,7 @@ class Sandbox(Server):
         self._listener.drop_all()
         for player in list(self._realm.online.values()):
             departure.leave(player)
-        self._realm.clear()
+        land.clear(self._realm)
         self._layout.populate()
 
     def set_faults(self, **faults: float) -> None:

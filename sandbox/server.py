@@ -7,10 +7,10 @@ from portalspace.net.transport.faults import Faults, Link
 from portalspace.sandbox.login.accounts import Accounts
 from portalspace.sandbox.login.listener import Listener
 from portalspace.sandbox.login.session import Peer
-from portalspace.sandbox.model.realm import Realm
-from portalspace.sandbox.population import LAYOUTS
+from portalspace.sandbox.model.things import Realm
 from portalspace.sandbox.schedule import Schedule
 from portalspace.sandbox.settings import Settings
+from portalspace.sandbox.worlds.layouts import LAYOUTS
 
 
 class Outgoing(NamedTuple):
@@ -60,7 +60,7 @@ class Server:
     def datagrams_to_send(self, now: float) -> list[Outgoing]:
         for data, peer, port in self._listener.flush():
             self._outbound.send(data, (peer, port), now)
-        return [Outgoing(data, *route) for data, route in self._outbound.arrivals(now)]
+        return [Outgoing(data, *target) for data, target in self._outbound.arrivals(now)]
 
     def next_deadline(self) -> float | None:
         deadlines = (

@@ -154,7 +154,7 @@ class SetTurbineChatChannels(GameEvent):
 
 
 @record(kw_only=True)
-class TurbineRoute(Record):
+class TurbineEnvelope(Record):
     """Addresses within the original chat service, which ACE ignores."""
 
     target_type: U32 = 1
@@ -172,7 +172,7 @@ class _TurbineBlob(ServerMessage):
     _size: ClassVar[Annotated[int, SizeOfRest(excess=8)]]
     subtype: ClassVar[U32]
     dispatch_type: U32 = 1
-    route: TurbineRoute = TurbineRoute()
+    envelope: TurbineEnvelope = TurbineEnvelope()
     _body_size: ClassVar[Annotated[int, SizeOfRest(excess=8)]]
 
 
@@ -205,7 +205,7 @@ class TurbineChatRequest(ClientMessage):
     _size: ClassVar[Annotated[int, SizeOfRest()]]
     _blob_type: ClassVar[U32] = 3
     dispatch_type: U32 = 2
-    route: TurbineRoute = TurbineRoute(target_id=0, transport_type=0, transport_id=0)
+    envelope: TurbineEnvelope = TurbineEnvelope(target_id=0, transport_type=0, transport_id=0)
     _body_size: ClassVar[Annotated[int, SizeOfRest()]]
     context: U32 = 0
     _response: ClassVar[U32] = 2

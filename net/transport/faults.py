@@ -8,7 +8,7 @@ from attrs import field, frozen, validators
 
 MAX_IN_FLIGHT = 65536
 
-Route = TypeVar("Route")
+Label = TypeVar("Label")
 
 _CHANCE = (validators.ge(0.0), validators.le(1.0))
 
@@ -29,8 +29,8 @@ class Faults:
     jitter: float = field(default=0.15, validator=validators.ge(0.0))
 
 
-class Link(Generic[Route]):
-    """Carries datagrams one way, each with a route that only the caller understands.
+class Link(Generic[Label]):
+    """Carries datagrams one way, each with a label that only the caller understands.
 
     `faults` and `blackout` may be changed at any time. A full link drops, as a router does.
     """
@@ -41,23 +41,23 @@ class Link(Generic[Route]):
         self.dropped = 0
         self._random = Random(seed)
         self._sent = 0
-        self._in_flight: list[tuple[float, int, bytes, Route]] = []
+        self._in_flight: list[tuple[float, int, bytes, Label]] = []
 
-    def send(self, data: bytes, route: Route, now: float) -> None:
+    def send(self, data: bytes, label: Label, now: float) -> None:
         faults = self.faults
         if self.blackout or len(self._in_flight) >= MAX_IN_FLIGHT or self._happens(faults.loss):
             self.dropped += 1
             return
         if data and self._happens(faults.damage):
             data = self._flip_a_bit(data)
-        self._carry(data, route, now, late=self._happens(faults.reordering))
+        self._carry(data, label, now, late=self._happens(faults.reordering))
         if self._happens(faults.duplication):
-            self._carry(data, route, now, late=True)
+            self._carry(data, label, now, late=True)
 
     def next_deadline(self) -> float | None:
         return self._in_flight[0][0] if self._in_flight else None
 
-    def arrivals(self, now: float) -> list[tuple[bytes, Route]]:
+    def arrivals(self, now: float) -> list[tuple[bytes, Label]]:
         """Take everything that has arrived by now, in order."""
         arrived = []
         while self._in_flight and self._in_flight[0][0] <= now:
@@ -72,7 +72,7 @@ class Link(Generic[Route]):
         damaged[self._random.randrange(len(data))] ^= 1 << self._random.randrange(8)
         return bytes(damaged)
 
-    def _carry(self, data: bytes, route: Route, now: float, *, late: bool) -> None:
+    def _carry(self, data: bytes, label: Label, now: float, *, late: bool) -> None:
         extra = self._random.uniform(0, self.faults.jitter) if late else 0.0
         self._sent += 1
-        heappush(self._in_flight, (now + self.faults.delay + extra, self._sent, data, route))
+        heappush(self._in_flight, (now + self.faults.delay + extra, self._sent, data, label))

@@ -11,11 +11,11 @@ from portalspace.net.transport import LoginRequest, Port
 from portalspace.sandbox import play
 from portalspace.sandbox.login.accounts import Accounts
 from portalspace.sandbox.login.lobby import Lobby
-from portalspace.sandbox.login.session import Peer, Phase, Session
-from portalspace.sandbox.model.realm import Realm
+from portalspace.sandbox.login.session import Peer, Phase, ServerSession
+from portalspace.sandbox.model.things import Realm
 from portalspace.sandbox.play import departure
-from portalspace.sandbox.population import Layout
 from portalspace.sandbox.schedule import Tasks
+from portalspace.sandbox.worlds.layouts import Layout
 
 MAX_ACCOUNT_NAME = 50
 # Far above any real message, and low enough for any text in one to fit the reply that quotes it.
@@ -34,10 +34,10 @@ class Listener:
         self._lobby = Lobby(realm, layout, accounts, self.end)
         self._random = Random(f"sessions {realm.settings.seed}")
         self._free_slots = list(range(realm.settings.max_sessions))
-        self._unflushed: dict[Session, None] = {}
-        self._by_cookie: dict[int, Session] = {}
-        self.by_peer: dict[Peer, Session] = {}
-        self.by_account: dict[str, Session] = {}
+        self._unflushed: dict[ServerSession, None] = {}
+        self._by_cookie: dict[int, ServerSession] = {}
+        self.by_peer: dict[Peer, ServerSession] = {}
+        self.by_account: dict[str, ServerSession] = {}
 
     def receive(self, data: bytes, peer: Peer, port: Port) -> None:
         if port is Port.SECONDARY:
@@ -55,7 +55,7 @@ class Listener:
             for datagram in session.connection.datagrams_to_send(self._schedule.now):
                 yield datagram.data, session.reply_to, datagram.port
 
-    def end(self, session: Session, farewell: m.ServerMessage | None = None) -> None:
+    def end(self, session: ServerSession, farewell: m.ServerMessage | None = None) -> None:
         """The session lingers, holding its slot and account. Ending it again starts that anew."""
         if farewell:
             session.send(farewell)
@@ -81,7 +81,7 @@ class Listener:
             stranger.connection.send_connect_request(self._schedule.now)
             stranger.send(m.CharacterError(Refusal.LOGON_SERVER_FULL))
 
-    def _open(self, peer: Peer, slot: int) -> Session:
+    def _open(self, peer: Peer, slot: int) -> ServerSession:
         now, bits = self._schedule.now, self._random.getrandbits
         clock = _SERVER_EPOCH + now - self._started
         connection = transport.ServerConnection(
@@ -90,7 +90,7 @@ class Listener:
             login_timeout=self._settings.login_timeout,
             session_timeout=self._settings.session_timeout,
         )
-        return Session(connection, peer, Tasks(self._schedule), self._unflushed)
+        return ServerSession(connection, peer, Tasks(self._schedule), self._unflushed)
 
     def _admit(self, request: LoginRequest, peer: Peer) -> None:
         session = self.by_peer[peer] = self._open(peer, heapq.heappop(self._free_slots))
@@ -106,7 +106,7 @@ class Listener:
         digest, delay = self._accounts.digest(request.password), self._settings.password_check_time
         session.tasks.after(delay, self._check_password, session, request.account, digest)
 
-    def _check_password(self, session: Session, name: str, digest: bytes) -> None:
+    def _check_password(self, session: ServerSession, name: str, digest: bytes) -> None:
         if session.phase is not Phase.CHECKING_PASSWORD:
             return
         account = self._accounts.find_or_add(name, digest)
@@ -134,11 +134,11 @@ class Listener:
             session.reply_to = peer
             self._attend(session)
 
-    def _tick(self, session: Session) -> None:
+    def _tick(self, session: ServerSession) -> None:
         session.connection.handle_timer(self._schedule.now)
         self._attend(session)
 
-    def _attend(self, session: Session) -> None:
+    def _attend(self, session: ServerSession) -> None:
         """Deal with whatever the connection has to report, and keep its timer set."""
         session.needs_flush()
         for event in session.connection.take_events():
@@ -157,7 +157,7 @@ class Listener:
             session.timer.cancel()
             session.timer = self._schedule.at(due, self._tick, session)
 
-    def _handle(self, session: Session, payload: bytes) -> None:
+    def _handle(self, session: ServerSession, payload: bytes) -> None:
         """What is malformed, unknown or wrong for the session's phase is dropped in silence."""
         if session.account is None or len(payload) > MAX_MESSAGE_BYTES:
             return
@@ -173,7 +173,7 @@ class Listener:
         elif session.phase is Phase.IN_WORLD and session.player:
             play.perform(session.player, message)
 
-    def _drop(self, session: Session) -> None:
+    def _drop(self, session: ServerSession) -> None:
         """The character stays in the world for as long as a log-off takes."""
         player, terms = session.player, session.connection.terms
         session.phase = Phase.ENDING

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterErrorCode, CreationResult
 from portalspace.sandbox.login.accounts import MAX_CHARACTERS, Account, Accounts
-from portalspace.sandbox.login.session import Phase, Session
-from portalspace.sandbox.model.realm import Realm
+from portalspace.sandbox.login.session import Phase, ServerSession
+from portalspace.sandbox.model.things import Realm
 from portalspace.sandbox.play import presence
-from portalspace.sandbox.population import Layout
 from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.worlds.layouts import Layout
 
 _PING_INTERVAL = 100.0
 # How many patches the final portal, cell and language files have had, by their type and id.
@@ -23,20 +23,20 @@ class Lobby:
         realm: Realm,
         layout: Layout,
         accounts: Accounts,
-        end: Callable[[Session, m.ServerMessage], None],
+        end: Callable[[ServerSession, m.ServerMessage], None],
     ) -> None:
         self._realm = realm
         self._layout = layout
         self._accounts = accounts
         self._end = end
 
-    def welcome(self, session: Session) -> None:
+    def welcome(self, session: ServerSession) -> None:
         session.phase = Phase.CHOOSING_CHARACTER
         self._list_characters(session)
         session.send(m.DDDInterrogation())
         session.tasks.start(_ping(session))
 
-    def handle(self, session: Session, account: Account, message: m.ClientMessage) -> None:
+    def handle(self, session: ServerSession, account: Account, message: m.ClientMessage) -> None:
         match message:
             case m.DDDInterrogationResponse():
                 self._check_data_files(session, message.files)
@@ -47,7 +47,7 @@ class Lobby:
             case m.CharacterEnterWorld():
                 self._enter(session, account, message)
 
-    def _list_characters(self, session: Session) -> None:
+    def _list_characters(self, session: ServerSession) -> None:
         assert session.account
         account, settings = session.account, self._realm.settings
         entries = tuple(m.CharacterEntry(each.guid, each.name) for each in account.characters)
@@ -60,13 +60,13 @@ class Lobby:
             ),
         )
 
-    def _check_data_files(self, session: Session, files: tuple[m.DatIterations, ...]) -> None:
+    def _check_data_files(self, session: ServerSession, files: tuple[m.DatIterations, ...]) -> None:
         if all(f.total in _PATCHES.get((f.file_type, f.file_id), (f.total,)) for f in files):
             session.send(m.DDDEndDDD())
         else:
             self._end(session, m.BootAccount(" because your data files differ from the server's"))
 
-    def _create(self, session: Session, account: Account, form: m.CharacterCreate) -> None:
+    def _create(self, session: ServerSession, account: Account, form: m.CharacterCreate) -> None:
         if len(form.skills) != len(m.STARTING_SKILLS):
             self._end(session, m.BootAccount(" because your client's list of skills is wrong"))
             return
@@ -75,7 +75,9 @@ class Lobby:
             entry = m.CharacterEntry(account.characters[-1].guid, form.name)
         session.send(m.CharacterCreateResponse(result, entry))
 
-    def _enter(self, session: Session, account: Account, request: m.CharacterEnterWorld) -> None:
+    def _enter(
+        self, session: ServerSession, account: Account, request: m.CharacterEnterWorld
+    ) -> None:
         player = next((each for each in account.characters if each.guid == request.guid), None)
         if player is None or request.account != account.name:
             session.send(m.CharacterError(CharacterErrorCode.ENTER_GAME_CHARACTER_NOT_OWNED))
@@ -87,14 +89,14 @@ class Lobby:
             player.when_gone = lambda: self._welcome_back(session)
             presence.enter(player)
 
-    def _welcome_back(self, session: Session) -> None:
+    def _welcome_back(self, session: ServerSession) -> None:
         session.detach()
         if session.phase is Phase.CHOOSING_CHARACTER:
             session.send(m.CharacterLogOff())
             self._list_characters(session)
 
 
-def _ping(session: Session) -> Steps:
+def _ping(session: ServerSession) -> Steps:
     while True:
         yield _PING_INTERVAL
         if session.phase is Phase.CHOOSING_CHARACTER:

@@ -1,17 +1,14 @@
 """One client's connection, and how far it has come."""
 
 import enum
-from typing import TYPE_CHECKING
 
 import attrs
 
 from portalspace.net import messages as m
 from portalspace.net.transport import ServerConnection
+from portalspace.sandbox.login.accounts import Account
+from portalspace.sandbox.model.things import Player
 from portalspace.sandbox.schedule import NO_TASK, NO_TIMER, Tasks
-
-if TYPE_CHECKING:
-    from portalspace.sandbox.login.accounts import Account
-    from portalspace.sandbox.model.player import Player
 
 Peer = tuple[str, int]
 
@@ -24,7 +21,7 @@ class Phase(enum.Enum):
     ENDING = enum.auto()
 
 
-class Session:
+class ServerSession:
     """A session with something to send lists itself in `unflushed`, which all of them share."""
 
     def __init__(
@@ -32,7 +29,7 @@ class Session:
         connection: ServerConnection,
         peer: Peer,
         tasks: Tasks,
-        unflushed: dict["Session", None],
+        unflushed: dict["ServerSession", None],
     ) -> None:
         self.connection = connection
         self.peer = self.reply_to = peer
@@ -60,7 +57,7 @@ class Session:
     def needs_flush(self) -> None:
         self._unflushed[self] = None
 
-    def attach(self, player: "Player") -> None:
+    def attach(self, player: Player) -> None:
         self.player, player.session = player, self
         self.phase, self.connection.in_world = Phase.IN_WORLD, True
         self._events_sent = 0

@@ -4,7 +4,7 @@ from typing import Any
 
 from portalspace.net.names import EquipMask, ItemType
 from portalspace.sandbox.model.templates import Role, Template
-from portalspace.sandbox.terrain import spot
+from portalspace.sandbox.worlds.terrain import spot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 

@@ -3,9 +3,8 @@
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import ItemType, PropertyInstanceId, PropertyInt
-from portalspace.sandbox.model.player import PACK_SLOTS, Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import IN_HAND, Creature, Thing
+from portalspace.sandbox.model.things import IN_HAND, PACK_SLOTS, Creature, Player, Thing
 
 RIGHT_HAND = 1
 

@@ -3,8 +3,8 @@
 from portalspace.net import messages as m
 from portalspace.net.names import Advancement, PropertyInt, PropertyInt64, PropertyString, Skill
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import SKILL_RANKS, VITAL_RANKS, VITALS, Player
 from portalspace.sandbox.model.spells import SPELLS, STATS, Enchantment
+from portalspace.sandbox.model.things import SKILL_RANKS, VITAL_RANKS, VITALS, Player
 
 EXPERIENCE = (PropertyInt64.TOTAL_EXPERIENCE, PropertyInt64.AVAILABLE_EXPERIENCE)
 

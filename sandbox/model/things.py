@@ -1,45 +1,95 @@
-"""Objects and creatures."""
+"""The realm and what is in it: things, creatures and players. They all refer to each other."""
 
+import itertools
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Literal
+from random import Random
+from typing import Literal, Protocol
+
+import attrs
 
 from portalspace.net import messages as m
-from portalspace.net.names import EquipMask, PhysicsState
+from portalspace.net import names
+from portalspace.net.names import (
+    Attribute,
+    CharacterOption,
+    CombatMode,
+    EquipMask,
+    PhysicsState,
+    Vital,
+)
+from portalspace.sandbox.model.catalogue import PLAYER, PYREAL
+from portalspace.sandbox.model.grid import Grid
+from portalspace.sandbox.model.spells import Effect, Enchantment
+from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.templates import Role, Template
-from portalspace.sandbox.schedule import NO_TASK, Steps, Tasks
+from portalspace.sandbox.schedule import NO_TASK, Schedule, Steps, Task, Tasks, Timer
+from portalspace.sandbox.settings import Settings
+from portalspace.world.motion import formulas
 from portalspace.world.motion.commands import NON_COMBAT
 from portalspace.world.motion.measures import cylinder_distance
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
 from portalspace.world.vectors import ZERO, Vec3
 
-if TYPE_CHECKING:
-    from portalspace.sandbox.model.player import Player
-    from portalspace.sandbox.model.realm import Realm
-
-Stamp = Literal[
-    "position", "movement", "state", "vector", "teleport", "control", "force", "looks", "action"
-]
-
 IN_HAND = EquipMask.MELEE_WEAPON | EquipMask.MISSILE_WEAPON | EquipMask.HELD
 SOLID = PhysicsState.REPORT_COLLISIONS | PhysicsState.GRAVITY | PhysicsState.EDGE_SLIDE
+VITALS = (Vital.HEALTH, Vital.STAMINA, Vital.MANA)
+VITAL_RANKS = 70
+SKILL_RANKS = 45
+PACK_SLOTS = 7
+
+_FIRST_PLAYER_GUID = 0x5000_0001
+_FIRST_THING_GUID = 0x8000_0001
 _LOOSE = PhysicsState.ETHEREAL | PhysicsState.IGNORE_COLLISIONS | PhysicsState.GRAVITY
 _NOWHERE = Position(0, ZERO)
 
 
-class Stamps(dict[Stamp, int]):
-    def __missing__(self, name: Stamp) -> int:
-        return 0
+class Recipient(Protocol):
+    """A player's session, as far as the game needs it."""
 
-    def advance(self, name: Stamp) -> int:
-        self[name] = self[name] + 1 & 0xFFFF
-        return self[name]
+    def send(self, *messages: m.ServerMessage) -> None: ...
+
+    def send_bytes(self, payload: bytes, queue: int) -> None: ...
+
+
+class Realm:
+    """`characters` and `online` are keyed by lower-case name. Only its holder lists an item."""
+
+    def __init__(self, settings: Settings, schedule: Schedule) -> None:
+        self.settings = settings
+        self.schedule = schedule
+        self.tasks = Tasks(schedule)
+        self.random = Random(f"realm {settings.seed}")
+        self.things: dict[int, Thing] = {}
+        self.things_by_place: Grid[Thing] = Grid()
+        self.players_by_place: Grid[Player] = Grid()
+        self.characters: dict[str, Player] = {}
+        self.online: dict[str, Player] = {}
+        self._guids = itertools.count(_FIRST_THING_GUID)
+
+    @property
+    def now(self) -> float:
+        return self.schedule.now
+
+    def make(self, template: Template, amount: int = 1) -> "Thing":
+        thing = (Creature if template.health else Thing)(self, next(self._guids), template)
+        thing.amount = amount
+        return thing
+
+    def make_stacks(self, template: Template, amount: int) -> list["Thing"]:
+        size = template.max_stack
+        return [self.make(template, min(left, size)) for left in range(amount, 0, -size)]
+
+    def fill(self, holder: "Thing", items: tuple[tuple[Template, int], ...]) -> None:
+        holder.contents = []
+        for template, amount in reversed(items):
+            holder.put(self.make(template, amount))
 
 
 class Thing:
     """It is on the land (`placed`), or has a `holder`, or is on its way between the two."""
 
-    def __init__(self, realm: "Realm", guid: int, template: Template) -> None:
+    def __init__(self, realm: Realm, guid: int, template: Template) -> None:
         self.realm = realm
         self.guid = guid
         self.template = template
@@ -152,7 +202,7 @@ class Thing:
 class Creature(Thing):
     """Its `habit` runs only while some player knows of it."""
 
-    def __init__(self, realm: "Realm", guid: int, template: Template) -> None:
+    def __init__(self, realm: Realm, guid: int, template: Template) -> None:
         super().__init__(realm, guid, template)
         self.state = SOLID
         self.health = template.health
@@ -187,3 +237,167 @@ class Creature(Thing):
         yield from steps
         if self.habit and self.alive:
             yield from self.habit(self)
+
+
+@attrs.define(eq=False)
+class Attack:
+    target: Creature
+    power: float
+    task: Task = NO_TASK
+    swinging: bool = False
+    cancelled: bool = False
+
+
+@attrs.define(eq=False)
+class Offer:
+    """One side of a secure trade."""
+
+    partner: "Player"
+    items: list[Thing] = attrs.Factory(list)
+    accepted: bool = False
+
+
+@attrs.define(eq=False)
+class Fellowship:
+    """The first member leads."""
+
+    name: str
+    share_experience: bool
+    members: list["Player"]
+    open: bool = False
+
+
+@attrs.frozen
+class Question:
+    context: int
+    answered: Callable[[bool], None]
+
+
+@attrs.frozen
+class Mishap:
+    """How a script has arranged for the next action to go wrong."""
+
+    how: Literal["error", "silence", "late"]
+    error: int
+    delay: float
+
+
+@attrs.define(eq=False)
+class Visit:
+    """All that is forgotten at log-off."""
+
+    known: dict[int, Thing] = attrs.Factory(dict)
+    fading: dict[int, Timer] = attrs.Factory(dict)
+    dazzled: bool = False
+    in_portal_space: bool = True
+    transit: Task = NO_TASK
+    leaving: bool = False
+
+    airborne: bool = False
+    last_ground: Position | None = None
+    jumped_at: float = float("-inf")
+    shown_at: float = float("-inf")
+    approaches: int = 0
+    busy_until: float = float("-inf")
+
+    combat_mode: CombatMode = CombatMode.NON_COMBAT
+    attack: Attack | None = None
+    selected: int = 0
+    recovery: Task = NO_TASK
+
+    container: Thing | None = None
+    offer: Offer | None = None
+    fellowship: Fellowship | None = None
+    questions: dict[int, Question] = attrs.Factory(dict)
+    questions_asked: int = 0
+    mishap: Mishap | None = None
+
+
+class Player(Creature):
+    def __init__(self, realm: Realm, number: int, form: m.CharacterCreate) -> None:
+        super().__init__(realm, _FIRST_PLAYER_GUID + number, PLAYER)
+        self.number = number
+        self.name = form.name
+        self.account = form.account
+        self.attributes = {
+            Attribute.STRENGTH: form.strength,
+            Attribute.ENDURANCE: form.endurance,
+            Attribute.QUICKNESS: form.quickness,
+            Attribute.COORDINATION: form.coordination,
+            Attribute.FOCUS: form.focus,
+            Attribute.SELF: form.willpower,
+        }
+        self.health, self.stamina, self.mana = map(self.maximum, VITALS)
+        self.experience = self.deaths = 0
+        self.enchantments: list[Enchantment] = []
+        self.options = {1: names.DEFAULT_OPTIONS1, 2: names.DEFAULT_OPTIONS2}
+        self.friends: dict[int, Player] = {}
+        self.friend_of: dict[int, Player] = {}
+        self.left_at = 0.0
+        self.session: Recipient | None = None
+        self.visit = Visit()
+
+    @property
+    def max_health(self) -> int:
+        return self.maximum(Vital.HEALTH)
+
+    @property
+    def busy(self) -> bool:
+        visit = self.visit
+        occupied = visit.in_portal_space or visit.leaving or self.realm.now < visit.busy_until
+        return occupied or not self.alive
+
+    @property
+    def coins(self) -> int:
+        return sum(item.amount for item in self.everything() if item.template is PYREAL)
+
+    @property
+    def capacity(self) -> int:
+        strength = self.attributes[Attribute.STRENGTH] + self.bonus(Effect.STRENGTH)
+        return formulas.carrying_capacity(strength)
+
+    @property
+    def load(self) -> float:
+        return formulas.burden(self.burden, self.capacity)
+
+    @property
+    def run_rate(self) -> float:
+        skill = self.attributes[Attribute.QUICKNESS] + SKILL_RANKS
+        return formulas.run_rate(skill if self.stamina else 0, self.load)
+
+    def maximum(self, vital: Vital) -> int:
+        endurance = self.attributes[Attribute.ENDURANCE]
+        if vital is Vital.HEALTH:
+            return VITAL_RANKS + (endurance + 1) // 2
+        return VITAL_RANKS + (self.attributes[Attribute.SELF] if vital is Vital.MANA else endurance)
+
+    def current(self, vital: Vital) -> int:
+        return (self.health, self.stamina, self.mana)[VITALS.index(vital)]
+
+    def bonus(self, effect: Effect) -> int:
+        """Enchantments of one category do not add up: the strongest counts."""
+        spells = (enchantment.spell for enchantment in self.enchantments)
+        return max((spell.amount for spell in spells if spell.effect is effect), default=0)
+
+    def has_option(self, option: CharacterOption) -> bool:
+        return option.is_set(self.options[1], self.options[2])
+
+    def has_room_for(self, item: Thing) -> bool:
+        is_pack = item.role is Role.PACK
+        taken = sum((other.role is Role.PACK) == is_pack for other in self.packed)
+        return taken < (PACK_SLOTS if is_pack else self.template.capacity)
+
+    def audience(self) -> list["Player"]:
+        return [self, *self.watchers.values()]
+
+    def send(self, *messages: m.ServerMessage) -> None:
+        if self.session:
+            self.session.send(*messages)
+
+    def inform(self, text: str, kind: names.ChatType = names.ChatType.BROADCAST) -> None:
+        self.send(m.SystemChat(text, kind))
+
+    def occupy(self, seconds: float) -> float:
+        """Be too busy for anything else, for the time that this returns."""
+        self.visit.busy_until = self.realm.now + seconds
+        return seconds

@@ -4,21 +4,24 @@ Importing a module registers its handlers. Each sends what ACE's handler sends, 
 """
 
 from portalspace.sandbox.play import (  # noqa: F401
+    allegiance,
     appraisal,
     chat,
     combat,
     commands,
+    containers,
     fellowship,
     friends,
-    giving,
-    inventory,
     magic,
     movement,
+    options,
     presence,
-    stacks,
     trade,
+    travel,
     using,
+    vendors,
 )
-from portalspace.sandbox.play.actions import perform
+from portalspace.sandbox.play.handlers import perform
+from portalspace.sandbox.play.inventory import giving, items, stacks  # noqa: F401
 
 __all__ = ["perform"]

@@ -2,11 +2,10 @@
 
 from portalspace.net import messages as m
 from portalspace.net.names import DamageType, PropertyBool, PropertyInt, PropertyString, Vital
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.model.things import Creature, Player, Thing
 from portalspace.sandbox.play import belongings
-from portalspace.sandbox.play.actions import Refused, handles
+from portalspace.sandbox.play.handlers import Refused, handles
 
 
 def _nothing(player: Player, request: m.IdentifyObject, code: int) -> tuple[m.ServerMessage, ...]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Generator
 
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.model.things import Creature, Player, Thing
 from portalspace.sandbox.play import motions
 
 _POLL_INTERVAL = 0.1
-_PATIENCE = 15.0
+_TIME_LIMIT = 15.0
 _RUN_BEYOND = 7.5
 _ROUNDING = 0.01
 # A walking creature's position is up to one stride old.
@@ -29,7 +28,7 @@ def approach(
 ) -> Generator[float, None, bool]:
     """Whether the player got there. With a `reach`, it is sent closer than it needs to come."""
     interrupt(player)
-    number, deadline = player.visit.approaches, player.realm.now + _PATIENCE
+    number, deadline = player.visit.approaches, player.realm.now + _TIME_LIMIT
     if not target.placed:
         return False
     if within_reach(player, target, reach):

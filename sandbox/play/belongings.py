@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, PropertyInstanceId, PropertyInt
-from portalspace.sandbox.model import descriptions
+from portalspace.sandbox.model import descriptions, land, sight
 from portalspace.sandbox.model.catalogue import PYREAL
-from portalspace.sandbox.model.player import PACK_SLOTS, Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import IN_HAND, Thing
+from portalspace.sandbox.model.things import IN_HAND, PACK_SLOTS, Player, Thing
 from portalspace.sandbox.play import stances
-from portalspace.sandbox.play.actions import Refused
-from portalspace.sandbox.terrain import ahead_of
+from portalspace.sandbox.play.handlers import Refused
+from portalspace.sandbox.worlds.terrain import ahead_of
 
 _MOST_LOADS = 3
 _DROP_DISTANCE = 1.1
@@ -124,7 +123,7 @@ def release(item: Thing) -> None:
     """Take it from wherever it is: the land, a hand or a container."""
     wielder, was_in_hand = item.holder, item.slot & IN_HAND
     if item.placed:
-        item.realm.remove(item, picked_up=True)
+        land.remove(item, picked_up=True)
     elif item.slot and isinstance(wielder, Player):
         item.detach()
         wielder.broadcast(descriptions.looks(wielder))
@@ -176,19 +175,18 @@ def split_off(stack: Thing, amount: int) -> Thing:
 
 
 def lay_down(player: Player, item: Thing) -> None:
-    realm = player.realm
-    realm.place(item, player.position)
+    land.place(item, player.position)
     item.stamps.advance("teleport")
-    realm.sight.move(item, ahead_of(player.position, _DROP_DISTANCE))
+    sight.move(item, ahead_of(player.position, _DROP_DISTANCE))
     item.broadcast(descriptions.position(item))
     item.broadcast(descriptions.state(item))
-    item.tasks.after(_LITTER_LASTS, realm.remove, item)
+    item.tasks.after(_LITTER_LASTS, land.remove, item)
 
 
 def destroy(thing: Thing) -> None:
     root = thing.root
     if thing.placed:
-        thing.realm.remove(thing)
+        land.remove(thing)
     elif isinstance(root, Player) and root.placed:
         consume(root, thing, thing.amount)
     else:

@@ -3,9 +3,8 @@
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, CharacterOption, ChatType, ErrorCode, TextErrorCode
 from portalspace.net.names import TurbineChatType as Room
-from portalspace.sandbox.model.player import Player
-from portalspace.sandbox.model.things import Thing
-from portalspace.sandbox.play.actions import Refused, handles
+from portalspace.sandbox.model.things import Player, Thing
+from portalspace.sandbox.play.handlers import Refused, handles
 
 EARSHOT = 96.0
 ROOMS: dict[int, CharacterOption] = {

@@ -13,9 +13,8 @@ from portalspace.net.names import (
     Vital,
 )
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Attack, Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Creature
+from portalspace.sandbox.model.things import Attack, Creature, Player
 from portalspace.sandbox.play import (
     belongings,
     creatures,
@@ -26,8 +25,8 @@ from portalspace.sandbox.play import (
     trade,
     vitals,
 )
-from portalspace.sandbox.play.actions import Refused, handles, require_idle
 from portalspace.sandbox.play.approach import approach, within_reach
+from portalspace.sandbox.play.handlers import Refused, handles, require_idle
 from portalspace.sandbox.schedule import Steps
 
 _STICKY_REACH = 4.0

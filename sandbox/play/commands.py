@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from portalspace.net import messages as m
 from portalspace.net.names import ChatType
+from portalspace.sandbox.model import land
 from portalspace.sandbox.model.catalogue import PLACES, TEMPLATES
-from portalspace.sandbox.model.player import VITALS, Player
+from portalspace.sandbox.model.things import VITALS, Player
 from portalspace.sandbox.play import chat, creatures, harm, travel, vitals
-from portalspace.sandbox.play.actions import handles
-from portalspace.sandbox.terrain import ahead_of, grounded
+from portalspace.sandbox.play.handlers import handles
+from portalspace.sandbox.worlds.terrain import ahead_of, grounded
 from portalspace.world.position import InvalidPosition, Position
 
 _CREATED_THINGS_LAST = 600.0
@@ -68,7 +69,7 @@ def _create(player: Player, argument: str) -> None:
     if template := TEMPLATES.get(argument.lower()):
         realm = player.realm
         thing = creatures.spawn(realm, template, ahead_of(player.position, 3.0))
-        thing.tasks.after(_CREATED_THINGS_LAST, realm.remove, thing)
+        thing.tasks.after(_CREATED_THINGS_LAST, land.remove, thing)
     else:
         player.inform(f"There is no such thing as {argument}.")
 

@@ -3,10 +3,9 @@
 from portalspace.net import messages as m
 from portalspace.net.names import PropertyBool
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Thing
-from portalspace.sandbox.play.actions import Refused, handles
+from portalspace.sandbox.model.things import Player, Thing
+from portalspace.sandbox.play.handlers import Refused, handles
 
 
 def toggle(player: Player, container: Thing) -> None:

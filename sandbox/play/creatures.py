@@ -5,15 +5,14 @@ from collections.abc import Callable
 
 from portalspace.net import messages as m
 from portalspace.net.names import DamageType
-from portalspace.sandbox.model import descriptions, sight
-from portalspace.sandbox.model.player import Player
-from portalspace.sandbox.model.realm import Realm
+from portalspace.sandbox.model import descriptions, land, sight
 from portalspace.sandbox.model.spells import Effect
+from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.templates import Role, Template
-from portalspace.sandbox.model.things import Creature, Stamps, Thing
+from portalspace.sandbox.model.things import Creature, Player, Realm, Thing
 from portalspace.sandbox.play import chat, harm, motions, stances, vitals
 from portalspace.sandbox.schedule import Steps
-from portalspace.sandbox.terrain import grounded, is_walkable
+from portalspace.sandbox.worlds.terrain import grounded, is_walkable
 from portalspace.world.motion.commands import NON_COMBAT
 from portalspace.world.motion.formulas import RUN_SPEED, WALK_SPEED
 from portalspace.world.position import Position
@@ -47,7 +46,7 @@ def spawn(
         thing.habit = (
             _flicker if template.role is Role.WISP else _stroll if template.roams else None
         )
-    realm.place(thing, at)
+    land.place(thing, at)
     _look_for_trouble(thing)
     return thing
 
@@ -123,8 +122,8 @@ def _flicker(wisp: Creature) -> Steps:
     yield _WISP_STAYS
     if wisp.watchers:
         realm, wisp.when_gone = wisp.realm, None
-        realm.remove(wisp)
-        realm.tasks.after(_WISP_IS_GONE, realm.place, wisp, wisp.position)
+        land.remove(wisp)
+        realm.tasks.after(_WISP_IS_GONE, land.place, wisp, wisp.position)
 
 
 def _settle(creature: Creature) -> Steps:
@@ -165,7 +164,7 @@ def _advance(
 
 
 def _step_to(thing: Thing, position: Position) -> None:
-    thing.realm.sight.move(thing, position)
+    sight.move(thing, position)
     thing.broadcast(descriptions.position(thing))
 
 

@@ -1,6 +1,7 @@
 """Leaving the world."""
 
-from portalspace.sandbox.model.player import Player, Visit
+from portalspace.sandbox.model import land
+from portalspace.sandbox.model.things import Player, Visit
 from portalspace.sandbox.play import containers, fellowship, friends, motions, questions, trade
 
 
@@ -18,6 +19,6 @@ def leave(player: Player) -> None:
     trade.close(player)
     fellowship.resign(player)
     del realm.online[player.name.lower()]
-    realm.remove(player)
+    land.remove(player)
     friends.announce(player)
     player.left_at, player.visit = realm.now, Visit()

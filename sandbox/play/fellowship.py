@@ -9,9 +9,9 @@ from portalspace.net.names import (
     TextErrorCode,
     Vital,
 )
-from portalspace.sandbox.model.player import Fellowship, Player
+from portalspace.sandbox.model.things import Fellowship, Player
 from portalspace.sandbox.play import questions
-from portalspace.sandbox.play.actions import Refused, handles
+from portalspace.sandbox.play.handlers import Refused, handles
 
 _MOST_FELLOWS = 9
 

@@ -2,8 +2,8 @@
 
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterOption
-from portalspace.sandbox.model.player import Player
-from portalspace.sandbox.play.actions import handles
+from portalspace.sandbox.model.things import Player
+from portalspace.sandbox.play.handlers import handles
 
 _ADDED, _REMOVED, _STATUS_CHANGED = 1, 2, 4
 

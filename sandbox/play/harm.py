@@ -2,10 +2,9 @@
 
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, PropertyInt, Vital
-from portalspace.sandbox.model import descriptions, sheet
+from portalspace.sandbox.model import descriptions, land, sheet
 from portalspace.sandbox.model.catalogue import CORPSE
-from portalspace.sandbox.model.player import VITALS, Player
-from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.model.things import VITALS, Creature, Player, Thing
 from portalspace.sandbox.play import approach, motions, stances, travel, vitals
 from portalspace.sandbox.schedule import Steps
 from portalspace.world.motion.commands import NON_COMBAT
@@ -51,7 +50,7 @@ def _fall(creature: Creature) -> Steps:
     motions.hold(creature, motions.Pose.DEAD)
     yield _FALLING_TIME
     _leave_corpse(creature)
-    creature.realm.remove(creature)
+    land.remove(creature)
 
 
 def _die(player: Player, killer: Creature | None) -> Steps:
@@ -83,7 +82,7 @@ def _leave_corpse(creature: Creature) -> None:
     corpse = realm.make(CORPSE)
     corpse.name = f"Corpse of {creature.name}"
     realm.fill(corpse, creature.template.holds)
-    realm.place(corpse, creature.position)
+    land.place(corpse, creature.position)
     corpse.tasks.start(_rot(corpse))
 
 
@@ -91,4 +90,4 @@ def _rot(corpse: Thing) -> Steps:
     yield corpse.realm.settings.corpse_time
     while corpse.viewer:
         yield _CORPSE_REPRIEVE
-    corpse.realm.remove(corpse)
+    land.remove(corpse)

@@ -6,12 +6,11 @@ from portalspace.net import messages as m
 from portalspace.net.names import ChatType, CombatMode, ErrorCode, Vital
 from portalspace.sandbox.model import sheet
 from portalspace.sandbox.model.catalogue import FLAME_BOLT
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.spells import SPELLS, Effect, Enchantment, Spell
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Creature, Thing
+from portalspace.sandbox.model.things import Creature, Player, Thing
 from portalspace.sandbox.play import belongings, chat, creatures, harm, motions, projectiles, vitals
-from portalspace.sandbox.play.actions import Refused, handles, use_done
+from portalspace.sandbox.play.handlers import Refused, handles, use_done
 from portalspace.sandbox.schedule import Steps
 
 _CASTING_TIME = 1.0

@@ -4,10 +4,10 @@ import math
 
 from portalspace.net import messages as m
 from portalspace.net.names import Vital
-from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model import descriptions, sight
+from portalspace.sandbox.model.things import Player
 from portalspace.sandbox.play import approach, creatures, motions, travel, vitals
-from portalspace.sandbox.play.actions import handles
+from portalspace.sandbox.play.handlers import handles
 from portalspace.world.cells import landblocks_apart
 from portalspace.world.motion import commands, formulas
 from portalspace.world.motion.states import interpret
@@ -74,7 +74,7 @@ def _accept(player: Player, position: Position, contact: bool) -> bool:
     visit.airborne = not contact
     if contact:
         visit.last_ground = position
-    player.realm.sight.move(player, position)
+    sight.move(player, position)
     creatures.alert(player)
     return True
 

@@ -1,10 +1,10 @@
 """Entering the world, and the small requests that any client makes once there."""
 
 from portalspace.net import messages as m
-from portalspace.net.names import CharacterOption, ErrorCode
-from portalspace.sandbox.model import descriptions, sheet
-from portalspace.sandbox.model.player import Player
-from portalspace.sandbox.model.things import SOLID, Stamps
+from portalspace.net.names import ErrorCode
+from portalspace.sandbox.model import descriptions, land, sheet
+from portalspace.sandbox.model.stamps import Stamps
+from portalspace.sandbox.model.things import SOLID, Player
 from portalspace.sandbox.play import (
     belongings,
     chat,
@@ -17,7 +17,7 @@ from portalspace.sandbox.play import (
     travel,
     vitals,
 )
-from portalspace.sandbox.play.actions import handles
+from portalspace.sandbox.play.handlers import handles
 from portalspace.world.motion.commands import NON_COMBAT
 
 
@@ -44,7 +44,7 @@ def enter(player: Player) -> None:
     for option in chat.ROOMS.values():
         if player.has_option(option):
             chat.announce_room(player, option)
-    realm.place(player, player.position)
+    land.place(player, player.position)
     player.inform(f"Welcome to {realm.settings.name}. For its commands, type @acehelp.")
     friends.announce(player)
     vitals.recover(player)
@@ -71,30 +71,6 @@ def _ping(player: Player, request: m.PingRequest) -> None:
 def _resend_looks(player: Player, request: m.ForceObjectDescSend) -> None:
     if thing := belongings.find_anywhere(player, request.guid):
         player.send(descriptions.looks(thing))
-
-
-@handles(m.SetSingleCharacterOption)
-def _set_option(player: Player, request: m.SetSingleCharacterOption) -> None:
-    option = next((each for each in CharacterOption if each == request.option), None)
-    if option is not None:
-        others = player.options[option.word] & ~option.mask
-        player.options[option.word] = others | option.mask if request.value else others
-        if option in chat.ROOMS.values():
-            chat.announce_room(player, option)
-        elif option is CharacterOption.APPEAR_OFFLINE:
-            friends.announce(player)
-
-
-@handles(m.SetCharacterOptions)
-def _set_options(player: Player, request: m.SetCharacterOptions) -> None:
-    player.options[1] = request.options.options1
-    if request.options.options2 is not None:
-        player.options[2] = request.options.options2
-
-
-@handles(m.AllegianceUpdateRequest)
-def _no_allegiance(player: Player, request: m.AllegianceUpdateRequest) -> None:
-    player.send(m.AllegianceUpdate(), m.AllegianceUpdateDone())
 
 
 @handles(m.HouseQuery)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from portalspace.net.names import PhysicsState
+from portalspace.sandbox.model import land
 from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Creature
 from portalspace.world.motion.formulas import GRAVITY
@@ -33,11 +34,11 @@ def launch(
     lift = GRAVITY * seconds / 2 if arcs else 0.0
     missile.velocity = path.scaled(1 / seconds).plus(Vec3(z=lift))
     muzzle = start.at_height(start.origin.z + _LAUNCH_HEIGHT)
-    realm.place(missile, muzzle.facing(start.bearing_to(target.position)))
+    land.place(missile, muzzle.facing(start.bearing_to(target.position)))
 
-    def land() -> None:
-        realm.remove(missile)
+    def arrive() -> None:
+        land.remove(missile)
         if target.alive and shooter.placed:
             hit()
 
-    missile.tasks.after(seconds, land)
+    missile.tasks.after(seconds, arrive)

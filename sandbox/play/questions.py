@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from portalspace.net import messages as m
 from portalspace.net.names import ConfirmationType
-from portalspace.sandbox.model.player import Player, Question
-from portalspace.sandbox.play.actions import handles
+from portalspace.sandbox.model.things import Player, Question
+from portalspace.sandbox.play.handlers import handles
 
-_PATIENCE = 30.0
+_TIME_LIMIT = 30.0
 
 
 def ask(
@@ -20,7 +20,7 @@ def ask(
     visit.questions_asked += 1
     question = visit.questions[kind] = Question(visit.questions_asked, answered)
     player.send(m.ConfirmationRequest(kind, question.context, text))
-    player.tasks.after(_PATIENCE, _withdraw, player, kind, question)
+    player.tasks.after(_TIME_LIMIT, _withdraw, player, kind, question)
     return True
 
 

@@ -3,7 +3,7 @@
 from portalspace.net import messages as m
 from portalspace.net.names import CombatMode, EquipMask, ErrorCode, PropertyInt
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model.things import Player
 from portalspace.sandbox.play import motions
 from portalspace.world.motion.commands import NON_COMBAT
 

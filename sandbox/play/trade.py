@@ -3,10 +3,10 @@
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterOption, CombatMode, ErrorCode
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Offer, Player
+from portalspace.sandbox.model.things import Offer, Player
 from portalspace.sandbox.play import belongings
-from portalspace.sandbox.play.actions import Refused, handles
 from portalspace.sandbox.play.approach import approach
+from portalspace.sandbox.play.handlers import Refused, handles
 from portalspace.sandbox.schedule import Steps
 
 _OWN_SIDE, _PARTNERS_SIDE = 1, 2

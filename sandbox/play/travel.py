@@ -1,11 +1,11 @@
-"""Teleports, portal space and forced positions."""
+"""Teleports, recalls, portal space and forced positions."""
 
 from portalspace.net import messages as m
-from portalspace.net.names import PhysicsState
-from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
-from portalspace.sandbox.model.things import SOLID
-from portalspace.sandbox.play import approach, containers, departure, motions
+from portalspace.net.names import ChatType, ErrorCode, PhysicsState, Vital
+from portalspace.sandbox.model import descriptions, sight
+from portalspace.sandbox.model.things import SOLID, Player
+from portalspace.sandbox.play import approach, chat, containers, departure, motions, stances, vitals
+from portalspace.sandbox.play.handlers import Refused, handles, require_idle
 from portalspace.sandbox.schedule import Steps
 from portalspace.world.position import Position
 
@@ -15,6 +15,8 @@ IN_TRANSIT = (
 
 _DAZZLE_TIME = 1.0
 _LIFT = 0.005
+_RECALL_TIME = 5.0
+_RECALL_DRIFT = 8.0
 
 
 def teleport(player: Player, to: Position, *, new_stamp: bool = True, arrive: bool = True) -> None:
@@ -50,14 +52,29 @@ def force(player: Player, to: Position) -> None:
 
 def _put(player: Player, position: Position) -> None:
     player.visit.airborne, player.visit.last_ground = False, position
-    player.realm.sight.move(player, position)
+    sight.move(player, position)
 
 
 def _transit(player: Player) -> Steps:
     if player.visit.dazzled:
         yield _DAZZLE_TIME
         player.visit.dazzled = False
-        player.realm.sight.meet(player)
+        sight.meet(player)
     yield player.realm.settings.portal_space_timeout
     if player.visit.in_portal_space:
         departure.log_off(player)
+
+
+@handles(m.TeleToLifestone)
+def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
+    require_idle(player)
+    vitals.change(player, Vital.MANA, -(player.mana // 2))
+    stances.make_peace(player)
+    notice = m.SystemChat(f"{player.name} begins to recall.", ChatType.RECALL)
+    player.broadcast(notice, chat.EARSHOT)
+    motions.gesture(player, motions.Gesture.RECALL)
+    start = player.position
+    yield player.occupy(_RECALL_TIME)
+    if player.position.distance_to(start) > _RECALL_DRIFT:
+        raise Refused(ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
+    teleport(player, player.home)

@@ -1,4 +1,4 @@
-"""Using a thing, alone or on another, and recalling to the life stone."""
+"""Using a thing, alone or on another."""
 
 from collections.abc import Callable
 
@@ -12,9 +12,8 @@ from portalspace.net.names import (
     Vital,
 )
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Thing
+from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import (
     belongings,
     chat,
@@ -26,15 +25,13 @@ from portalspace.sandbox.play import (
     vendors,
     vitals,
 )
-from portalspace.sandbox.play.actions import Refused, handles, require_idle, use_done
 from portalspace.sandbox.play.approach import approach
+from portalspace.sandbox.play.handlers import Refused, handles, require_idle, use_done
 from portalspace.sandbox.schedule import Steps
 
 _EATING_TIME = 1.0
 _HEALING_TIME = 1.0
 _VENDOR_TURNS = 0.1
-_RECALL_TIME = 5.0
-_RECALL_DRIFT = 8.0
 
 
 @handles(m.UseItem, use_done)
@@ -159,21 +156,6 @@ def _wear_out(player: Player, tool: Thing) -> None:
     player.send(descriptions.public_int(tool, PropertyInt.STRUCTURE, tool.uses))
     if not tool.uses:
         belongings.consume(player, tool, 1)
-
-
-@handles(m.TeleToLifestone)
-def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
-    require_idle(player)
-    vitals.change(player, Vital.MANA, -(player.mana // 2))
-    stances.make_peace(player)
-    notice = m.SystemChat(f"{player.name} begins to recall.", ChatType.RECALL)
-    player.broadcast(notice, chat.EARSHOT)
-    motions.gesture(player, motions.Gesture.RECALL)
-    start = player.position
-    yield player.occupy(_RECALL_TIME)
-    if player.position.distance_to(start) > _RECALL_DRIFT:
-        raise Refused(ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
-    travel.teleport(player, player.home)
 
 
 _USES: dict[Role, Callable[[Player, Thing], Steps | None]] = {

@@ -6,11 +6,10 @@ from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, ItemType
 from portalspace.sandbox.model import descriptions
 from portalspace.sandbox.model.catalogue import PYREAL
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Thing
+from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import belongings
-from portalspace.sandbox.play.actions import Refused, handles
+from portalspace.sandbox.play.handlers import Refused, handles
 
 _PAYS = 0.5
 _CHARGES = 1.5

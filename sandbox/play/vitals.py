@@ -2,8 +2,7 @@
 
 from portalspace.net import messages as m
 from portalspace.net.names import Vital
-from portalspace.sandbox.model.player import VITALS, Player
-from portalspace.sandbox.model.things import Creature
+from portalspace.sandbox.model.things import VITALS, Creature, Player
 from portalspace.sandbox.schedule import Steps
 
 _HEARTBEAT = 5.0

@@ -4,7 +4,7 @@ from portalspace.net import messages as m
 from portalspace.net.names import PhysicsState
 from portalspace.sandbox import spot
 from portalspace.sandbox.model.catalogue import PLACES
-from portalspace.sandbox.terrain import is_walkable
+from portalspace.sandbox.worlds.terrain import is_walkable
 from portalspace.world.motion import commands
 from portalspace.world.vectors import Vec3
 from tests.sandbox.support import Stage

@@ -12,7 +12,7 @@ AREAS = ["chat", "client_actions", "events", "login", "objects", "properties"]
 AREAS += ["update_motion", "update_position"]
 
 # Fields that the vectors leave out, or give only as bits of a flag word.
-UNLISTED = {"deleted", "grounded", "result", "route", "standing_long_jump", "sticky"}
+UNLISTED = {"deleted", "grounded", "result", "envelope", "standing_long_jump", "sticky"}
 
 
 def vectors(area):

@@ -2,12 +2,12 @@
 
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
+from portalspace.sandbox.model import descriptions, land
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Thing
-from portalspace.sandbox.play import belongings, inventory
-from portalspace.sandbox.play.actions import Refused, handles, save_failed
+from portalspace.sandbox.model.things import Player, Thing
+from portalspace.sandbox.play import belongings
+from portalspace.sandbox.play.handlers import Refused, handles, save_failed
+from portalspace.sandbox.play.inventory import items
 from portalspace.sandbox.schedule import Steps
 
 
@@ -19,7 +19,7 @@ def _check_split(stack: Thing, amount: int) -> None:
 
 
 def _own_stack(player: Player, guid: int, amount: int, *, to_leave: bool) -> Thing:
-    stack = inventory.carried(player, guid)
+    stack = items.carried(player, guid)
     _check_split(stack, amount)
     belongings.require_free(player, stack, to_leave=to_leave)
     return stack
@@ -27,11 +27,11 @@ def _own_stack(player: Player, guid: int, amount: int, *, to_leave: bool) -> Thi
 
 @handles(m.StackableSplitToContainer, save_failed)
 def _split(player: Player, request: m.StackableSplitToContainer) -> Steps:
-    stack = inventory.movable(player, request.guid)
+    stack = items.movable(player, request.guid)
     _check_split(stack, request.amount)
-    container = inventory.receptacle(player, request.container_guid, stack)
-    inventory.check_transfer(player, stack, container)
-    yield from inventory.reach(player, stack, container)
+    container = items.receptacle(player, request.container_guid, stack)
+    items.check_transfer(player, stack, container)
+    yield from items.reach(player, stack, container)
     if stack.amount <= request.amount:
         raise Refused("The stack changed before the split.", code=ErrorCode.ACTION_CANCELLED)
     if not container.has_room_for(stack):
@@ -40,13 +40,13 @@ def _split(player: Player, request: m.StackableSplitToContainer) -> Steps:
     container.put(part, request.slot)
     player.send(descriptions.create(part), descriptions.contain(part, container))
     belongings.report_stack(player, stack)
-    inventory.report_transfer(player, part, was_mine=stack.root is player)
+    items.report_transfer(player, part, was_mine=stack.root is player)
 
 
 @handles(m.StackableSplitTo3D, save_failed)
 def _drop_part(player: Player, request: m.StackableSplitTo3D) -> Steps:
     _own_stack(player, request.guid, request.amount, to_leave=True)
-    yield from inventory.stoop(player)
+    yield from items.stoop(player)
     stack = _own_stack(player, request.guid, request.amount, to_leave=True)
     part = belongings.split_off(stack, request.amount)
     belongings.report_stack(player, stack)
@@ -58,7 +58,7 @@ def _drop_part(player: Player, request: m.StackableSplitTo3D) -> Steps:
 @handles(m.StackableSplitToWield, save_failed)
 def _wield_part(player: Player, request: m.StackableSplitToWield) -> None:
     stack = _own_stack(player, request.guid, request.amount, to_leave=False)
-    slot = inventory.free_slot(player, stack, request.equip_mask)
+    slot = items.free_slot(player, stack, request.equip_mask)
     part = belongings.split_off(stack, request.amount)
     belongings.report_stack(player, stack)
     player.send(descriptions.create(part))
@@ -68,11 +68,11 @@ def _wield_part(player: Player, request: m.StackableSplitToWield) -> None:
 @handles(m.StackableMerge, save_failed)
 def _merge(player: Player, request: m.StackableMerge) -> Steps:
     amount = request.amount
-    source = inventory.movable(player, request.guid)
-    target = inventory.movable(player, request.target_guid)
+    source = items.movable(player, request.guid)
+    target = items.movable(player, request.target_guid)
     _check_merge(player, source, target, amount)
     was_mine = source.root is player
-    yield from inventory.reach(player, source, target)
+    yield from items.reach(player, source, target)
     if source.amount < amount:
         raise Refused("A stack changed before the merge.", code=ErrorCode.ACTION_CANCELLED)
     if target.amount + amount > target.template.max_stack:
@@ -83,12 +83,12 @@ def _merge(player: Player, request: m.StackableMerge) -> Steps:
     else:
         player.send(m.InventoryRemoveObject(source.guid))
         if source.placed:
-            player.realm.remove(source)
+            land.remove(source)
         else:
             belongings.release(source)
     target.amount += amount
     belongings.report_stack(player, target)
-    inventory.report_transfer(player, target, was_mine=was_mine)
+    items.report_transfer(player, target, was_mine=was_mine)
 
 
 def _check_merge(player: Player, source: Thing, target: Thing, amount: int) -> None:
@@ -102,5 +102,5 @@ def _check_merge(player: Player, source: Thing, target: Thing, amount: int) -> N
         raise Refused("That stack is full.")
     if not 0 < amount <= source.amount:
         raise Refused("That many cannot be merged.")
-    inventory.check_transfer(player, source, target)
+    items.check_transfer(player, source, target)
     belongings.require_free(player, target, to_leave=False)

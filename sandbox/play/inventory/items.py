@@ -3,13 +3,12 @@
 from portalspace.net import messages as m
 from portalspace.net.names import CombatMode, EquipMask, ErrorCode
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import IN_HAND, Thing
+from portalspace.sandbox.model.things import IN_HAND, Player, Thing
 from portalspace.sandbox.play import belongings, motions
-from portalspace.sandbox.play.actions import Refused, handles, require_idle, save_failed
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.belongings import Noise
+from portalspace.sandbox.play.handlers import Refused, handles, require_idle, save_failed
 from portalspace.sandbox.schedule import Steps
 
 _NOT_HERE = "That item is not here."

@@ -3,12 +3,12 @@
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterOption, ErrorCode, TextErrorCode
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.player import Player
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import Creature, Thing
-from portalspace.sandbox.play import belongings, chat, inventory
-from portalspace.sandbox.play.actions import Refused, handles, require_idle, save_failed
+from portalspace.sandbox.model.things import Creature, Player, Thing
+from portalspace.sandbox.play import belongings, chat
 from portalspace.sandbox.play.approach import approach
+from portalspace.sandbox.play.handlers import Refused, handles, require_idle, save_failed
+from portalspace.sandbox.play.inventory import items
 from portalspace.sandbox.schedule import Steps
 
 
@@ -41,7 +41,7 @@ def _give(player: Player, request: m.GiveObjectRequest) -> Steps:
 
 
 def _offered(player: Player, request: m.GiveObjectRequest) -> Thing:
-    item = inventory.carried(player, request.guid)
+    item = items.carried(player, request.guid)
     if not 0 < request.amount <= item.amount:
         raise Refused("You cannot give that many.")
     belongings.require_free(player, item, to_leave=True)

@@ -3,11 +3,10 @@
 import math
 
 from portalspace.sandbox.model import catalogue as c
-from portalspace.sandbox.model.player import Player
-from portalspace.sandbox.model.realm import Realm
 from portalspace.sandbox.model.templates import Template
+from portalspace.sandbox.model.things import Player, Realm
 from portalspace.sandbox.play.creatures import spawn
-from portalspace.sandbox.terrain import grounded, spot
+from portalspace.sandbox.worlds.terrain import grounded, spot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 

@@ -8,7 +8,7 @@ import attrs
 
 from portalspace.net import messages as m
 from portalspace.sandbox import spot
-from portalspace.sandbox.play.actions import _HANDLERS
+from portalspace.sandbox.play.handlers import _HANDLERS
 from portalspace.world.vectors import Vec3
 from tests.sandbox.support import Heard, Stage
 
@@ -31,7 +31,7 @@ NUMBERS = [0, 1, 1, 2, 2, 3, 4, 6, 8, 27, 100, 0x800, 0x7FFF_FFFF]
 FLOATS = [0.0, 0.5, 1.0, -1.0, 3e38, math.inf, math.nan]
 
 
-class Riot:
+class RandomPlay:
     def __init__(self, seed, things, **settings):
         self.random = Random(seed)
         self.stage = Stage(seed=seed, **settings)
@@ -47,7 +47,9 @@ class Riot:
             visitor.do(m.CharacterEnterWorld(visitor.guid, visitor.account), m.LoginComplete())
         elif random.random() < 0.005:
             visitor.do(m.CharacterLogOffRequest())
-        fields = [field for field in attrs.fields(kind) if field.name not in ("route", "raw_state")]
+        fields = [
+            field for field in attrs.fields(kind) if field.name not in ("envelope", "raw_state")
+        ]
         message = kind(**{field.name: self._value(visitor, field) for field in fields})
         visitor.do(message, wait=random.choice((0, 0, 0.2, 1.0)))
 
@@ -82,8 +84,8 @@ class Riot:
 
 
 if __name__ == "__main__":
-    riot = Riot(5, (), world="town")
-    riot.sandbox.set_faults(loss=0.1, reordering=0.1)
+    play = RandomPlay(5, (), world="town")
+    play.sandbox.set_faults(loss=0.1, reordering=0.1)
     for _ in range(60):
-        riot.step()
-    print(hashlib.sha256(b"".join(reply.data for reply in riot.stage.wire)).hexdigest())
+        play.step()
+    print(hashlib.sha256(b"".join(reply.data for reply in play.stage.wire)).hexdigest())

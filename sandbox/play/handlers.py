@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeVar
 
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.sandbox.model.player import Mishap, Player
+from portalspace.sandbox.model.things import Mishap, Player
 from portalspace.sandbox.schedule import Steps
 
 M = TypeVar("M", bound=m.ClientMessage)

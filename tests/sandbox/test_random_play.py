@@ -5,50 +5,50 @@ from collections import Counter
 
 from portalspace.net import messages as m
 from tests import checkout
-from tests.sandbox.riot import HANDLING, Riot
+from tests.sandbox.random_play import HANDLING, RandomPlay
 
 
-def all_items(riot):
-    realm = riot.sandbox._realm
+def all_items(play):
+    realm = play.sandbox._realm
     for root in {*realm.things.values(), *realm.characters.values()}:
         yield root
         yield from root.everything()
 
 
 def test_items_are_neither_made_nor_lost_by_any_request():
-    riot = Riot(1, ("Garnet", "Hide", "Pack", "Leather Cap"))
+    play = RandomPlay(1, ("Garnet", "Hide", "Pack", "Leather Cap"))
 
     def totals():
         amounts = Counter()
-        for item in all_items(riot):
+        for item in all_items(play):
             if not item.template.stuck:
                 amounts[item.name] += item.amount
         return amounts
 
     before = totals()
-    while riot.stage.now < 200:  # litter rots after 300 s
-        riot.step(HANDLING)
+    while play.stage.now < 200:  # litter rots after 300 s
+        play.step(HANDLING)
         assert totals() == before
-    assert sum(len(visitor.news().of(m.ItemServerSaysContainId)) for visitor in riot.visitors) > 10
+    assert sum(len(visitor.news().of(m.ItemServerSaysContainId)) for visitor in play.visitors) > 10
 
 
 def test_no_request_breaks_the_sandbox_or_leaves_anything_behind():
     fixtures = ("Chest", "Strongbox", "Shopkeeper", "Ferryman", "Life Stone", "Portal to Town")
-    riot = Riot(2, (*fixtures, "Drudge Prowler", "Cow", "Iron Key", "Town Guard"))
+    play = RandomPlay(2, (*fixtures, "Drudge Prowler", "Cow", "Iron Key", "Town Guard"))
     for _ in range(450):
-        riot.step()
-    guids = [item.guid for item in all_items(riot)]
+        play.step()
+    guids = [item.guid for item in all_items(play)]
     assert len(guids) == len(set(guids))
-    for visitor in riot.visitors:
+    for visitor in play.visitors:
         visitor.vanish()
-    riot.stage.run(3600)
-    census = riot.sandbox.census()
+    play.stage.run(3600)
+    census = play.sandbox.census()
     assert [census[key] for key in ("sessions", "players", "sightings", "timers")] == [0] * 4
 
 
 def test_the_same_seed_gives_the_same_bytes_whatever_the_hash_seed():
     def digest(hash_seed):
-        command = [sys.executable, "-m", "tests.sandbox.riot"]
+        command = [sys.executable, "-m", "tests.sandbox.random_play"]
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
         return subprocess.check_output(command, cwd=checkout.ROOT, env=environment)
 

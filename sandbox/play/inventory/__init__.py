@@ -1,0 +1,1 @@
+"""Moving, wielding, giving and stacking items."""

@@ -1,0 +1,29 @@
+from portalspace.net import messages as m
+from portalspace.net.names import CharacterOption, ErrorCode, TurbineChatType
+from portalspace.sandbox import spot
+
+
+def answer(question, accepted):
+    return m.ConfirmationResponse(question.confirmation_type, question.context, accepted)
+
+
+def test_tells_carry_where_speech_does_not(sandbox, alice, bob):
+    bob.step_to(spot(0, 97))
+    bob.news()
+    heard = alice.do(m.Talk("hello"), m.Emote("waves"), m.TellRequest("psst", " bob "))
+    assert heard.of(m.EmoteText)
+    assert heard.lines == ['You tell Bob, "psst"']
+    (tell,) = bob.news()
+    assert (tell.text, tell.sender, tell.player_guid) == ("psst", "Alice", bob.guid)
+    assert alice.do(m.TellRequest("psst", "Nobody"))[0].error == ErrorCode.CHARACTER_NOT_AVAILABLE
+
+
+def test_a_room_reaches_those_who_listen(alice, bob):
+    line = m.TurbineChatRequest(
+        context=9, room=TurbineChatType.GENERAL, text="héllo", sender_guid=0, chat_type=2
+    )
+    assert alice.do(line).one(m.TurbineChatResponse).context == 9
+    assert bob.news().one(m.TurbineChat).text == "héllo"
+    bob.do(m.SetSingleCharacterOption(CharacterOption.LISTEN_TO_GENERAL_CHAT, False))
+    alice.do(line)
+    assert not bob.news().of(m.TurbineChat)
