@@ -168,6 +168,17 @@ class Sandbox(Server):
             raise ValueError(f"how is 'error', 'silence' or 'late', not {how!r}")
         self._player(who).visit.mishap = Mishap(how, error, delay)
 
+    def fail_next_check(self, who: Name) -> None:
+        """The next healing kit, lockpick or key fails, bolt is resisted, or shot goes astray.
+
+        As on ACE, only a line of text says so, and the action ends as if it had succeeded.
+        """
+        self._player(who).visit.unlucky = True
+
+    def note_player_fight(self, who: Name) -> None:
+        """For two minutes, a log-off is held back for 20 s, as after a fight with a player."""
+        self._player(who).visit.fought_player_at = self._realm.now
+
     @property
     def players(self) -> list[str]:
         """The characters in the world, those still logging off included."""
@@ -186,6 +197,9 @@ class Sandbox(Server):
 
     def health_of(self, thing: Name) -> int:
         return self._placed(thing, Creature).health
+
+    def is_attacking(self, who: Name) -> bool:
+        return self._player(who).visit.attack is not None
 
     def in_portal_space(self, who: Name) -> bool:
         return self._player(who).visit.in_portal_space

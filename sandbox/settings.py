@@ -1,18 +1,24 @@
 """What can be varied about a sandbox. The defaults for sessions are ACE's."""
 
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 import attrs
-from attrs.validators import ge, gt, le
+from attrs.validators import deep_iterable, ge, gt, in_, le
 
 Layout = Literal["town", "empty", "spread"]
 
+_CHANNELS = ("general", "trade", "lfg", "roleplay")
 _CHANCE = [ge(0.0), le(1.0)]
 
 
 def _check_layout(settings: object, field: object, layout: str) -> None:
     if layout not in get_args(Layout):
         raise ValueError(f"'world' must be one of {', '.join(get_args(Layout))}: {layout!r}")
+
+
+def _lower_case(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name.lower() for name in names)
 
 
 @attrs.frozen(kw_only=True)
@@ -39,6 +45,15 @@ class Settings:
     log_off_time: float = attrs.field(default=6.0, validator=ge(0.0))
     portal_space_timeout: float = attrs.field(default=300.0, validator=gt(0.0))
     speed_check: bool = True
+    # How long a slow database keeps a character in portal space, whatever its client says.
+    landblock_load_time: float = attrs.field(default=0.0, validator=ge(0.0))
+
+    # Whether a new character has only the skills, gear and spells that it asked for.
+    harsh: bool = False
+    admin_commands: bool = True
+    closed_channels: tuple[str, ...] = attrs.field(
+        default=(), converter=_lower_case, validator=deep_iterable(in_(_CHANNELS))
+    )
 
     corpse_time: float = attrs.field(default=60.0, validator=gt(0.0))
     respawn_time: float = attrs.field(default=15.0, validator=ge(0.0))

@@ -10,10 +10,9 @@ import attrs
 
 from portalspace.net import messages as m
 from portalspace.net.names import CreationResult
-from portalspace.sandbox.model import catalogue
+from portalspace.sandbox.login.creation import make_character
 from portalspace.sandbox.model.things import Player, Realm
 from portalspace.sandbox.worlds.layouts import Layout
-from portalspace.world.position import Position
 
 MAX_ACCOUNTS = 100_000
 MAX_CHARACTERS = 11
@@ -80,13 +79,5 @@ class Accounts:
         if not fair or len(account.characters) >= MAX_CHARACTERS:
             return CreationResult.CORRUPT
         home = self._layout.home(len(self._realm.characters))
-        account.characters.append(_make_character(self._realm, form, home))
+        account.characters.append(make_character(self._realm, form, home))
         return CreationResult.OK
-
-
-def _make_character(realm: Realm, form: m.CharacterCreate, home: Position) -> Player:
-    player = realm.characters[form.name.lower()] = Player(realm, len(realm.characters), form)
-    player.position = player.home = home
-    realm.fill(player, (*catalogue.STARTING_PACK, (catalogue.PACK, 1)))
-    player.put(realm.make(catalogue.SWORD), slot=catalogue.SWORD.slots)
-    return player

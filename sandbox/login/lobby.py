@@ -50,7 +50,8 @@ class Lobby:
     def _list_characters(self, session: ServerSession) -> None:
         assert session.account
         account, settings = session.account, self._realm.settings
-        entries = tuple(m.CharacterEntry(each.guid, each.name) for each in account.characters)
+        last_played_first = sorted(account.characters, key=lambda each: -each.entered_at)
+        entries = tuple(m.CharacterEntry(each.guid, each.name) for each in last_played_first)
         session.send(
             m.CharacterList(characters=entries, slots=MAX_CHARACTERS, account=account.name),
             m.ServerName(

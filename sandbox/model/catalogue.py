@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from portalspace.net.names import EquipMask, ItemType
+from portalspace.net.names import EquipMask, ItemType, Skill
 from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.worlds.terrain import spot
 from portalspace.world.position import Position
@@ -15,6 +15,7 @@ PLACES = {
     "dungeon": Position(0x01F0_0100, Vec3(30.0, -30.0, 0.0)),
 }
 
+_ARROWS, _BOLTS = 1, 2
 _FIRST_WCID = 60_000
 TEMPLATES: dict[str, Template] = {}
 
@@ -44,9 +45,9 @@ SWORD = _sort("Training Sword", ItemType.MELEE_WEAPON, value=25, burden=200, dam
 AXE = _sort("Battle Axe", ItemType.MELEE_WEAPON, value=300, burden=600, damage=22,
             slots=EquipMask.MELEE_WEAPON)
 BOW = _sort("Training Bow", ItemType.MISSILE_WEAPON, value=25, burden=300, damage=10,
-            slots=EquipMask.MISSILE_WEAPON)
+            slots=EquipMask.MISSILE_WEAPON, ammo_type=_ARROWS)
 ARROW = _sort("Arrow", ItemType.MISSILE_WEAPON, value=1, burden=2, max_stack=1000,
-              slots=EquipMask.MISSILE_AMMO)
+              slots=EquipMask.MISSILE_AMMO, ammo_type=_ARROWS)
 WAND = _sort("Training Wand", ItemType.CASTER, value=25, burden=50, slots=EquipMask.HELD)
 CAP = _sort("Leather Cap", ItemType.ARMOR, value=50, burden=100, armor=20,
             slots=EquipMask.HEAD_WEAR)
@@ -93,8 +94,38 @@ DRUDGE = _being("Drudge Prowler", Role.MONSTER, health=35, level=6, damage=8, ro
                 attacks_within=12.0, holds=((PYREAL, 40), (APPLE, 2), (GARNET, 1)))
 GOLEM = _being("Granite Golem", Role.MONSTER, health=900, level=60, damage=70, attacks_within=8.0,
                holds=((PYREAL, 2000), (AXE, 1)))
+
+# These stand nowhere until a script spawns or gives them.
+SHIELD = _sort("Kite Shield", ItemType.ARMOR, value=120, burden=400, armor=20,
+               slots=EquipMask.SHIELD)
+GREAT_SWORD = _sort("Great Sword", ItemType.MELEE_WEAPON, value=400, burden=700, damage=18,
+                    slots=EquipMask.TWO_HANDED, cleaves=True)
+HEIRLOOM = _sort("Heirloom Sword", ItemType.MELEE_WEAPON, value=5000, burden=300, damage=60,
+                 slots=EquipMask.MELEE_WEAPON, wield_level=50)
+CROSSBOW = _sort("Crossbow", ItemType.MISSILE_WEAPON, value=150, burden=500, damage=14,
+                 slots=EquipMask.MISSILE_WEAPON, ammo_type=_BOLTS)
+QUARREL = _sort("Quarrel", ItemType.MISSILE_WEAPON, value=1, burden=2, max_stack=1000,
+                slots=EquipMask.MISSILE_AMMO, ammo_type=_BOLTS)
+LOCKPICK = _sort("Lockpick", ItemType.MISC, Role.LOCKPICK, value=30, burden=10, uses=20)
+COLLECTOR = _being("Collector", Role.COLLECTOR, lines=("Come back when you have a rat tail.",))
 # fmt: on
 
 PLAYER = Template("Player", 1, ItemType.CREATURE, Role.PLAYER, level=5, capacity=102)
 FLAME_BOLT = Template("Flame Bolt", _FIRST_WCID - 1, ItemType.MISC, Role.SCENERY)
 STARTING_PACK = ((BOW, 1), (ARROW, 100), (WAND, 1), (PYREAL, 500), (HEALING_KIT, 1), (APPLE, 3))
+
+
+# What each skill brings a new character, where the rules are harsh.
+GEAR_BY_SKILL = {
+    Skill.HEAVY_WEAPONS: ((SWORD, 1),),
+    Skill.LIGHT_WEAPONS: ((SWORD, 1),),
+    Skill.FINESSE_WEAPONS: ((SWORD, 1),),
+    Skill.TWO_HANDED_COMBAT: ((GREAT_SWORD, 1),),
+    Skill.MISSILE_WEAPONS: ((BOW, 1), (ARROW, 100)),
+    Skill.CREATURE_ENCHANTMENT: ((WAND, 1),),
+    Skill.LIFE_MAGIC: ((WAND, 1),),
+    Skill.WAR_MAGIC: ((WAND, 1),),
+    Skill.HEALING: ((HEALING_KIT, 1),),
+    Skill.LOCKPICK: ((LOCKPICK, 1),),
+    Skill.JUMP: ((PYREAL, 500), (APPLE, 3), (PACK, 1)),
+}

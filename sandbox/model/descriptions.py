@@ -2,7 +2,7 @@
 
 from portalspace.net import messages as m
 from portalspace.net import names
-from portalspace.net.names import ItemType, PropertyInstanceId, PropertyInt
+from portalspace.net.names import EquipMask, ItemType, PropertyInstanceId, PropertyInt
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import IN_HAND, PACK_SLOTS, Creature, Player, Thing
 
@@ -18,8 +18,20 @@ _USABLE = {
     Role.FOOD: _USABLE_IN_PACK,
     Role.HEALING_KIT: _USABLE_ON_TARGET,
     Role.KEY: _USABLE_ON_TARGET,
+    Role.LOCKPICK: _USABLE_ON_TARGET,
 }
-TARGET_TYPES = {Role.HEALING_KIT: ItemType.CREATURE, Role.KEY: ItemType.CONTAINER}
+_COMBAT_USES: dict[int, int] = {
+    EquipMask.MELEE_WEAPON: 1,
+    EquipMask.MISSILE_WEAPON: 2,
+    EquipMask.MISSILE_AMMO: 3,
+    EquipMask.SHIELD: 4,
+    EquipMask.TWO_HANDED: 5,
+}
+TARGET_TYPES = {
+    Role.HEALING_KIT: ItemType.CREATURE,
+    Role.KEY: ItemType.CONTAINER,
+    Role.LOCKPICK: ItemType.CONTAINER,
+}
 
 
 def create(thing: Thing) -> m.CreateObject:
@@ -45,6 +57,8 @@ def weenie(thing: Thing) -> m.WeenieDesc:
         usable=_USABLE.get(thing.role, _USABLE_NEARBY),
         use_radius=None if portable else template.use_radius,
         target_type=TARGET_TYPES.get(thing.role),
+        ammo_type=template.ammo_type or None,
+        combat_use=_COMBAT_USES.get(template.slots),
         structure=thing.uses if template.uses else None,
         max_structure=template.uses or None,
         stack_size=thing.amount if stacks else None,

@@ -1,31 +1,12 @@
 """A character's own figures, as its client is told them."""
 
 from portalspace.net import messages as m
-from portalspace.net.names import Advancement, PropertyInt, PropertyInt64, PropertyString, Skill
+from portalspace.net.names import PropertyInt, PropertyInt64, PropertyString
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.spells import SPELLS, STATS, Enchantment
-from portalspace.sandbox.model.things import SKILL_RANKS, VITAL_RANKS, VITALS, Player
+from portalspace.sandbox.model.spells import STATS, Enchantment
+from portalspace.sandbox.model.things import VITAL_RANKS, VITALS, Player
 
 EXPERIENCE = (PropertyInt64.TOTAL_EXPERIENCE, PropertyInt64.AVAILABLE_EXPERIENCE)
-
-_TRAINED = (
-    Skill.MELEE_DEFENSE,
-    Skill.HEALING,
-    Skill.JUMP,
-    Skill.RUN,
-    Skill.CREATURE_ENCHANTMENT,
-    Skill.LIFE_MAGIC,
-    Skill.WAR_MAGIC,
-    Skill.HEAVY_WEAPONS,
-    Skill.MISSILE_WEAPONS,
-)
-_SKILLS = {
-    skill: m.SkillRecord(ranks=SKILL_RANKS, advancement=Advancement.TRAINED)
-    if skill in _TRAINED
-    else m.SkillRecord(advancement=advancement)
-    for skill, advancement in enumerate(m.STARTING_SKILLS)
-    if advancement
-}
 
 
 def describe(player: Player) -> m.PlayerDescription:
@@ -40,13 +21,21 @@ def describe(player: Player) -> m.PlayerDescription:
         int64s=dict.fromkeys(EXPERIENCE, player.experience),
         strings={PropertyString.NAME: player.name},
         attributes=_attributes(player),
-        skills=_SKILLS,
-        spells=dict.fromkeys(SPELLS, 2.0),
+        skills=_skills(player),
+        spells=dict.fromkeys(player.spells, 2.0),
         enchantments=m.EnchantmentRegistry(additive=enchantments),
         options=m.SavedOptions(options1=player.options[1], options2=player.options[2]),
         inventory=tuple(map(descriptions.contained, player.packed)),
         equipped=tuple(m.EquippedItem(item.guid, item.slot) for item in player.equipment),
     )
+
+
+def _skills(player: Player) -> dict[int, m.SkillRecord]:
+    return {
+        skill: m.SkillRecord(ranks=player.ranks.get(skill, 0), advancement=advancement)
+        for skill, advancement in enumerate(player.skills)
+        if advancement
+    }
 
 
 def _attributes(player: Player) -> m.Attributes:

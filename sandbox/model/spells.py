@@ -1,10 +1,10 @@
-"""The spells that every character knows. Their ids and names are the game's; the rest is ours."""
+"""The sandbox's spells. Their ids and names are the game's; the rest is ours."""
 
 import enum
 
 import attrs
 
-from portalspace.net.names import Attribute, EnchantmentType
+from portalspace.net.names import Attribute, EnchantmentType, Skill
 
 _BONUS = EnchantmentType.ADDITIVE | EnchantmentType.BENEFICIAL
 
@@ -28,6 +28,14 @@ STATS = {
         _BONUS | EnchantmentType.BODY_ARMOR_VALUE | EnchantmentType.MULTIPLE_STAT,
         0,
     ),
+}
+
+
+SCHOOLS = {
+    Effect.STRENGTH: Skill.CREATURE_ENCHANTMENT,
+    Effect.ARMOR: Skill.LIFE_MAGIC,
+    Effect.HEAL: Skill.LIFE_MAGIC,
+    Effect.BOLT: Skill.WAR_MAGIC,
 }
 
 

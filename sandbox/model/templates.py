@@ -15,6 +15,7 @@ class Role(enum.Enum):
     FOOD = enum.auto()
     HEALING_KIT = enum.auto()
     KEY = enum.auto()
+    LOCKPICK = enum.auto()
     PACK = enum.auto()
     CHEST = enum.auto()
     CORPSE = enum.auto()
@@ -23,6 +24,7 @@ class Role(enum.Enum):
     SCENERY = enum.auto()
     TOWNSFOLK = enum.auto()
     FERRYMAN = enum.auto()
+    COLLECTOR = enum.auto()
     VENDOR = enum.auto()
     WISP = enum.auto()
     MONSTER = enum.auto()
@@ -34,6 +36,7 @@ _FLAGS = {
     Role.FOOD: ObjectFlag.ATTACKABLE | ObjectFlag.FOOD,
     Role.HEALING_KIT: ObjectFlag.ATTACKABLE | ObjectFlag.HEALER,
     Role.KEY: ObjectFlag.ATTACKABLE,
+    Role.LOCKPICK: ObjectFlag.ATTACKABLE | ObjectFlag.LOCKPICK,
     Role.PACK: ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.REQUIRES_PACK_SLOT,
     Role.CHEST: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE,
     Role.CORPSE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.CORPSE,
@@ -65,6 +68,10 @@ class Template:
     restores: int = 0
     damage: int = 0
     armor: int = 0
+    # A launcher and its ammunition have the same type.
+    ammo_type: int = 0
+    cleaves: bool = False
+    wield_level: int = 0
 
     capacity: int = 0
     locked: bool = False

@@ -10,16 +10,18 @@ import attrs
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import (
+    Advancement,
     Attribute,
     CharacterOption,
     CombatMode,
     EquipMask,
     PhysicsState,
+    Skill,
     Vital,
 )
 from portalspace.sandbox.model.catalogue import PLAYER, PYREAL
 from portalspace.sandbox.model.grid import Grid
-from portalspace.sandbox.model.spells import Effect, Enchantment
+from portalspace.sandbox.model.spells import Effect, Enchantment, Spell
 from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.schedule import NO_TASK, Schedule, Steps, Task, Tasks, Timer
@@ -31,7 +33,7 @@ from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
 from portalspace.world.vectors import ZERO, Vec3
 
-IN_HAND = EquipMask.MELEE_WEAPON | EquipMask.MISSILE_WEAPON | EquipMask.HELD
+IN_HAND = EquipMask.MELEE_WEAPON | EquipMask.MISSILE_WEAPON | EquipMask.HELD | EquipMask.TWO_HANDED
 SOLID = PhysicsState.REPORT_COLLISIONS | PhysicsState.GRAVITY | PhysicsState.EDGE_SLIDE
 VITALS = (Vital.HEALTH, Vital.STAMINA, Vital.MANA)
 VITAL_RANKS = 70
@@ -115,6 +117,7 @@ class Thing:
         self.locked = template.locked
         self.viewer: Player | None = None
         self.restocking = NO_TASK
+        self.second_hand = False
 
     @property
     def role(self) -> Role:
@@ -245,6 +248,7 @@ class Attack:
     power: float
     task: Task = NO_TASK
     swinging: bool = False
+    next_blow_at: float | None = None
     cancelled: bool = False
 
 
@@ -291,6 +295,8 @@ class Visit:
     dazzled: bool = False
     in_portal_space: bool = True
     transit: Task = NO_TASK
+    loaded_at: float = float("-inf")
+    arrival: Task = NO_TASK
     leaving: bool = False
 
     airborne: bool = False
@@ -302,6 +308,8 @@ class Visit:
 
     combat_mode: CombatMode = CombatMode.NON_COMBAT
     attack: Attack | None = None
+    attacks_begun: int = 0
+    fought_player_at: float = float("-inf")
     selected: int = 0
     recovery: Task = NO_TASK
 
@@ -311,6 +319,7 @@ class Visit:
     questions: dict[int, Question] = attrs.Factory(dict)
     questions_asked: int = 0
     mishap: Mishap | None = None
+    unlucky: bool = False
 
 
 class Player(Creature):
@@ -328,11 +337,15 @@ class Player(Creature):
             Attribute.SELF: form.willpower,
         }
         self.health, self.stamina, self.mana = map(self.maximum, VITALS)
+        self.skills = list(form.skills)
+        self.ranks: dict[int, int] = {}
+        self.spells: dict[int, Spell] = {}
         self.experience = self.deaths = 0
         self.enchantments: list[Enchantment] = []
         self.options = {1: names.DEFAULT_OPTIONS1, 2: names.DEFAULT_OPTIONS2}
         self.friends: dict[int, Player] = {}
         self.friend_of: dict[int, Player] = {}
+        self.entered_at = float("-inf")
         self.left_at = 0.0
         self.session: Recipient | None = None
         self.visit = Visit()
@@ -362,7 +375,7 @@ class Player(Creature):
 
     @property
     def run_rate(self) -> float:
-        skill = self.attributes[Attribute.QUICKNESS] + SKILL_RANKS
+        skill = self.attributes[Attribute.QUICKNESS] + self.ranks.get(Skill.RUN, 0)
         return formulas.run_rate(skill if self.stamina else 0, self.load)
 
     def maximum(self, vital: Vital) -> int:
@@ -378,6 +391,14 @@ class Player(Creature):
         """Enchantments of one category do not add up: the strongest counts."""
         spells = (enchantment.spell for enchantment in self.enchantments)
         return max((spell.amount for spell in spells if spell.effect is effect), default=0)
+
+    def is_trained(self, skill: Skill) -> bool:
+        return self.skills[skill] >= Advancement.TRAINED
+
+    def fails_check(self) -> bool:
+        """Whether a script has arranged for this test of skill or luck to fail."""
+        fails, self.visit.unlucky = self.visit.unlucky, False
+        return fails
 
     def has_option(self, option: CharacterOption) -> bool:
         return option.is_set(self.options[1], self.options[2])

@@ -22,6 +22,6 @@ from portalspace.sandbox.play import (  # noqa: F401
     vendors,
 )
 from portalspace.sandbox.play.handlers import perform
-from portalspace.sandbox.play.inventory import giving, items, stacks  # noqa: F401
+from portalspace.sandbox.play.inventory import giving, items, stacks, wielding  # noqa: F401
 
 __all__ = ["perform"]

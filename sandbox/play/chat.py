@@ -94,7 +94,8 @@ def _say_in_room(player: Player, request: m.TurbineChatRequest) -> None:
         sender_guid=player.guid,
         chat_type=request.room,
     )
+    is_open = _ROOM_NAMES[option].lower() not in player.realm.settings.closed_channels
     for listener in player.realm.online.values():
-        if listener.has_option(option):
+        if is_open and listener.has_option(option):
             listener.send(line)
     player.send(m.TurbineChatResponse(context=request.context))

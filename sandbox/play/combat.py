@@ -96,6 +96,7 @@ def _begin(
         raise Refused
     if target.role is not Role.MONSTER:
         raise Refused(f"{target.name} is not to be attacked.")
+    player.visit.attacks_begun += 1
     attack = player.visit.attack = Attack(target, power)
 
     def steps() -> Steps:
@@ -144,6 +145,7 @@ def _repeat(
         if not in_range():
             return
         player.send(m.AttackDone())
+        attack.next_blow_at = player.realm.now + attack.power
         yield attack.power
         if can_go_on():
             player.send(m.CombatCommenceAttack())
@@ -156,8 +158,22 @@ def _swing(player: Player, attack: Attack) -> Steps:
     yield _HALF_SWING
     if player.alive and attack.target.alive:
         damage = weapon.template.damage if weapon else _FIST_DAMAGE
-        _strike(player, attack.target, damage * (0.5 + attack.power), DamageType.SLASH)
+        for victim in _victims(player, attack.target):
+            _strike(player, victim, damage * (0.5 + attack.power), DamageType.SLASH)
     yield _HALF_SWING
+
+
+def _victims(player: Player, target: Creature) -> list[Creature]:
+    """A cleaving weapon also strikes the nearest other monster in reach."""
+    if not (player.in_hand and player.in_hand.template.cleaves):
+        return [target]
+    others = (
+        thing
+        for thing in player.visit.known.values()
+        if isinstance(thing, Creature) and thing.role is Role.MONSTER and thing is not target
+        if thing.alive and player.gap_to(thing) <= _STICKY_REACH
+    )
+    return [target, *sorted(others, key=player.gap_to)[:1]]
 
 
 def _shoot(player: Player, attack: Attack) -> Steps:
@@ -171,7 +187,10 @@ def _shoot(player: Player, attack: Attack) -> Steps:
     def hit() -> None:
         _strike(player, attack.target, bow.template.damage, DamageType.PIERCE)
 
-    projectiles.launch(arrows.template, player, attack.target, hit, arcs=True)
+    if projectiles.starts_underground(player) or player.fails_check():
+        player.inform("Your missile attack hit the environment.")
+    else:
+        projectiles.launch(arrows.template, player, attack.target, hit, arcs=True)
     player.send(descriptions.pickup(arrows))
     belongings.consume(player, arrows, 1)
     if arrows.holder is None:

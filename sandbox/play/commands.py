@@ -1,4 +1,4 @@
-"""What a player types after an @. Here everyone has an administrator's rights."""
+"""What a player types after an @."""
 
 from collections.abc import Callable
 
@@ -13,6 +13,7 @@ from portalspace.sandbox.worlds.terrain import ahead_of, grounded
 from portalspace.world.position import InvalidPosition, Position
 
 _CREATED_THINGS_LAST = 600.0
+_FOR_EVERYONE = ("acehelp", "loc", "pop", "die")
 
 
 @handles(m.Talk)
@@ -21,10 +22,11 @@ def _talk(player: Player, request: m.Talk) -> None:
         chat.speak(player, request.text)
         return
     name, _, argument = request.text[1:].strip().partition(" ")
-    if name.lower() in _COMMANDS:
-        _COMMANDS[name.lower()][0](player, argument.strip())
-    else:
+    if name.lower() not in _COMMANDS:
         player.inform(f"Unknown command: {name}", ChatType.HELP)
+    # ACE says nothing to an account that may not use a command.
+    elif player.realm.settings.admin_commands or name.lower() in _FOR_EVERYONE:
+        _COMMANDS[name.lower()][0](player, argument.strip())
 
 
 def _help(player: Player, argument: str) -> None:

@@ -28,7 +28,7 @@ def resume_enchantments(player: Player) -> None:
 @handles(m.MagicCastTargetedSpell, use_done)
 def _cast_at(player: Player, request: m.MagicCastTargetedSpell) -> Steps:
     _require_ready(player)
-    if request.spell not in SPELLS:
+    if request.spell not in player.spells:
         raise Refused(code=ErrorCode.MAGIC_INVALID_SPELL_TYPE)
     target = belongings.find_anywhere(player, request.target_guid)
     if target is None or (isinstance(target, Player) and target.visit.in_portal_space):
@@ -40,7 +40,7 @@ def _cast_at(player: Player, request: m.MagicCastTargetedSpell) -> Steps:
 def _cast_untargeted(player: Player, request: m.MagicCastUntargetedSpell) -> Steps | None:
     _require_ready(player)
     # Here ACE does not answer for a spell that the caster does not know.
-    return _cast(player, SPELLS[request.spell], player) if request.spell in SPELLS else None
+    return _cast(player, SPELLS[request.spell], player) if request.spell in player.spells else None
 
 
 def _require_ready(player: Player) -> None:
@@ -82,14 +82,20 @@ def _cast(player: Player, spell: Spell, aimed_at: Thing) -> Steps:
 
 
 def _bolt(caster: Player, spell: Spell, target: Creature) -> None:
+    resisted = caster.fails_check()
+
     def hit() -> None:
-        harm.wound(target, spell.amount, caster)
-        if target.alive:
-            text = f"Your {spell.name} burns {target.name} by {spell.amount}."
-            caster.inform(text, ChatType.MAGIC)
+        if resisted:
+            caster.inform(f"{target.name} resists your spell", ChatType.MAGIC)
+        else:
+            harm.wound(target, spell.amount, caster)
+            if target.alive:
+                text = f"Your {spell.name} burns {target.name} by {spell.amount}."
+                caster.inform(text, ChatType.MAGIC)
         creatures.provoke(target, caster)
 
-    projectiles.launch(FLAME_BOLT, caster, target, hit, arcs=False)
+    if not projectiles.starts_underground(caster):
+        projectiles.launch(FLAME_BOLT, caster, target, hit, arcs=False)
 
 
 def _heal(caster: Player, spell: Spell, target: Creature) -> None:

@@ -3,11 +3,13 @@
 import math
 
 from portalspace.net import messages as m
-from portalspace.net.names import Vital
+from portalspace.net.names import ChatType, Vital
 from portalspace.sandbox.model import descriptions, sight
 from portalspace.sandbox.model.things import Player
-from portalspace.sandbox.play import approach, creatures, motions, travel, vitals
+from portalspace.sandbox.play import approach, creatures, harm, motions, travel, vitals
 from portalspace.sandbox.play.handlers import handles
+from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.worlds.terrain import grounded
 from portalspace.world.cells import landblocks_apart
 from portalspace.world.motion import commands, formulas
 from portalspace.world.motion.states import interpret
@@ -18,6 +20,8 @@ _HIGHEST_RISE = 10.0
 _JUMP_GRACE = 1.0
 _RELAY_INTERVAL = 1.0
 _MAX_EMOTES = 6
+_SAFE_LANDING_SPEED = 15.75
+_DAMAGE_PER_SPEED = 7.76
 
 
 @handles(m.AutonomousPosition)
@@ -59,6 +63,19 @@ def _jump(player: Player, jump: m.Jump) -> None:
             vector_seq=player.stamps.advance("vector"),
         )
     )
+    player.tasks.start(_fall(player, capped.z))
+
+
+def _fall(player: Player, rising: float) -> Steps:
+    """The server flies a jump itself, from the height that the client last claimed."""
+    start, teleports = player.position, player.stamps["teleport"]
+    drop = max(start.origin.z - grounded(start).origin.z, 0.0)
+    speed = math.sqrt(rising**2 + 2 * formulas.GRAVITY * drop)
+    if (damage := round((speed - _SAFE_LANDING_SPEED) * _DAMAGE_PER_SPEED)) > 0:
+        yield (rising + speed) / formulas.GRAVITY
+        if player.stamps["teleport"] == teleports:
+            player.inform(f"The fall does you {damage} points of impact damage.", ChatType.COMBAT)
+            harm.wound(player, damage, None)
 
 
 def _accept(player: Player, position: Position, contact: bool) -> bool:

@@ -23,6 +23,7 @@ from portalspace.world.motion.commands import NON_COMBAT
 
 def enter(player: Player) -> None:
     realm = player.realm
+    player.entered_at = realm.now
     player.instance = player.instance + 1 & 0xFFFF
     player.stamps, player.stance = Stamps(), NON_COMBAT
     player.motion = motions.standing(player)
@@ -52,6 +53,16 @@ def enter(player: Player) -> None:
 
 @handles(m.LoginComplete)
 def _arrive(player: Player, request: m.LoginComplete) -> None:
+    """The teleport ends only once the landblock has loaded too."""
+    visit = player.visit
+    visit.arrival.cancel()
+    if (wait := visit.loaded_at - player.realm.now) > 0:
+        visit.arrival = player.tasks.after(wait, _appear, player)
+    else:
+        _appear(player)
+
+
+def _appear(player: Player) -> None:
     player.state, player.visit.in_portal_space = SOLID, False
     player.broadcast(descriptions.state(player))
     creatures.alert(player)

@@ -6,6 +6,7 @@ from portalspace.net.names import PhysicsState
 from portalspace.sandbox.model import land
 from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Creature
+from portalspace.sandbox.worlds.terrain import grounded
 from portalspace.world.motion.formulas import GRAVITY
 from portalspace.world.vectors import Vec3
 
@@ -21,6 +22,11 @@ _FLYING = (
     | PhysicsState.PATH_CLIPPED
     | PhysicsState.INELASTIC
 )
+
+
+def starts_underground(shooter: Creature) -> bool:
+    """The server takes a client's word for its height, and shoots from there."""
+    return shooter.position.origin.z + _LAUNCH_HEIGHT < grounded(shooter.position).origin.z
 
 
 def launch(

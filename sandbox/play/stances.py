@@ -8,7 +8,7 @@ from portalspace.sandbox.play import motions
 from portalspace.world.motion.commands import NON_COMBAT
 
 UNARMED = 0x8000_003C
-OUT_OF_AMMUNITION = "You have no ammunition left."
+OUT_OF_AMMUNITION = "You are out of ammunition!"
 
 _STANCES = {
     CombatMode.NON_COMBAT: NON_COMBAT,
@@ -55,6 +55,15 @@ def cancel_attack(player: Player) -> None:
         if not attack.swinging:
             attack.task.cancel()
             end_attack(player)
+            if attack.next_blow_at is not None:
+                wait = attack.next_blow_at - player.realm.now
+                player.tasks.after(wait, _end_again, player, player.visit.attacks_begun)
+
+
+def _end_again(player: Player, attacks_begun: int) -> None:
+    """ACE leaves the next blow scheduled. Unless a new attack has begun, that ends it again."""
+    if player.visit.attacks_begun == attacks_begun:
+        end_attack(player)
 
 
 def end_attack(player: Player) -> None:

@@ -40,6 +40,8 @@ def teleport(player: Player, to: Position, *, new_stamp: bool = True, arrive: bo
 
 def enter_portal_space(player: Player) -> None:
     player.state, player.visit.in_portal_space = IN_TRANSIT, True
+    player.visit.loaded_at = player.realm.now + player.realm.settings.landblock_load_time
+    player.visit.arrival.cancel()
     player.visit.transit.cancel()
     player.visit.transit = player.tasks.start(_transit(player))
 

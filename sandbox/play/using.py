@@ -8,6 +8,7 @@ from portalspace.net.names import (
     ConfirmationType,
     ErrorCode,
     PropertyInt,
+    Skill,
     TextErrorCode,
     Vital,
 )
@@ -122,6 +123,8 @@ def _ask_for_passage(player: Player, ferryman: Thing) -> None:
 
 
 def _heal(player: Player, kit: Thing, patient: Thing) -> Steps:
+    if not player.is_trained(Skill.HEALING):
+        raise Refused(code=ErrorCode.YOU_ARENT_TRAINED_IN_HEALING)
     if player.busy:
         raise Refused(code=ErrorCode.YOURE_TOO_BUSY)
     if not isinstance(patient, Player):
@@ -131,11 +134,14 @@ def _heal(player: Player, kit: Thing, patient: Thing) -> Steps:
     yield player.occupy(_HEALING_TIME)
     if kit.root is not player or not patient.alive:
         raise Refused
-    points = vitals.change(patient, Vital.HEALTH, kit.template.restores)
     whom = "yourself" if patient is player else patient.name
-    player.inform(f"You treat {whom}, for {points} health.")
-    if patient is not player:
-        patient.inform(f"{player.name} treats you, for {points} health.")
+    if player.fails_check():
+        player.inform(f"You fail to heal {whom}.")
+    else:
+        points = vitals.change(patient, Vital.HEALTH, kit.template.restores)
+        player.inform(f"You treat {whom}, for {points} health.")
+        if patient is not player:
+            patient.inform(f"{player.name} treats you, for {points} health.")
     _wear_out(player, kit)
 
 
@@ -146,8 +152,13 @@ def _unlock(player: Player, key: Thing, chest: Thing) -> None:
         raise Refused(code=ErrorCode.YOU_CANNOT_LOCK_OR_UNLOCK_THAT)
     if not chest.locked:
         raise Refused(code=ErrorCode.LOCK_ALREADY_UNLOCKED)
-    containers.set_lock(chest, locked=False)
-    player.inform(f"The key turns in the {chest.name}.")
+    if not player.fails_check():
+        containers.set_lock(chest, locked=False)
+        player.inform(f"The {key.name} turns in the {chest.name}.")
+    elif key.role is Role.LOCKPICK:
+        player.inform("You have failed to pick the lock.  It is still locked.  ")
+    else:
+        player.inform(f"The {chest.name} is still locked.\n")
     _wear_out(player, key)
 
 
@@ -165,6 +176,7 @@ _USES: dict[Role, Callable[[Player, Thing], Steps | None]] = {
     Role.PORTAL: _step_through,
     Role.LIFESTONE: _attune,
     Role.TOWNSFOLK: _greet,
+    Role.COLLECTOR: _greet,
     Role.VENDOR: _browse,
     Role.FERRYMAN: _ask_for_passage,
 }

@@ -1,4 +1,4 @@
-"""Buying and selling. A vendor's stock is endless, and what it buys is gone."""
+"""Buying and selling. A vendor's own stock is endless, and it resells what it buys for a while."""
 
 import math
 
@@ -14,11 +14,19 @@ from portalspace.sandbox.play.handlers import Refused, handles
 _PAYS = 0.5
 _CHARGES = 1.5
 _BUYS = 0xFFFF & ~(ItemType.MONEY.value | ItemType.CREATURE.value)
+_RESALE_TIME = 300.0
 _MOST_STACKS = 300  # more than any character has room for
 
 
 def show_wares(player: Player, vendor: Thing) -> None:
-    wares = (m.VendorItem(guid=w.guid, weenie=descriptions.weenie(w)) for w in vendor.contents)
+    wares = (
+        m.VendorItem(
+            amount=1 if ware.second_hand else m.UNLIMITED_STOCK,
+            guid=ware.guid,
+            weenie=descriptions.weenie(ware),
+        )
+        for ware in vendor.contents
+    )
     player.send(
         m.ApproachVendor(
             vendor_guid=vendor.guid,
@@ -62,6 +70,8 @@ def _buy(player: Player, request: m.BuyItems) -> None:
             belongings.consume(player, purse, paid)
             price -= paid
     for item in goods:
+        item.second_hand = False
+        item.tasks.cancel()
         belongings.receive(player, item)
     player.send(m.Sound(player.guid, belongings.Noise.PICK_UP))
     show_wares(player, vendor)
@@ -69,11 +79,17 @@ def _buy(player: Player, request: m.BuyItems) -> None:
 
 
 def _goods(vendor: Thing, order: tuple[m.ItemAmount, ...]) -> list[Thing]:
+    """As on ACE, a ware that is gone is skipped, and a second-hand one is one of a kind."""
     goods: list[Thing] = []
     for line in order:
         if line.amount <= 0:
             raise Refused("That many cannot be bought.")
-        if ware := vendor.find(line.guid):
+        ware = vendor.find(line.guid)
+        if ware is None or ware in goods:
+            continue
+        if ware.second_hand:
+            goods.append(ware)
+        else:
             if len(goods) + line.amount / ware.template.max_stack > _MOST_STACKS:
                 raise Refused("Your packs have no room for that.")
             goods += vendor.realm.make_stacks(ware.template, line.amount)
@@ -102,6 +118,10 @@ def _sell(player: Player, request: m.SellItems) -> None:
         belongings.release(item)
         belongings.report_load(player, item)
         player.send(descriptions.contain(item, vendor))
+        if item.template.max_stack == 1 and not item.template.uses:
+            item.second_hand = True
+            vendor.put(item, len(vendor.contents))
+            item.tasks.after(_RESALE_TIME, item.detach)
     show_wares(player, vendor)
     for coins in payment:
         belongings.receive(player, coins)

@@ -7,6 +7,10 @@ from portalspace.sandbox import Sandbox, Settings
 PASSWORD = "plum-Orchard7"
 
 
+def answer(question, accepted):
+    return m.ConfirmationResponse(question.confirmation_type, question.context, accepted)
+
+
 class Stage:
     def __init__(self, world="empty", **settings):
         self.now = 0.0

@@ -1,10 +1,7 @@
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterOption, ErrorCode, TurbineChatType
 from portalspace.sandbox import spot
-
-
-def answer(question, accepted):
-    return m.ConfirmationResponse(question.confirmation_type, question.context, accepted)
+from tests.sandbox.support import Stage
 
 
 def test_tells_carry_where_speech_does_not(sandbox, alice, bob):
@@ -27,3 +24,12 @@ def test_a_room_reaches_those_who_listen(alice, bob):
     bob.do(m.SetSingleCharacterOption(CharacterOption.LISTEN_TO_GENERAL_CHAT, False))
     alice.do(line)
     assert not bob.news().of(m.TurbineChat)
+
+
+def test_a_closed_channel_and_a_forbidden_command_do_nothing_and_do_not_say_so():
+    alice = Stage(closed_channels=["Trade"], admin_commands=False).enter()
+    room = TurbineChatType.TRADE
+    heard = alice.do(m.TurbineChatRequest(room=room, text="WTS", sender_guid=0, chat_type=room))
+    assert [type(message) for message in heard] == [m.TurbineChatResponse]
+    assert alice.do(m.Talk("@create Rat")) == []
+    assert alice.do(m.Talk("@pop")).lines == ["Players in the world: 1"]

@@ -79,7 +79,7 @@ def test_arrows_fly_to_their_target_and_run_out(sandbox, alice):
     _, north, up = first.physics.velocity
     assert north * (2 * up / 9.8) == pytest.approx(50, abs=0.01)
     assert heard.of(m.DeleteObject, guid=second.guid)
-    assert heard.lines == ["You have no ammunition left."]
+    assert heard.lines == ["You are out of ammunition!"]
     assert (mode_after(heard), alice.amount_of("Arrow")) == (CombatMode.NON_COMBAT, 98)
     assert len(heard.of(m.AttackDone, error=ErrorCode.ACTION_CANCELLED)) == 1
     assert sandbox.health_of(golem) < 900
@@ -173,3 +173,40 @@ def test_attuning_a_portal_and_a_recall(sandbox, alice):
 
     alice.do(m.LoginComplete(), m.TeleToLifestone())
     assert alice.step_to(spot(), wait=6).of(m.WeenieError, error=ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
+
+
+@pytest.mark.parametrize(("attacks_again", "ends"), [(False, 2), (True, 1)])
+def test_a_cancel_between_blows_ends_the_attack_twice(sandbox, alice, attacks_again, ends):
+    attack = m.TargetedMeleeAttack(sandbox.spawn("Cow"), power=1.0)
+    alice.do(m.ChangeCombatMode(CombatMode.MELEE), attack, wait=1.2)
+    heard = alice.do(m.CancelAttack(), *[attack] * attacks_again, wait=0.9)
+    assert len(heard.of(m.AttackDone, error=ErrorCode.ACTION_CANCELLED)) == ends
+    assert sandbox.is_attacking("Alice") == attacks_again
+
+
+def test_a_great_sword_also_strikes_a_bystander(sandbox, alice):
+    cow = sandbox.spawn("Cow")
+    sandbox.spawn("Cow", spot(1, 2), name="Calf")
+    sandbox.give("Alice", "Great Sword")
+    alice.wield("Great Sword")
+    heard = alice.do(m.ChangeCombatMode(CombatMode.MELEE), m.TargetedMeleeAttack(cow), wait=0.9)
+    blows = heard.of((m.AttackerNotification, m.EvasionAttackerNotification))
+    assert [blow.name for blow in blows] == ["Cow", "Calf"]
+
+
+def test_a_shot_from_below_the_ground_spends_the_arrow_and_hits_nothing(sandbox, alice):
+    cow = sandbox.spawn("Cow", spot(0, 10))
+    alice.wield("Training Bow")
+    alice.wield("Arrow")
+    alice.step_to(spot().at_height(3.0))
+    heard = alice.do(m.ChangeCombatMode(CombatMode.MISSILE), m.TargetedMissileAttack(cow), wait=0.9)
+    assert heard.lines == ["Your missile attack hit the environment."]
+    assert (heard.created("Arrow"), alice.amount_of("Arrow")) == ([], 99)
+
+
+def test_a_resist_comes_when_the_bolt_does_after_a_clean_ending(sandbox, alice):
+    cow = sandbox.spawn("Cow", spot(0, 50))
+    sandbox.fail_next_check("Alice")
+    heard = ready_to_cast(alice).do(m.MagicCastTargetedSpell(cow, FLAME_BOLT), wait=4)
+    assert heard.order(m.UseDone, m.SystemChat) == [m.UseDone, m.SystemChat]
+    assert (heard.lines, sandbox.health_of(cow)) == (["Cow resists your spell"], 40)

@@ -1,9 +1,6 @@
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, CharacterOption, ErrorCode
-
-
-def answer(question, accepted):
-    return m.ConfirmationResponse(question.confirmation_type, question.context, accepted)
+from tests.sandbox.support import answer
 
 
 def test_a_fellowship(alice, bob):

@@ -1,10 +1,6 @@
 from portalspace.net import messages as m
 
 
-def answer(question, accepted):
-    return m.ConfirmationResponse(question.confirmation_type, question.context, accepted)
-
-
 def test_friends_come_and_go(alice, bob):
     assert alice.do(m.AddFriend("bob")).one(m.FriendsListUpdate).friends[0].online
     alice.news()

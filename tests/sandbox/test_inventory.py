@@ -178,3 +178,49 @@ def test_appraisal(sandbox, alice):
     assert appraise(alice.item("Apple").guid).ints[PropertyInt.VALUE] == 15
     assert appraise(sandbox.spawn("Rat")).creature.max_health == 12
     assert not appraise(0x8FFF_FFFF).success
+
+
+def test_a_vendor_resells_an_item_once_and_then_skips_it_in_silence(sandbox, alice, bob):
+    shop, wand = sandbox.spawn("Shopkeeper"), alice.item("Training Wand").guid
+    stock = alice.do(m.SellItems(shop, (m.ItemAmount(guid=wand),))).one(m.ApproachVendor).items
+    assert (stock[-1].guid, stock[-1].amount) == (wand, 1)
+    order = m.BuyItems(shop, (m.ItemAmount(amount=2, guid=wand),))
+    assert [each.guid for each in bob.do(order).of(m.CreateObject)] == [wand]
+    heard = alice.do(order)
+    assert heard.order(m.CreateObject, Failed, m.UseDone) == [m.UseDone]
+
+
+def test_a_collector_takes_one_of_what_it_wants_and_hands_back_what_it_examines(sandbox, alice):
+    collector = sandbox.spawn("Collector")
+    tails, garnet = sandbox.give("Alice", "Rat Tail", 10), sandbox.give("Alice", "Garnet")
+    heard = alice.do(m.GiveObjectRequest(collector, tails, 5), wait=2)
+    assert heard.lines == ["You give Collector Rat Tail.", "Collector gives you 10 Pyreals."]
+    heard = alice.do(m.GiveObjectRequest(collector, garnet), wait=2)
+    assert heard.one(Failed).error == ErrorCode.TRADE_AI_REFUSE_EMOTE
+    assert heard.one(m.Tell).sender == "Collector"
+    assert (alice.amount_of("Rat Tail"), alice.amount_of("Garnet")) == (9, 1)
+
+
+@pytest.mark.parametrize(
+    ("pair", "clashes"),
+    [
+        (("Kite Shield", "Training Bow"), True),
+        (("Kite Shield", "Training Wand"), True),
+        (("Kite Shield", "Great Sword"), True),
+        (("Kite Shield", "Battle Axe"), False),
+        (("Arrow", "Crossbow"), True),
+        (("Quarrel", "Crossbow"), False),
+        (("Quarrel", "Battle Axe"), False),
+    ],
+)
+def test_what_clashes_is_refused_either_way_round(sandbox, alice, bob, pair, clashes):
+    for visitor, (first, second) in ((alice, pair), (bob, reversed(pair))):
+        sandbox.give(visitor.guid, first)
+        sandbox.give(visitor.guid, second)
+        assert visitor.wield(first).of(m.WieldItem)
+        assert bool(visitor.wield(second).of(Failed)) == clashes
+
+
+def test_a_weapon_may_need_a_level(sandbox, alice):
+    sandbox.give("Alice", "Heirloom Sword")
+    assert alice.wield("Heirloom Sword").one(Failed).error == ErrorCode.LEVEL_TOO_LOW

@@ -4,7 +4,7 @@ import pytest
 
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterErrorCode as Code
-from portalspace.net.names import CreationResult, PhysicsState
+from portalspace.net.names import CreationResult, PhysicsState, Skill
 from portalspace.net.transport import LoginRequest, Port
 from portalspace.net.transport.packet import Flag, parse_packet
 from tests.sandbox.support import PASSWORD, Stage
@@ -208,3 +208,34 @@ def test_a_stranger_cannot_end_a_session(stage, alice):
         stage.sandbox.receive_datagram(farewell.data, peer, farewell.port, stage.now)
         stage.run(10)
         assert stage.sandbox.sessions == sessions
+
+
+def test_the_last_played_character_is_listed_first(stage, sandbox):
+    sandbox.add_account("carol", PASSWORD, ["First", "Second"])
+    carol = stage.connect("carol")
+    carol.do(m.CharacterEnterWorld(sandbox.guid_of("Second"), "carol"))
+    listing = carol.do(m.CharacterLogOffRequest(), wait=7).one(m.CharacterList)
+    assert [each.name for each in listing.characters] == ["Second", "First"]
+
+
+def test_a_fight_with_a_player_holds_the_log_off_back(sandbox, alice):
+    sandbox.note_player_fight("Alice")
+    assert not alice.do(m.CharacterLogOffRequest(), wait=25.9).of(m.CharacterLogOff)
+    assert alice.do(wait=0.2).of(m.CharacterLogOff)
+
+
+@pytest.mark.parametrize(
+    ("trained", "gear", "spells"),
+    [
+        ((), set(), []),
+        ((Skill.LIFE_MAGIC, Skill.HEALING), {"Training Wand", "Healing Kit"}, [5, 6, 23, 24]),
+    ],
+)
+def test_under_harsh_rules_a_character_has_only_what_its_skills_bring(trained, gear, spells):
+    carol = Stage(harsh=True, starter_character=False).connect("carol")
+    skills = tuple(2 if n in trained else each for n, each in enumerate(m.STARTING_SKILLS))
+    made = carol.do(m.CharacterCreate(account="carol", name="Carol", skills=skills))
+    carol.guid = made.one(m.CharacterCreateResponse).character.guid
+    sheet = carol.do(m.CharacterEnterWorld(carol.guid, "carol")).one(m.PlayerDescription)
+    assert {item.name for item in carol.inventory} == {"Pyreal", "Apple", "Pack", *gear}
+    assert sorted(sheet.spells) == spells

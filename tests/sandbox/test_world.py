@@ -166,3 +166,20 @@ def test_spread_gives_each_player_ten_others_and_fifty_objects():
         known = stage.sandbox.known_to(visitor.guid)
         assert (len(known & players), len(known - players)) == (10, 50)
         assert is_walkable(stage.sandbox.position_of(visitor.guid))
+
+
+def test_a_slow_database_keeps_a_player_in_portal_space():
+    stage = Stage(landblock_load_time=3)
+    alice = stage.enter()
+    assert alice.do(m.DropItem(alice.item("Apple").guid), wait=2.9).of(m.InventoryServerSaveFailed)
+    assert stage.sandbox.in_portal_space("Alice")
+    assert not alice.do(wait=0.2).one(m.SetState).state & PhysicsState.HIDDEN
+    assert not stage.sandbox.in_portal_space("Alice")
+
+
+@pytest.mark.parametrize(("height", "damage"), [(0, 0), (10, 0), (15, 14)])
+def test_a_jump_from_far_above_the_ground_hurts(sandbox, alice, height, damage):
+    alice.step_to(spot().at_height(spot().origin.z + height))
+    before = sandbox.health_of("Alice")
+    alice.do(m.Jump(extent=0.5, position=spot(), velocity=Vec3(z=4.0)), wait=3)
+    assert before - sandbox.health_of("Alice") == damage

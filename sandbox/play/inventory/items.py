@@ -1,10 +1,10 @@
-"""Picking up, moving, wielding and dropping whole items."""
+"""Picking up, moving and dropping whole items."""
 
 from portalspace.net import messages as m
-from portalspace.net.names import CombatMode, EquipMask, ErrorCode
+from portalspace.net.names import ErrorCode
 from portalspace.sandbox.model import descriptions
 from portalspace.sandbox.model.templates import Role
-from portalspace.sandbox.model.things import IN_HAND, Player, Thing
+from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import belongings, motions
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.belongings import Noise
@@ -102,32 +102,6 @@ def _put(player: Player, request: m.PutItemInContainer) -> Steps:
     belongings.report_container(player, item)
     player.send(descriptions.contain(item, container))
     report_transfer(player, item, was_mine=was_mine)
-
-
-@handles(m.GetAndWieldItem, save_failed)
-def _wield(player: Player, request: m.GetAndWieldItem) -> Steps:
-    item = movable(player, request.guid)
-    check_transfer(player, item, player)
-    was_mine = item.root is player
-    if not item.template.slots:
-        raise Refused(ErrorCode.INVALID_INVENTORY_LOCATION)
-    if not was_mine and player.visit.combat_mode is not CombatMode.NON_COMBAT:
-        raise Refused("Wielding something off the ground needs peace mode.")
-    yield from reach(player, item, player)
-    slot = free_slot(player, item, request.equip_mask)
-    belongings.release(item)
-    belongings.wield(player, item, slot)
-    report_transfer(player, item, was_mine=was_mine)
-
-
-def free_slot(player: Player, item: Thing, wanted: int) -> int:
-    """The client must put one weapon away before it takes up another. ACE gives no reason."""
-    slot = EquipMask(item.template.slots)
-    if not slot & wanted or (slot & IN_HAND and player.in_hand not in (None, item)):
-        raise Refused
-    if worn := player.worn_at(slot):
-        raise Refused(f"Your {worn.name} is in the way of {item.name}.")
-    return slot.value
 
 
 @handles(m.DropItem, save_failed)

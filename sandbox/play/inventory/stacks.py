@@ -7,7 +7,7 @@ from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import belongings
 from portalspace.sandbox.play.handlers import Refused, handles, save_failed
-from portalspace.sandbox.play.inventory import items
+from portalspace.sandbox.play.inventory import items, wielding
 from portalspace.sandbox.schedule import Steps
 
 
@@ -58,7 +58,7 @@ def _drop_part(player: Player, request: m.StackableSplitTo3D) -> Steps:
 @handles(m.StackableSplitToWield, save_failed)
 def _wield_part(player: Player, request: m.StackableSplitToWield) -> None:
     stack = _own_stack(player, request.guid, request.amount, to_leave=False)
-    slot = items.free_slot(player, stack, request.equip_mask)
+    slot = wielding.free_slot(player, stack, request.equip_mask)
     part = belongings.split_off(stack, request.amount)
     belongings.report_stack(player, stack)
     player.send(descriptions.create(part))
