@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Any, cast
 
 import hypercorn.config
-import hypercorn.trio
+import trio
+from hypercorn.app_wrappers import ASGIWrapper
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
@@ -36,15 +39,9 @@ _MEDIA_TYPES = {
 
 
 class _Config(hypercorn.config.Config):
-    errorlog = logging.getLogger("portalspace.viewer")
+    errorlog: logging.Logger = logging.getLogger("portalspace.viewer")
     include_server_header = False
     websocket_max_message_size = MESSAGE_LIMIT
-
-    def __init__(self, listener: socket.socket) -> None:
-        self._listener = listener
-
-    def create_sockets(self) -> hypercorn.config.Sockets:
-        return hypercorn.config.Sockets([], [self._listener], [])
 
 
 @contextlib.asynccontextmanager
@@ -59,10 +56,22 @@ async def serve(subject: Subject, host: str, port: int) -> AsyncIterator[str]:
             routes = _session_routes(await stack.enter_async_context(Stage(subject).open()))
         app = Starlette(routes=[Mount(f"/{token}", routes=[*routes, *_file_routes()])])
         background = await stack.enter_async_context(open_background())
-        background.start(
-            hypercorn.trio.serve, cast(Any, Guard(app, token, host)), _Config(listener)
-        )
+        background.start(_accept, listener, Guard(app, token, host))
         yield f"http://{_reachable(host)}:{listener.getsockname()[1]}/{token}/"
+
+
+async def _accept(listener: socket.socket, app: Guard) -> None:
+    """Not hypercorn's own loop, in which one connection's error ends all of them, and us."""
+    wrapped, config, context = ASGIWrapper(cast(Any, app)), _Config(), WorkerContext(None)
+
+    async def converse(stream: Any) -> None:
+        try:
+            await TCPServer(wrapped, config, context, cast(Any, {}), stream).run()
+        except Exception as error:
+            config.errorlog.info("A connection to the viewer failed: %r", error)
+
+    with trio.socket.from_stdlib_socket(listener) as accepting:
+        await trio.serve_listeners(converse, [trio.SocketListener(accepting)])
 
 
 def _listen(host: str, port: int) -> socket.socket:

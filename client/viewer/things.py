@@ -95,7 +95,9 @@ def describe_selection(
         "kind": entity.kind,
         "distance": round(here.distance_to(there)) if here and there and there.is_valid else None,
         "health": _health(entity, appraisal, foe),
-        "story": str(told.get("long_desc") or told.get("short_desc") or told.get("use") or ""),
+        "description": str(
+            told.get("long_desc") or told.get("short_desc") or told.get("use") or ""
+        ),
         "facts": [(name, str(value)) for name, value in facts.items() if value],
         "verbs": list(offers(entity, snapshot)),
     }

@@ -7,7 +7,7 @@ import { ActorsPanel } from "./panels/actors.js";
 import { ChatPanel } from "./panels/chat.js";
 import { showCharacter } from "./panels/character.js";
 import { showInventory } from "./panels/inventory.js";
-import { Lens } from "./panels/lens.js";
+import { Zoom } from "./panels/zoom.js";
 import { SelectionPanel } from "./panels/selection.js";
 import { showBanner, showPlace, showSessions } from "./panels/status.js";
 import { Transport } from "./panels/transport.js";
@@ -20,7 +20,7 @@ const link = new Link(onFrame, onLinkState);
 const controls = new Controls(link, scene);
 const actors = new ActorsPanel();
 const chat = new ChatPanel(controls);
-const lens = new Lens(map.camera);
+const zoom = new Zoom(map.camera);
 const selection = new SelectionPanel(controls);
 const transport = new Transport(controls);
 
@@ -56,7 +56,7 @@ function draw(now) {
   requestAnimationFrame(draw);
   scene.glide(now);
   map.draw(now);
-  lens.show();
+  zoom.show();
   link.pull(map.terrain.missing);
 }
 

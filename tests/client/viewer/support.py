@@ -28,7 +28,7 @@ QUIET = (
     "--disable-component-update",
     "--disable-sync",
 )
-PATIENCE = 60
+TIMEOUT = 60
 
 
 class Page:
@@ -78,7 +78,7 @@ class Page:
         await self._answered.wait()
 
     async def until(self, condition):
-        with trio.fail_after(PATIENCE):
+        with trio.fail_after(TIMEOUT):
             while not (found := condition()):
                 await self.pull()
         return found
@@ -176,7 +176,7 @@ class Town:
         """Waits for something on the server, which announces nothing."""
 
         async def poll():
-            with trio.fail_after(PATIENCE):
+            with trio.fail_after(TIMEOUT):
                 while not condition():  # noqa: ASYNC110
                     await trio.sleep(0.02)
 

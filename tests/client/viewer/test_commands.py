@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from tests import checkout
 from tests.client.cli.support import invoke
-from tests.client.viewer.support import PATIENCE
+from tests.client.viewer.support import TIMEOUT
 
 RACE = f"{checkout.EXAMPLES / 'find_a_race.py'}:Unguarded"
 MAIN = "from portalspace.cli import main; main()"
@@ -24,7 +24,7 @@ def test_a_saved_schedule_is_served(tmp_path, capsys):
     ) as process:
         try:
             url = urlsplit(re.search(r"http://\S+", process.stderr.readline())[0])
-            connection = http.client.HTTPConnection(url.netloc, timeout=PATIENCE)
+            connection = http.client.HTTPConnection(url.netloc, timeout=TIMEOUT)
             connection.request("GET", f"{url.path}schedule.json")
             schedule = json.load(connection.getresponse())
             connection.close()

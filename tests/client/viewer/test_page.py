@@ -15,7 +15,7 @@ from portalspace.sandbox import spot
 from portalspace.viewer.land import point_of
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
-from tests.client.viewer.support import CHROMIUM, PATIENCE, QUIET, Town
+from tests.client.viewer.support import CHROMIUM, QUIET, TIMEOUT, Town
 
 pytestmark = pytest.mark.skipif(
     CHROMIUM is None, reason="there is no chromium on PATH, and PORTALSPACE_BROWSER is not set"
@@ -29,7 +29,7 @@ def browser(recording):
     """It runs an asyncio loop on this thread, so it comes after the simulation and ends here."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        expect.set_options(timeout=PATIENCE * 1000)
+        expect.set_options(timeout=TIMEOUT * 1000)
         yield browser
         browser.close()
 
@@ -43,7 +43,7 @@ def town():
 class Tab:
     def __init__(self, browser):
         self.page = browser.new_page(viewport={"width": 1100, "height": 640})
-        self.page.set_default_timeout(PATIENCE * 1000)
+        self.page.set_default_timeout(TIMEOUT * 1000)
         self.faults, self.requests = [], []
         self.page.on("pageerror", self._fault)
         self.page.on("console", lambda line: line.type == "error" and self._fault(line.text))
@@ -58,7 +58,7 @@ class Tab:
 
     def until(self, condition):
         self.read(f"""(async () => {{
-            const deadline = performance.now() + {PATIENCE * 1000};
+            const deadline = performance.now() + {TIMEOUT * 1000};
             while (!({condition})) {{
                 if (await new Promise(requestAnimationFrame) > deadline) throw Error("timed out");
             }}

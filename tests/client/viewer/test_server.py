@@ -1,6 +1,7 @@
 """The viewer's port, and who is let in."""
 
 import asyncio
+import contextlib
 import http.client
 import socket
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from portalspace.hosting.background import on_own_thread
 from portalspace.viewer.server import TAB_LIMIT
 from portalspace.viewer.tab import MESSAGE_LIMIT
 from tests.client.leftovers import nothing_left
-from tests.client.viewer.support import PATIENCE
+from tests.client.viewer.support import TIMEOUT
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def url():
 
 
 def get(url, path, **headers):
-    connection = http.client.HTTPConnection(url.netloc, timeout=PATIENCE)
+    connection = http.client.HTTPConnection(url.netloc, timeout=TIMEOUT)
     connection.request("GET", path, headers=headers)
     response = connection.getresponse()
     response.read()
@@ -36,7 +37,7 @@ class Socket:
     def __init__(self, url, path=None, host=None, origin=...):
         host = host or url.netloc
         origin = f"http://{host}" if origin is ... else origin
-        self.stream = socket.create_connection((url.hostname, url.port), PATIENCE)
+        self.stream = socket.create_connection((url.hostname, url.port), TIMEOUT)
         self.protocol = wsproto.WSConnection(wsproto.ConnectionType.CLIENT)
         headers = [(b"origin", origin.encode())] if origin else []
         request = wsproto.events.Request(host, path or f"{url.path}socket", extra_headers=headers)
@@ -95,6 +96,18 @@ def test_a_message_that_is_too_big_closes_the_socket(url):
         assert '"sessions":[]' in frame.data
         answer = tab.exchange(wsproto.events.TextMessage(request.ljust(MESSAGE_LIMIT + 1)))
         assert answer.code == 1009
+
+
+def test_a_malformed_connection_ends_only_itself(url):
+    with Socket(url) as tab, socket.create_connection((url.hostname, url.port), TIMEOUT) as bad:
+        upgrade = wsproto.WSConnection(wsproto.ConnectionType.CLIENT)
+        bad.sendall(upgrade.send(wsproto.events.Request(url.netloc, "/")) + b"stray bytes")
+        with contextlib.suppress(ConnectionError):
+            while bad.recv(4096):
+                pass
+        frame = tab.exchange(wsproto.events.TextMessage('{"do": "next", "land": []}'))
+        assert '"sessions":[]' in frame.data
+    assert get(url, url.path).status == 200
 
 
 def test_there_is_a_limit_on_tabs(url):

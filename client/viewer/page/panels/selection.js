@@ -30,14 +30,14 @@ export class SelectionPanel {
     if (this.#drawn === JSON.stringify(steady)) return;
     this.#drawn = JSON.stringify(steady);
 
-    const { name, kind, guid, story, facts, verbs } = selection;
+    const { name, kind, guid, description, facts, verbs } = selection;
     const offer = (verb, index) =>
       button(index ? "button" : "button.primary", () => this.controls.act(selection, verb), verb);
     fill(
       byId("selection"),
       element("header", portrait(kind), element("div", element("h2", name), this.#whereabouts)),
       this.#health.element,
-      story ? element("p.story", story) : null,
+      description ? element("p.description", description) : null,
       definitions([...facts, ["GUID", hex(guid, 8)]]),
       !replay && verbs.length > 0 && element("footer", verbs.map(offer)),
     );

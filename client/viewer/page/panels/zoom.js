@@ -5,7 +5,7 @@ import { byId, fill } from "../dom.js";
 const LENGTHS = [1, 2, 5, 10, 20, 50, 100, 200];
 const SHORTEST_PIXELS = 50;
 
-export class Lens {
+export class Zoom {
   #shown = "";
 
   constructor(camera) {
