@@ -34,7 +34,7 @@ _NO_COURSE = Course()
 
 
 @attrs.frozen
-class Step:
+class Tick:
     """The physics timer, which is set only while something moves."""
 
 
@@ -57,7 +57,7 @@ class Movement(Member):
         self._passive = passive
         self._granted_under: dict[int, Authority] = {}
         self._course = _NO_COURSE
-        self._alarm = Alarm(self, Step())
+        self._alarm = Alarm(self, Tick())
 
     def reset(self) -> None:
         self.space.clear()
@@ -146,8 +146,8 @@ class Movement(Member):
             case Outbound(report=m.MoveToState()):
                 self.space.repeat_state()
 
-    @handles(Step)
-    def _on_step(self, _: Step) -> None:
+    @handles(Tick)
+    def _on_tick(self, _: Tick) -> None:
         self.space.advance(self.now)
         self._report()
 

@@ -4,7 +4,7 @@ from portalspace.net import messages as m
 from portalspace.world.motion.commands import NO_COMMAND, READY, widen
 from portalspace.world.motion.parameters import MovementParameters
 from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 
 
@@ -17,7 +17,7 @@ def _order(motion: m.Motion) -> AdoptState | Approach | Face:
     match motion:
         case m.InterpretedMotion(state=state):
             actions = tuple(
-                Action(widen(item.command), item.speed, item.sequence, item.autonomous)
+                OneShot(widen(item.command), item.speed, item.sequence, item.autonomous)
                 for item in state.commands
             )
             return AdoptState(_state(state), actions, motion.sticky_guid, motion.standing_long_jump)

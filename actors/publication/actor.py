@@ -23,8 +23,8 @@ class ControllerPhase(enum.Enum):
 
 
 @attrs.define(eq=False)
-class Tenure:
-    """One controller's time in the slot. `candidate` is the controller until it is handed over."""
+class Occupant:
+    """The controller that is in the slot. `candidate` is the controller until it is handed over."""
 
     authority: Authority
     mover: Mover
@@ -37,7 +37,7 @@ class Publication(Member):
 
     def __init__(self, crew: Crew) -> None:
         super().__init__(crew)
-        self.slot: Tenure | None = None
+        self.slot: Occupant | None = None
         self.controller_epoch = 0
         self._abilities: Abilities | None = None
 
@@ -56,7 +56,7 @@ class Publication(Member):
         # The body is in no space, so its clock is a scratch one that nothing advances.
         candidate = Controller(step.mover.build(step.position), self._abilities)
         authority = step.authority.plus(controller_epoch=self.controller_epoch)
-        self.slot = Tenure(authority, step.mover, candidate)
+        self.slot = Occupant(authority, step.mover, candidate)
         self.reply(p.Prepared(authority, step.guid))
 
     def refusal_to_prepare(self) -> str | None:
@@ -71,8 +71,8 @@ class Publication(Member):
 
     @handles(p.Evaluate)
     def _on_evaluate(self, step: p.Evaluate) -> None:
-        tenure = self._reach(ControllerPhase.DORMANT)
-        controller, tenure.candidate = tenure.candidate, None
+        occupant = self._reach(ControllerPhase.DORMANT)
+        controller, occupant.candidate = occupant.candidate, None
         assert controller is not None
         self.reply(p.Evaluated(step.authority, step.guid, controller))
 
@@ -92,7 +92,7 @@ class Publication(Member):
         if self.slot is not None and self.slot.candidate is not None:
             self.slot.candidate.set_abilities(message.abilities)
 
-    def _reach(self, phase: ControllerPhase) -> Tenure:
+    def _reach(self, phase: ControllerPhase) -> Occupant:
         # The epoch has vouched for the slot, and SetPosition's steps come in order.
         assert self.slot is not None
         assert self.slot.phase.value == phase.value - 1

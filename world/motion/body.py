@@ -3,33 +3,23 @@
 import math
 from typing import Protocol
 
-from portalspace.world.geometry import NO_GEOMETRY, Geometry
-from portalspace.world.motion import physics
-from portalspace.world.motion.clock import ObjectClock
-from portalspace.world.motion.footing import Footing
+from portalspace.world.motion.interpolation import Interpolation
 from portalspace.world.motion.manager import MovementManager
-from portalspace.world.motion.positioning import PositionManager
+from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.stride import Stride
 from portalspace.world.motion.targets import Sighting, TargetManager, TargetStatus
-from portalspace.world.physics_state import FROZEN, HAS_GRAVITY, HIDDEN, MISSILE, STATIC
+from portalspace.world.physics_state import HAS_GRAVITY
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Shape
-from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO, Vec3
 
-_SLOWEST = 0.25
-# Where the ground is unknown, a missile may fall this far below its launch.
-_MISSILE_DROP = 100.0
 _CUTS_PER_STEP = 4
 _HUMAN_SHAPE = HUMAN.shape()
 
 
 class Surroundings(Protocol):
     """What a body needs of the space that holds it."""
-
-    @property
-    def geometry(self) -> Geometry: ...
 
     def find(self, guid: int) -> "Body | None":
         """The body of `guid`, or of whoever holds it."""
@@ -38,8 +28,6 @@ class Surroundings(Protocol):
 
 
 class _Nowhere:
-    geometry = NO_GEOMETRY
-
     def find(self, guid: int) -> "Body | None":
         return None
 
@@ -50,35 +38,10 @@ class _Nowhere:
 NOWHERE: Surroundings = _Nowhere()
 
 
-class Body:
-    """Its managers are made on first use, so that scenery stays small.
+class Body(PhysicsBody):
+    """A physics body with its managers. They are made on first use, so that scenery stays small."""
 
-    `velocity` is what carries it through the air. `pace` is how fast its last step moved it, by
-    any means. `shape` is already scaled; `scale` also lengthens its stride.
-    """
-
-    __slots__ = (
-        "_movement",
-        "_positioning",
-        "_targets",
-        "clock",
-        "footing",
-        "guid",
-        "heading",
-        "in_contact",
-        "incarnation",
-        "is_active",
-        "is_creature",
-        "is_local",
-        "on_walkable",
-        "pace",
-        "physics_state",
-        "position",
-        "scale",
-        "shape",
-        "surroundings",
-        "velocity",
-    )
+    __slots__ = ("_interpolation", "_movement", "_targets", "is_active", "surroundings")
 
     def __init__(
         self,
@@ -93,18 +56,19 @@ class Body:
         grounded: bool = True,
         velocity: Vec3 = ZERO,
     ) -> None:
-        self.guid, self.incarnation = guid, incarnation
-        self.position, self.heading = position, position.heading
-        self.shape, self.scale = shape, scale if 0 < scale < math.inf else 1.0
-        self.is_creature, self.physics_state = is_creature, physics_state
-        self.is_local = self.is_active = False
-        self.in_contact = self.on_walkable = True
-        self.velocity = self.pace = ZERO
-        self.footing = Footing(position.origin.z)
-        self.clock = ObjectClock()
+        super().__init__(
+            guid,
+            incarnation,
+            position,
+            shape,
+            is_creature=is_creature,
+            physics_state=physics_state,
+            scale=scale,
+        )
+        self.is_active = False
         self.surroundings = NOWHERE
         self._movement: MovementManager | None = None
-        self._positioning: PositionManager | None = None
+        self._interpolation: Interpolation | None = None
         self._targets: TargetManager | None = None
         if not grounded and self.falls:
             self.take_off(ZERO)
@@ -113,38 +77,20 @@ class Body:
     @property
     def movement(self) -> MovementManager:
         if self._movement is None:
-            self._movement = MovementManager(self)
+            self._movement = MovementManager(self, self.targets)
         return self._movement
 
     @property
-    def positioning(self) -> PositionManager:
-        if self._positioning is None:
-            self._positioning = PositionManager(self)
-        return self._positioning
+    def interpolation(self) -> Interpolation:
+        if self._interpolation is None:
+            self._interpolation = Interpolation(self, self.movement)
+        return self._interpolation
 
     @property
     def targets(self) -> TargetManager:
         if self._targets is None:
-            self._targets = TargetManager(self)
+            self._targets = TargetManager(self, self)
         return self._targets
-
-    @property
-    def falls(self) -> bool:
-        return self.physics_state & HAS_GRAVITY != 0
-
-    @property
-    def minds_the_ground(self) -> bool:
-        """Whether it plays different motions in the air."""
-        return self.is_creature and self.falls
-
-    @property
-    def is_missile(self) -> bool:
-        return self.physics_state & MISSILE != 0
-
-    @property
-    def is_suspended(self) -> bool:
-        """Time does not move it. A player is hidden while in portal space."""
-        return self.physics_state & (STATIC | HIDDEN | FROZEN) != 0
 
     @property
     def is_moving_to(self) -> bool:
@@ -152,15 +98,11 @@ class Body:
 
     @property
     def is_interpolating(self) -> bool:
-        return self._positioning is not None and bool(self._positioning.interpolation.points)
+        return self._interpolation is not None and bool(self._interpolation.points)
 
     @property
-    def is_fully_constrained(self) -> bool:
-        return self._positioning is not None and self._positioning.constraint.is_full
-
-    @property
-    def stuck_to(self) -> "Body | None":
-        return self._positioning.sticky.target if self._positioning else None
+    def stuck_to(self) -> PhysicsBody | None:
+        return self._movement.sticky.target if self._movement else None
 
     @property
     def is_busy(self) -> bool:
@@ -168,16 +110,16 @@ class Body:
         return not self.is_suspended and (
             not self.on_walkable
             or (self._movement is not None and self._movement.is_busy)
-            or (self._positioning is not None and self._positioning.is_busy)
+            or self.is_interpolating
             or (self._targets is not None and self._targets.is_busy)
         )
 
     def advance(self, seconds: float) -> None:
-        """One quantum, cut where the body would otherwise pass what it is heading for."""
+        """Lets `seconds` pass, in steps that are cut so as not to pass what the body heads for."""
         for _ in range(_CUTS_PER_STEP):
             cut = self._movement.move_to.time_to_arrive() if self._movement else math.inf
-            if self._positioning:
-                cut = min(cut, self._positioning.interpolation.time_to_arrive())
+            if self._interpolation:
+                cut = min(cut, self._interpolation.time_to_arrive())
             if cut >= seconds:
                 break
             self.step(cut)
@@ -186,12 +128,8 @@ class Body:
 
     def step(self, seconds: float) -> None:
         self.clock.now += seconds
-        start, movement, positioning = self.position, self._movement, self._positioning
-        if positioning and not positioning.has_a_say:
-            positioning = None
-        stride = self._own_stride(seconds)
-        if positioning:
-            stride = positioning.adjust(stride, seconds)
+        start, movement = self.position, self._movement
+        stride = self.overrule(self._own_stride(seconds), seconds)
         self.travel(stride, seconds)
         has_moved = self.position is not start
         self.pace = start.offset_to(self.position).scaled(1 / seconds) if has_moved else ZERO
@@ -203,84 +141,22 @@ class Body:
         if movement:
             movement.move_to.step(seconds)
             movement.interpreter.retire()
-        if positioning:
-            positioning.after_step(stride, seconds)
+        if self.constraint.limit < math.inf:
+            # Only ground covered counts: a blocked body reports nothing, so no echo would free it.
+            self.constraint.used += min(stride.offset.length, self.pace.length * seconds)
+        if self._interpolation:
+            self._interpolation.recover()
+        if movement and movement.sticky.target:
+            movement.sticky.expire()
 
-    def travel(self, stride: Stride, seconds: float) -> None:
-        physics.travel(self, stride, seconds)
-
-    def face(self, heading: float) -> None:
-        self.heading = heading
-        self.position = self.position.facing(heading)
-
-    def put(self, position: Position, *, grounded: bool = True) -> None:
-        """Sets it down where the server says that it is."""
-        self.position, self.heading = position, position.heading
-        if not grounded and self.falls:
-            self.take_off(self.velocity)
-            self.footing = self._footing_in_the_air()
-        elif self.falls or self.velocity == ZERO:
-            self.feel_ground(position)
-            self.land()
-
-    def feel_ground(self, position: Position) -> None:
-        """The server says that there is something to stand on at `position`."""
-        self.footing = shared(Footing.at(self.surroundings.geometry, self.shape, position))
-
-    def stand_level_with(self, other: "Body") -> None:
-        """Without terrain, only what stands on a hill tells the player how high that is.
-
-        A server measures reach in three dimensions, so from the old height all would be refused.
-        """
-        is_blind = self.is_local and self.on_walkable and not self.surroundings.geometry.has_terrain
-        if is_blind and not (self.position.indoors or other.position.indoors or other.is_missile):
-            self.position = self.position.at_height(other.footing.level)
-            self.footing = Footing(other.footing.level)
-
-    def push(self, velocity: Vec3) -> None:
-        """Sets its velocity, in the world's axes. The ground absorbs all but a lift."""
-        if not _SLOWEST <= velocity.length < math.inf:
-            velocity = ZERO
-        is_held_down = self.on_walkable and self.falls and not self.is_missile and velocity.z <= 0
-        if velocity == ZERO and (self.on_walkable or self.is_missile or not self.falls):
-            self.land()
-        elif not is_held_down:
-            self.take_off(velocity)
-
-    def take_off(self, velocity: Vec3) -> None:
-        was_standing = self.on_walkable
-        self.velocity = physics.limited(velocity)
-        self.in_contact = self.on_walkable = False
-        if self.is_missile or not self.falls:
-            self.footing = self._footing_in_the_air()
-        if was_standing and self._movement and self.minds_the_ground:
-            self._movement.interpreter.leave_ground()
-
-    def land(self) -> None:
-        was_standing = self.on_walkable
-        self.velocity = ZERO
-        self.in_contact = self.on_walkable = True
-        if not was_standing and self._movement and self.minds_the_ground:
-            self._movement.hit_ground()
-
-    def set_physics_state(self, physics_state: int) -> None:
-        """A missile that the server no longer calls one has hit something, and stops."""
-        was_missile, self.physics_state = self.is_missile, physics_state
-        if was_missile and not self.is_missile:
-            self.land()
-        elif not self.on_walkable:
-            self.push(self.velocity)
-
-    def unstick(self) -> None:
-        if self._positioning:
-            self._positioning.sticky.unstick()
-
-    def on_target(self, sighting: Sighting | None) -> None:
-        """Word from the watched body; None if it is lost."""
-        if self._movement:
-            self._movement.move_to.on_target(sighting)
-        if sighting is None:
-            self.unstick()
+    def overrule(self, stride: Stride, seconds: float) -> Stride:
+        """Interpolation and then sticking may replace a stride, and the constraint shortens it."""
+        if self._interpolation:
+            stride = self._interpolation.steer(stride, seconds)
+        if self._movement and self._movement.sticky.target:
+            stride = self._movement.sticky.steer(stride, seconds)
+        offset = self.constraint.restrain(stride.offset, in_contact=self.in_contact)
+        return stride if offset is stride.offset else stride._replace(offset=offset)
 
     def break_off(self, status: TargetStatus, result: Result) -> None:
         """Ends all that tied it to where it was, for a teleport or for leaving the world."""
@@ -289,8 +165,30 @@ class Body:
         if self._movement:
             self._movement.move_to.cancel(result)
             self._movement.interpreter.remove_link_animations()
-        if self._positioning:
-            self._positioning.clear()
+            self._movement.sticky.unstick()
+        self.stop_interpolating()
+        self.constraint.release()
+
+    def stop_interpolating(self) -> None:
+        if self._interpolation:
+            self._interpolation.clear()
+
+    def on_leave_ground(self) -> None:
+        if self._movement:
+            self._movement.interpreter.leave_ground()
+
+    def on_hit_ground(self) -> None:
+        if self._movement:
+            self._movement.hit_ground()
+
+    def targets_of(self, guid: int) -> TargetManager | None:
+        other = self.surroundings.find(guid)
+        return other.targets if other else None
+
+    def on_target(self, sighting: Sighting | None) -> None:
+        self.surroundings.wake(self)
+        if self._movement:
+            self._movement.on_target(sighting)
 
     def _own_stride(self, seconds: float) -> Stride:
         if self._movement is None:
@@ -302,7 +200,3 @@ class Body:
             sin, cos = math.sin(angle) * length, math.cos(angle) * length
             offset = Vec3(ahead * sin + right * cos, ahead * cos - right * sin)
         return Stride(offset, (self.heading + clockwise * seconds) % 360)
-
-    def _footing_in_the_air(self) -> Footing:
-        flies_on = self.is_missile or not self.falls
-        return Footing(self.position.origin.z - (_MISSILE_DROP if flies_on else 0.0))

@@ -26,13 +26,13 @@ from portalspace.world.motion.parameters import MoveFlag, MovementParameters
 from portalspace.world.motion.reporter import Reporter
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.server_movement import AdoptState, ServerMovement
-from portalspace.world.motion.states import STAMP_RANGE, Action, MotionState
+from portalspace.world.motion.states import STAMP_RANGE, MotionState, OneShot
 from portalspace.world.position import Position
 
 _CHARGE_SECONDS = 1.0
 _DUAL_WIELD_CHARGE_SECONDS = 0.8
 _REPLAN_ANGLE = 60.0
-_PATIENCE = 5.0
+_GIVE_UP_AFTER = 5.0
 _NEAREST_TO_A_POINT = 0.02
 
 # Indexed by a key's direction, so that -1 is the last.
@@ -56,7 +56,7 @@ class Controller:
         self._stamp = 0
         self._move_token: Hashable = None
         self._jump_tokens: list[Hashable] = []
-        self._unsent_actions: tuple[Action, ...] = ()
+        self._unsent_actions: tuple[OneShot, ...] = ()
         self._jumps: list[JumpReport] = []
         self._events: list[Output] = []
         self._has_arrived = False
@@ -212,7 +212,7 @@ class Controller:
         self._stamp = (self._stamp + 1) % STAMP_RANGE
         result = self._interpreter.press(command, stamp=self._stamp)
         if result is Result.DONE and command & commands.ACTION:
-            self._unsent_actions += (Action(command, stamp=self._stamp, autonomous=True),)
+            self._unsent_actions += (OneShot(command, stamp=self._stamp, autonomous=True),)
         return result
 
     def _charge(self) -> Result:
@@ -275,6 +275,6 @@ def _goal_of(request: MoveTo | TurnTo | Follow) -> Goal:
         hold_key=HoldKey.RUN if request.run else HoldKey.NONE,
         ignore_height=is_point or follows,
         replan_angle=_REPLAN_ANGLE,
-        patience=math.inf if follows else _PATIENCE,
+        give_up_after=math.inf if follows else _GIVE_UP_AFTER,
     )
     return Goal(where, params, follows=follows)

@@ -1,14 +1,13 @@
 """Draws a remote body through the positions that the server has reported."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from portalspace.world.cells import EPSILON
+from portalspace.world.motion.manager import MovementManager
+from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.motion.stride import Stride
 from portalspace.world.position import Position
-
-if TYPE_CHECKING:
-    from portalspace.world.motion.body import Body
 
 MAX_POINTS = 20
 
@@ -30,10 +29,19 @@ class _Point(NamedTuple):
 class Interpolation:
     """Holds MAX_POINTS at most, and drops the oldest."""
 
-    __slots__ = ("_body", "_failures", "_last", "_seconds", "_started_at", "_steps", "points")
+    __slots__ = (
+        "_body",
+        "_failures",
+        "_last",
+        "_movement",
+        "_seconds",
+        "_started_at",
+        "_steps",
+        "points",
+    )
 
-    def __init__(self, body: "Body") -> None:
-        self._body = body
+    def __init__(self, body: PhysicsBody, movement: MovementManager) -> None:
+        self._body, self._movement = body, movement
         self.points: list[_Point] = []
         self._last: _Point | None = None
         self._failures = self._steps = 0
@@ -67,20 +75,20 @@ class Interpolation:
         distance = self._body.position.distance_to(self.points[0].position)
         return max(distance, _REACHED) / self._speed()
 
-    def steer(self, stride: Stride, seconds: float, *, is_stuck: bool = False) -> Stride:
+    def steer(self, stride: Stride, seconds: float) -> Stride:
         body = self._body
         if not self.points or not body.in_contact:
             return stride
         position, keep_heading = self.points[0]
         offset = body.position.offset_to(position)
         distance, speed = offset.length, self._speed()
-        if self._has_stalled(distance, speed, seconds) and not is_stuck:
+        if self._has_stalled(distance, speed, seconds) and not self._movement.sticky.target:
             self._failures += distance >= _NEARLY_REACHED
             self._drop_point()
             return stride
         if distance > speed * seconds:
             offset = offset.scaled(speed * seconds / distance)
-        keep_heading = keep_heading or body.is_moving_to
+        keep_heading = keep_heading or self._movement.move_to.trip is not None
         return Stride(offset, body.heading if keep_heading else position.heading, guided=True)
 
     def recover(self) -> None:
@@ -104,7 +112,7 @@ class Interpolation:
         self._steps = 0
 
     def _speed(self) -> float:
-        speed = 2 * self._body.movement.interpreter.running_speed if self._body.is_creature else 0
+        speed = 2 * self._movement.interpreter.running_speed if self._body.is_creature else 0
         return speed if speed > EPSILON else _FALLBACK_SPEED
 
     def _has_stalled(self, distance: float, speed: float, seconds: float) -> bool:

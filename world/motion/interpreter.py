@@ -1,8 +1,8 @@
 """Turns keys and server states into the motions that one body plays."""
 
 import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from portalspace.world.motion import commands
 from portalspace.world.motion.commands import (
@@ -18,13 +18,11 @@ from portalspace.world.motion.commands import (
     blocks_jump,
 )
 from portalspace.world.motion.formulas import MAX_SPEED, RUN_SPEED, Abilities
+from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.sink import UNANIMATED, MotionSink
-from portalspace.world.motion.states import STILL, Action, MotionState, interpret
+from portalspace.world.motion.states import STILL, MotionState, OneShot, interpret
 from portalspace.world.vectors import Vec3
-
-if TYPE_CHECKING:
-    from portalspace.world.motion.body import Body
 
 MAX_ACTIONS = 6
 
@@ -54,6 +52,7 @@ class MotionInterpreter:
 
     __slots__ = (
         "_body",
+        "_on_action_done",
         "_rates",
         "_state",
         "abilities",
@@ -68,8 +67,8 @@ class MotionInterpreter:
         "standing_long_jump",
     )
 
-    def __init__(self, body: "Body") -> None:
-        self._body = body
+    def __init__(self, body: PhysicsBody, on_action_done: Callable[[], None]) -> None:
+        self._body, self._on_action_done = body, on_action_done
         self._state = self.raw = STILL
         self._rates = _NO_RATES
         self.hold_key = HoldKey.NONE
@@ -78,7 +77,7 @@ class MotionInterpreter:
         self.abilities: Abilities | None = None
         self.run_rate = 1.0
         self.last_stamp = 0
-        self.actions: list[Action] = []
+        self.actions: list[OneShot] = []
         self.pending: list[PendingMotion] = []
         self.sink: MotionSink = UNANIMATED
 
@@ -135,7 +134,7 @@ class MotionInterpreter:
         if refusal := self._refusal(command):
             return refusal
         if command & ACTION:
-            result = self._act(Action(command, speed, stamp, autonomous=True))
+            result = self._act(OneShot(command, speed, stamp, autonomous=True))
         else:
             self.start(*self.interpret(command, speed, HoldKey.INHERIT))
             self.raw = self.raw.starting(command, speed)
@@ -169,7 +168,7 @@ class MotionInterpreter:
         self._enqueue(READY, was_blocked, self.sink.stop_all())
         self.retire()
 
-    def adopt(self, state: MotionState, actions: Iterable[Action] = ()) -> None:
+    def adopt(self, state: MotionState, actions: Iterable[OneShot] = ()) -> None:
         """Takes a server's state, and plays those of its actions that are new."""
         was_blocked = blocks_jump(self._state.forward)
         if self.raw.style != state.style:
@@ -240,9 +239,9 @@ class MotionInterpreter:
         if command & ACTION:
             if self.actions and self.actions[0].command == command:
                 del self.actions[0]
-            self._body.unstick()
+            self._on_action_done()
 
-    def _act(self, action: Action) -> Result:
+    def _act(self, action: OneShot) -> Result:
         if not action.command & ACTION:  # A server may list a posture among the actions.
             self.start(action.command, action.speed)
         elif self._can_play(action.command):
@@ -302,7 +301,7 @@ class MotionInterpreter:
     def _jump_refusal(self) -> Result:
         if not self._body.on_walkable:
             return Result.AIRBORNE
-        if self._body.is_fully_constrained:
+        if self._body.constraint.is_full:
             return Result.CONSTRAINED
         if self.pending and self.pending[0].blocks_jump:
             return Result.WRONG_POSTURE

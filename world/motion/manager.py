@@ -1,33 +1,38 @@
 """The one funnel through which a server's movement reaches a body, local or remote."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import attrs
 
 from portalspace.world.motion.interpreter import MotionInterpreter
 from portalspace.world.motion.move_to import Goal, MoveToManager
 from portalspace.world.motion.orders import Target
+from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
-
-if TYPE_CHECKING:
-    from portalspace.world.motion.body import Body
+from portalspace.world.motion.sticky import Sticky
+from portalspace.world.motion.targets import Sighting, TargetManager
 
 
 class MovementManager:
-    """Keeps a body's interpreter and move-to in step with each other."""
+    """A body's interpreter, move-to and sticking, which start and stop each other."""
 
-    __slots__ = ("_body", "interpreter", "move_to")
+    __slots__ = ("_targets", "interpreter", "move_to", "sticky")
 
-    def __init__(self, body: "Body") -> None:
-        self._body = body
-        self.interpreter = MotionInterpreter(body)
-        self.move_to = MoveToManager(body, self.interpreter)
+    def __init__(self, body: PhysicsBody, targets: TargetManager) -> None:
+        self._targets = targets
+        self.interpreter = MotionInterpreter(body, self._on_action_done)
+        self.sticky = Sticky(body, self.interpreter, targets, self._on_unstuck)
+        self.move_to = MoveToManager(body, self.interpreter, targets, self.sticky)
 
     @property
     def is_busy(self) -> bool:
-        return any(self.interpreter.rates) or bool(self.interpreter.pending) or self.move_to.is_busy
+        return (
+            any(self.interpreter.rates)
+            or bool(self.interpreter.pending)
+            or self.move_to.is_busy
+            or self.sticky.target is not None
+        )
 
     def receive(
         self, movement: ServerMovement, on_end: Callable[[Result], None] | None = None
@@ -50,7 +55,7 @@ class MovementManager:
 
     def interrupt(self) -> None:
         self.move_to.cancel()
-        self._body.unstick()
+        self.sticky.unstick()
 
     def stop_completely(self, result: Result = Result.CANCELLED) -> None:
         self.move_to.cancel(result)
@@ -60,6 +65,17 @@ class MovementManager:
         self.interpreter.hit_ground()
         self.move_to.resume()
 
+    def on_target(self, sighting: Sighting | None) -> None:
+        self.move_to.on_target(sighting)
+        if sighting is None:
+            self.sticky.unstick()
+
+    def _on_action_done(self) -> None:
+        self.sticky.unstick()
+
+    def _on_unstuck(self) -> None:
+        self.move_to.cancel()
+
     def _adopt(self, order: AdoptState) -> None:
         interpreter, state = self.interpreter, order.state
         interpreter.standing_long_jump = order.standing_long_jump
@@ -67,8 +83,8 @@ class MovementManager:
             state = state._replace(style=interpreter.state.style)
         interpreter.adopt(state, order.actions)
         interpreter.retire()  # Before sticking, which the end of an action would undo.
-        if order.stick_to and (target := self._body.surroundings.find(order.stick_to)):
-            self._body.positioning.sticky.stick_to(target)
+        if order.stick_to and (target := self._targets.find(order.stick_to)):
+            self.sticky.stick_to(target)
 
     def _known(self, guid: int | None) -> Target | None:
-        return Target(guid) if guid and self._body.surroundings.find(guid) else None
+        return Target(guid) if guid and self._targets.find(guid) else None

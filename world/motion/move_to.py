@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -11,14 +10,13 @@ from portalspace.world.motion.interpreter import MotionInterpreter
 from portalspace.world.motion.measures import cylinder_distance, has_passed, turn_needed
 from portalspace.world.motion.orders import Target
 from portalspace.world.motion.parameters import Gait, MoveFlag, MovementParameters
+from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.motion.progress import Headway, Progress
 from portalspace.world.motion.results import Result
-from portalspace.world.motion.targets import WATCH_RADIUS, Sighting
+from portalspace.world.motion.sticky import Sticky
+from portalspace.world.motion.targets import WATCH_RADIUS, Sighting, TargetManager
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
-
-if TYPE_CHECKING:
-    from portalspace.world.motion.body import Body
 
 _ON_COURSE = 20.0
 _SLOWEST_PREDICTED_PACE = 0.1
@@ -51,7 +49,7 @@ class Trip:
     start: Position
     hold_key: HoldKey
     destination: Position | None = None
-    target: "Body | None" = None
+    target: PhysicsBody | None = None
     nodes: list[float | None] = attrs.Factory(list)
     turning: int = NO_COMMAND
     steering: int = NO_COMMAND
@@ -63,11 +61,17 @@ class Trip:
 class MoveToManager:
     """Drives the interpreted state, never the raw one, and advances only in ground contact."""
 
-    __slots__ = ("_body", "_interpreter", "trip")
+    __slots__ = ("_body", "_interpreter", "_sticky", "_targets", "trip")
 
-    def __init__(self, body: "Body", interpreter: MotionInterpreter) -> None:
-        self._body = body
-        self._interpreter = interpreter
+    def __init__(
+        self,
+        body: PhysicsBody,
+        interpreter: MotionInterpreter,
+        targets: TargetManager,
+        sticky: Sticky,
+    ) -> None:
+        self._body, self._interpreter = body, interpreter
+        self._targets, self._sticky = targets, sticky
         self.trip: Trip | None = None
 
     @property
@@ -80,7 +84,7 @@ class MoveToManager:
         body, where = self._body, goal.where
         while self.trip:
             self.cancel()
-        body.unstick()
+        self._sticky.unstick()
         if goal.walks or goal.params.has(MoveFlag.STOP_COMPLETELY):
             self._interpreter.stop_all()
         trip = self.trip = Trip(goal, on_end, body.position, goal.params.hold_key)
@@ -90,10 +94,10 @@ class MoveToManager:
         elif isinstance(where, Position):
             trip.destination = where
             self._plan(trip, where)
-        elif body.surroundings.find(where.guid) is body:
+        elif self._targets.find(where.guid) is body:
             self._end(trip, Result.DONE)
         else:
-            body.targets.watch(where, WATCH_RADIUS, 0.0)
+            self._targets.watch(where, WATCH_RADIUS, 0.0)
 
     def cancel(self, result: Result = Result.CANCELLED) -> None:
         if self.trip:
@@ -193,8 +197,8 @@ class MoveToManager:
             self._next_node(trip)
         elif progressing and trip.start.distance_to(body.position) > params.fail_distance:
             self._end(trip, Result.TOO_FAR)
-        elif trip.headway.wasted_after(seconds, distance) > params.patience:
-            self._end(trip, Result.CONSTRAINED if body.is_fully_constrained else Result.BLOCKED)
+        elif trip.headway.wasted_after(seconds, distance) > params.give_up_after:
+            self._end(trip, Result.CONSTRAINED if body.constraint.is_full else Result.BLOCKED)
         elif min(clockwise, 360 - clockwise) > params.replan_angle:
             self._halt(trip)
             self._plan(trip, trip.destination)
@@ -214,7 +218,7 @@ class MoveToManager:
 
     def _retune(self, distance: float) -> None:
         """Asks the target to predict itself for about the time of arrival."""
-        speed, targets = self._body.pace.length, self._body.targets
+        speed, targets = self._body.pace.length, self._targets
         if speed > _SLOWEST_PREDICTED_PACE:
             seconds = distance / speed
             if abs(seconds - targets.quantum) > _QUANTUM_TOLERANCE:
@@ -239,14 +243,14 @@ class MoveToManager:
             is_sticky = trip.goal.params.has(MoveFlag.STICKY)
             self._end(trip, Result.DONE, stick_to=trip.target if is_sticky else None)
 
-    def _end(self, trip: Trip, result: Result, stick_to: "Body | None" = None) -> None:
+    def _end(self, trip: Trip, result: Result, stick_to: PhysicsBody | None = None) -> None:
         self.trip = None  # First, since stopping may call back to cancel.
         self._halt(trip)
         if isinstance(trip.goal.where, Target):
-            self._body.targets.unwatch()
+            self._targets.unwatch()
         self._interpreter.stop_all()
         if stick_to:
-            self._body.positioning.sticky.stick_to(stick_to)
+            self._sticky.stick_to(stick_to)
         if trip.on_end:
             trip.on_end(result)
 

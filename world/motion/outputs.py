@@ -7,7 +7,7 @@ import attrs
 
 from portalspace.world.motion.commands import HoldKey
 from portalspace.world.motion.results import Result
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
@@ -42,7 +42,7 @@ class StateReport:
 
     state: MotionState
     hold_key: HoldKey
-    actions: tuple[Action, ...]
+    actions: tuple[OneShot, ...]
     position: Position
     grounded: bool
     standing_long_jump: bool

@@ -60,8 +60,8 @@ class MovementParameters:
     """A server sends the first seven; the rest serve moves that the client starts itself.
 
     Past `replan_angle` off course a body stops and turns on the spot, where it would otherwise
-    circle a goal that lies inside its turning radius. After `patience` seconds of getting no
-    nearer it gives up, which the original never does.
+    circle a goal that lies inside its turning radius. It ends the move when it has got no nearer
+    for `give_up_after` seconds, which the original client never does.
     """
 
     flags: int = attrs.field(default=DEFAULT_FLAGS, converter=int)
@@ -74,7 +74,7 @@ class MovementParameters:
     hold_key: HoldKey = HoldKey.INHERIT
     ignore_height: bool = False
     replan_angle: float = 180.0
-    patience: float = math.inf
+    give_up_after: float = math.inf
 
     def has(self, flag: MoveFlag) -> bool:
         # An IntFlag's own `&` builds a member, which is too slow for every step.

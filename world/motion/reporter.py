@@ -5,7 +5,7 @@ import math
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.commands import HoldKey
 from portalspace.world.motion.outputs import PositionReport, StateReport
-from portalspace.world.motion.states import STILL, Action, MotionState
+from portalspace.world.motion.states import STILL, MotionState, OneShot
 from portalspace.world.vectors import Vec3
 
 # A hair under a second, which a sum of steps may just miss.
@@ -60,7 +60,7 @@ class Reporter:
         self._plane = body.footing.normal if body.on_walkable else None
 
     def state(
-        self, state: MotionState, hold_key: HoldKey, actions: tuple[Action, ...]
+        self, state: MotionState, hold_key: HoldKey, actions: tuple[OneShot, ...]
     ) -> StateReport | None:
         body = self._body
         long_jump = body.movement.interpreter.standing_long_jump

@@ -6,7 +6,7 @@ import attrs
 
 from portalspace.world.motion.commands import DEAD
 from portalspace.world.motion.parameters import MovementParameters
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 
 
@@ -15,7 +15,7 @@ class AdoptState:
     """Movement type 0. A style of 0 in `state` keeps the stance."""
 
     state: MotionState
-    actions: tuple[Action, ...] = ()
+    actions: tuple[OneShot, ...] = ()
     stick_to: int | None = None
     standing_long_jump: bool = False
 

@@ -74,7 +74,7 @@ class Space:
             self.remove(body.guid, now)
         self._holders.pop(body.guid, None)
         self._bodies[body.guid] = body
-        body.surroundings = self
+        body.surroundings, body.geometry = self, self.geometry
         if body.on_walkable:
             body.feel_ground(body.position)
         with self._changing(body, now):
@@ -147,10 +147,10 @@ class Space:
                 if controller := self._controller_of(body):
                     facing = position.facing(body.heading) if keep_heading else position
                     body.put(facing, grounded=grounded)
-                    body.positioning.constraint.anchor(position, body.position)
+                    body.constraint.anchor(position, body.position)
                     self._news.append(controller.reporter.position())
                 else:
-                    body.positioning.interpolation.clear()
+                    body.stop_interpolating()
                     body.put(position, grounded=grounded)
 
     def receive_position(
@@ -162,14 +162,14 @@ class Space:
             return
         with self._changing(body, now):
             if body is player:
-                body.positioning.constraint.anchor(position, body.position)
+                body.constraint.anchor(position, body.position)
             elif body.is_suspended or (
                 player and player.position.distance_to(position) >= INTERPOLATION_RANGE
             ):
-                body.positioning.interpolation.clear()
+                body.stop_interpolating()
                 body.put(position)
             else:
-                body.positioning.interpolation.add(position, keep_heading=body.is_moving_to)
+                body.interpolation.add(position, keep_heading=body.is_moving_to)
                 if not (body.is_interpolating and body.on_walkable):  # A glide ends by feeling it.
                     body.feel_ground(position)
 

@@ -35,7 +35,7 @@ _RUNNING_TURN_FACTOR = 1.5
 STAMP_RANGE = 0x8000
 
 
-class Action(NamedTuple):
+class OneShot(NamedTuple):
     """A motion that plays once, such as a swing or a wave."""
 
     command: int

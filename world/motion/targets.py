@@ -2,15 +2,13 @@
 
 import enum
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import attrs
 
 from portalspace.world.motion.orders import Target
+from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.position import Position
-
-if TYPE_CHECKING:
-    from portalspace.world.motion.body import Body
 
 CHECK_INTERVAL = 0.5
 FIRST_UPDATE_TIMEOUT = 10.0
@@ -29,9 +27,19 @@ class TargetStatus(enum.IntEnum):
 class Sighting(NamedTuple):
     """Where a target was when it sent word, and where it expected to be a quantum later."""
 
-    body: "Body"
+    body: PhysicsBody
     position: Position
     predicted: Position
+
+
+class Watcher(Protocol):
+    """Whoever owns a TargetManager."""
+
+    def targets_of(self, guid: int) -> "TargetManager | None":
+        """The manager of `guid`'s body, or of the body of whoever holds it."""
+
+    def on_target(self, sighting: Sighting | None) -> None:
+        """Word from the watched body, or None if it is lost."""
 
 
 @attrs.define(eq=False)
@@ -43,17 +51,17 @@ class _Watch:
     radius: float
     quantum: float
     expires_at: float
-    body: "Body | None" = None
+    watched: "TargetManager | None" = None
     last_sent: Position | None = None
 
 
 class TargetManager:
     """A body watches one target at most, and is watched by at most every other body."""
 
-    __slots__ = ("_body", "_next_check", "_watch", "_watchers")
+    __slots__ = ("_body", "_next_check", "_owner", "_watch", "_watchers")
 
-    def __init__(self, body: "Body") -> None:
-        self._body = body
+    def __init__(self, body: PhysicsBody, owner: Watcher) -> None:
+        self._body, self._owner = body, owner
         self._watch: _Watch | None = None
         self._watchers: list[_Watch] = []
         self._next_check = -math.inf
@@ -70,6 +78,11 @@ class TargetManager:
             return True
         return any(self._is_news(watch, self._body.position) for watch in self._watchers)
 
+    def find(self, guid: int) -> PhysicsBody | None:
+        """The body of `guid`, or of whoever holds it."""
+        other = self._owner.targets_of(guid)
+        return other._body if other else None
+
     def watch(self, target: Target, radius: float, quantum: float) -> None:
         self._leave()
         expires_at = self._body.clock.now + FIRST_UPDATE_TIMEOUT
@@ -79,22 +92,23 @@ class TargetManager:
     def look(self) -> None:
         """Subscribes to a target that had no body until now."""
         watch = self._watch
-        if watch is None or watch.body is not None:
+        if watch is None or watch.watched is not None:
             return
-        target, found = watch.target, self._body.surroundings.find(watch.target.guid)
-        if found is None:
+        target, other = watch.target, self._owner.targets_of(watch.target.guid)
+        if other is None:
             return
+        found = other._body
         is_another_life = target.incarnation not in (None, found.incarnation)
         if (is_another_life and found.guid == target.guid) or found is self._body:
             self.receive(TargetStatus.LEFT_WORLD, None)
             return
-        watch.body = found
-        found.targets._watchers.append(watch)
-        found.targets._send(watch, found.position)
+        watch.watched = other
+        other._watchers.append(watch)
+        other._send(watch, found.position)
 
     def stop_waiting_for(self, guid: int) -> None:
         """The target is gone without ever having had a body."""
-        if self._watch and self._watch.body is None and self._watch.target.guid == guid:
+        if self._watch and self._watch.watched is None and self._watch.target.guid == guid:
             self.receive(TargetStatus.LEFT_WORLD, None)
 
     def retune(self, quantum: float) -> None:
@@ -109,10 +123,9 @@ class TargetManager:
         if self._watch is None:
             return
         self._watch.expires_at = math.inf
-        self._body.surroundings.wake(self._body)
         if sighting is None:
             self._leave()
-        self._body.on_target(sighting)
+        self._owner.on_target(sighting)
 
     def announce(self, status: TargetStatus) -> None:
         """Tells every watcher that this body is no longer where it could be followed."""
@@ -141,5 +154,5 @@ class TargetManager:
 
     def _leave(self) -> None:
         watch, self._watch = self._watch, None
-        if watch and watch.body:
-            watch.body.targets._watchers.remove(watch)
+        if watch and watch.watched:
+            watch.watched._watchers.remove(watch)

@@ -5,7 +5,7 @@ from portalspace.actors.directory.slot import BodyKind
 from portalspace.actors.movement.actor import Movement
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Grant, Relocate, Suspend
-from portalspace.actors.publication.actor import ControllerPhase, Publication, Tenure
+from portalspace.actors.publication.actor import ControllerPhase, Occupant, Publication
 from portalspace.runtime import Address
 from portalspace.runtime.search import Violation
 from portalspace.testing.invariants.versions import NOTHING_GOES_BACK
@@ -23,7 +23,7 @@ class Controllers(Watcher):
 
     def __init__(self, publication: Publication) -> None:
         self._publication = publication
-        self._held: Tenure | None = None
+        self._held: Occupant | None = None
         self._epoch = 0
 
     def after(self, message: object) -> None:

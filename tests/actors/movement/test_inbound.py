@@ -5,7 +5,7 @@ from portalspace.net import messages as m
 from portalspace.world.motion import commands
 from portalspace.world.motion.parameters import MovementParameters
 from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.world.motion.support import WAVE
@@ -46,7 +46,7 @@ EVERY_AXIS = m.MotionState(
                     *(commands.SIDESTEP_RIGHT, 1),
                     *(commands.TURN_RIGHT, 0),
                 ),
-                (Action(WAVE, speed=3, stamp=9, autonomous=True),),
+                (OneShot(WAVE, speed=3, stamp=9, autonomous=True),),
                 stick_to=5,
                 standing_long_jump=True,
             ),

@@ -3,7 +3,7 @@ from portalspace.net import messages as m
 from portalspace.world.motion import commands
 from portalspace.world.motion.commands import HoldKey
 from portalspace.world.motion.outputs import JumpReport, PositionReport, StateReport
-from portalspace.world.motion.states import STILL, Action, MotionState
+from portalspace.world.motion.states import STILL, MotionState, OneShot
 from portalspace.world.vectors import Vec3
 from tests.world.motion.support import WAVE, at
 
@@ -19,7 +19,7 @@ def test_held_keys_go_as_whole_commands_and_actions_as_sixteen_bits():
     keys = MotionState(
         forward=commands.WALK_FORWARD, sidestep=commands.SIDESTEP_LEFT, turn=commands.TURN_LEFT
     )
-    wave = Action(WAVE, stamp=4, autonomous=True)
+    wave = OneShot(WAVE, stamp=4, autonomous=True)
     report = StateReport(keys, HoldKey.RUN, (wave,), at(), grounded=False, standing_long_jump=True)
     raw_state = m.RawMotionState(
         hold_key=2,

@@ -28,7 +28,7 @@ from portalspace.world.motion.outputs import (
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
 from portalspace.world.motion.space import Space
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.world.motion.support import ATHLETE, OTHER, PLAYER, STEPS, WAVE, Hills, Scene, at, state
@@ -269,7 +269,7 @@ def test_an_unanswered_player_slows_to_a_halt_and_cannot_jump_until_it_is_answer
     scene.ask(HoldKeys(forward=1), "keys")
     scene.run(30)
     assert scene.player.position.distance_to(at()) == near(50, 0.1)
-    assert scene.player.is_fully_constrained
+    assert scene.player.constraint.is_full
     scene.ask(Jump(1))
     assert scene.results() == [0x47]
     scene.space.receive_position(PLAYER, scene.player.position, scene.now)
@@ -312,7 +312,7 @@ def test_an_action_is_reported_once_with_a_new_stamp():
     scene.ask(Gesture(WAVE))
     scene.ask(HoldKeys(forward=1))
     sent = [report.actions for report in scene.all(StateReport)]
-    assert sent == [(Action(WAVE, 1, 1, True),), (Action(WAVE, 1, 2, True),), ()]
+    assert sent == [(OneShot(WAVE, 1, 1, True),), (OneShot(WAVE, 1, 2, True),), ()]
 
 
 def test_a_teleport_ends_the_move_and_the_jump_and_the_flight():

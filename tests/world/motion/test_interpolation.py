@@ -2,7 +2,7 @@ import pytest
 
 from portalspace.world.motion.commands import RUN_FORWARD
 from portalspace.world.motion.interpolation import MAX_POINTS
-from portalspace.world.motion.orders import Approach, ServerMovement
+from portalspace.world.motion.server_movement import Approach, ServerMovement
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.world.motion.support import OTHER, STEPS, Hills, Scene, at, state
@@ -68,7 +68,7 @@ def test_the_oldest_points_are_dropped():
     body = scene.add(at())
     for metres in range(1, 31):
         scene.space.receive_position(OTHER, at(metres), scene.now)
-    points = body.positioning.interpolation.points
+    points = body.interpolation.points
     assert (len(points), points[0].position) == (MAX_POINTS, at(11))
 
 

@@ -4,7 +4,7 @@ from portalspace.world.motion import commands
 from portalspace.world.motion.commands import READY, WALK_FORWARD, blocks_jump, widen
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.results import Result
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.vectors import ZERO
 from tests.world.motion.support import WAVE
 from tests.world.motion.vectors import RecordingSink, body_from
@@ -65,7 +65,7 @@ def test_refusals_in_combat(interpreter, command, code):
 @pytest.mark.parametrize("is_local", [False, True])
 def test_only_the_local_player_skips_autonomous_actions(body, interpreter, is_local):
     body.is_local = is_local
-    own, imposed = Action(WAVE, 1, 1, autonomous=True), Action(WAVE, 1, 2)
+    own, imposed = OneShot(WAVE, 1, 1, autonomous=True), OneShot(WAVE, 1, 2)
     interpreter.adopt(MotionState(), [own, imposed])
     assert interpreter.actions == ([imposed] if is_local else [own, imposed])
 

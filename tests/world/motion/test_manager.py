@@ -5,7 +5,7 @@ import pytest
 from portalspace.world.motion.commands import DUAL_WIELD, RUN_FORWARD, WALK_FORWARD
 from portalspace.world.motion.parameters import DEFAULT_FLAGS, MoveFlag, MovementParameters
 from portalspace.world.motion.server_movement import AdoptState, Approach, Face, ServerMovement
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from tests.world.motion.support import OTHER, PLAYER, STEPS, WAVE, Scene, at, state
 from tests.world.motion.vectors import RecordingSink, near
 
@@ -59,7 +59,7 @@ def test_an_unchanged_style_is_not_played_again(scene, body):
 def test_the_sticky_guid_holds_a_body_to_its_victim_for_a_second(step):
     scene = Scene(step)
     body = scene.add(at(5, 0))
-    scene.tell(OTHER, ServerMovement(AdoptState(MotionState(), (Action(WAVE, 1, 1),), PLAYER)))
+    scene.tell(OTHER, ServerMovement(AdoptState(MotionState(), (OneShot(WAVE, 1, 1),), PLAYER)))
     scene.run(0.6)
     scene.space.force(PLAYER, at(0, 3), scene.now)
     scene.run(0.25)
@@ -73,7 +73,7 @@ def test_the_sticky_guid_holds_a_body_to_its_victim_for_a_second(step):
 
 def test_the_end_of_an_action_unsticks(scene, body):
     body.movement.interpreter.sink = RecordingSink({WAVE: 0.3})
-    scene.tell(OTHER, ServerMovement(AdoptState(MotionState(), (Action(WAVE, 1, 1),), PLAYER)))
+    scene.tell(OTHER, ServerMovement(AdoptState(MotionState(), (OneShot(WAVE, 1, 1),), PLAYER)))
     scene.run(0.2)
     assert body.stuck_to is scene.player
     scene.run(0.2)

@@ -6,18 +6,10 @@ from hypothesis import strategies as st
 from portalspace.world.motion.commands import RUN_FORWARD, TURN_RIGHT, WALK_FORWARD, HoldKey
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.move_to import Goal
-from portalspace.world.motion.orders import (
-    Approach,
-    Face,
-    Follow,
-    MoveTo,
-    ServerMovement,
-    Stop,
-    Target,
-    TurnTo,
-)
+from portalspace.world.motion.orders import Follow, MoveTo, Stop, Target, TurnTo
 from portalspace.world.motion.parameters import DEFAULT_FLAGS, MoveFlag, MovementParameters
 from portalspace.world.motion.results import Result
+from portalspace.world.motion.server_movement import Approach, Face, ServerMovement
 from portalspace.world.shapes import HUMAN
 from tests.world.motion.support import OTHER, PLAYER, STEPS, Hills, Scene, at, state
 from tests.world.motion.vectors import angle, near

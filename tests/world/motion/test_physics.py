@@ -47,7 +47,7 @@ def test_a_cliff_blocks_a_move_which_fails_after_five_seconds_of_no_progress(ste
     assert scene.results() == [Result.BLOCKED]
     scene.ask(HoldKeys(forward=1))
     scene.run(30)
-    assert not scene.player.is_fully_constrained
+    assert not scene.player.constraint.is_full
 
 
 @pytest.mark.parametrize("step", STEPS)

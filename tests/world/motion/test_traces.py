@@ -32,6 +32,10 @@ class Mover(Body):
 
     blocked = False
 
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self._targets = SlowTargets(self, self)
+
     def travel(self, stride, seconds):
         if self.on_walkable and not self.blocked:
             super().travel(stride, seconds)
@@ -90,7 +94,6 @@ class Stage:
         self.given, self.tick, self.results = given, 0, []
         self.mover = mover = body_from(kind=Mover, **given["body"])
         mover.movement.interpreter.sink = sink = BusySink(given["busy_until"] * TICK)
-        mover._targets = SlowTargets(mover)
         self.calls = mover.calls = mover.targets.calls = sink.calls
         space = Space()
         space.add(mover, 0)

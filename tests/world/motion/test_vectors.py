@@ -10,7 +10,7 @@ from portalspace.world.motion.measures import cylinder_distance, has_passed, tur
 from portalspace.world.motion.parameters import Gait
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.space import Space
-from portalspace.world.motion.states import Action, MotionState
+from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.motion.stride import Stride
 from portalspace.world.vectors import ZERO, Quat, Vec3
 from tests.conformance import load
@@ -146,7 +146,7 @@ def check_inbound_state(given, out):
     interpreter.sink = sink = RecordingSink()
     interpreter.standing_long_jump = given["standing_long_jump"]
     interpreter.last_stamp = given["last_stamp"]
-    actions = [Action(number(a["command"]), a["speed"], a["stamp"]) for a in given["actions"]]
+    actions = [OneShot(number(a["command"]), a["speed"], a["stamp"]) for a in given["actions"]]
     interpreter.adopt(state_from(given["state"]), actions)
     assert same_calls(sink.calls, out["calls"])
     assert interpreter.last_stamp == out["last_stamp"]
@@ -189,8 +189,8 @@ def check_sticky_step(given, out):
     space = Space()
     space.add(body, 0)
     space.add(target, 0)
-    body.positioning.sticky.stick_to(target)
-    stride = body.positioning.adjust(Stride(ZERO, body.heading), given["dt"])
+    body.movement.sticky.stick_to(target)
+    stride = body.overrule(Stride(ZERO, body.heading), given["dt"])
     # The original client digs in deeper from a deep overlap. We back out at the same speed.
     sign = -1 if given["quirk"] == "deep_overlap" else 1
     assert list(in_own_frame(body, stride.offset).scaled(sign)) == near(out["offset"])
@@ -211,18 +211,15 @@ def check_interpolation_step(given, out):
     body = body_from(given["body"], run_rate=given["run_rate"])
     state = MotionState(forward=number(given["forward"]), forward_speed=given["forward_speed"])
     body.movement.interpreter.state = state
-    positioning = body.positioning
-    positioning.interpolation.add(
-        position_from(given["target"]), keep_heading=given["keep_heading"]
-    )
-    stride = positioning.adjust(Stride(ZERO, body.heading), given["dt"])
+    body.interpolation.add(position_from(given["target"]), keep_heading=given["keep_heading"])
+    stride = body.overrule(Stride(ZERO, body.heading), given["dt"])
     assert list(in_own_frame(body, stride.offset)) == near(out["offset"])
     assert angle(stride.heading - body.heading, out["turn"]) < 0.01
 
 
 def check_interpolation_queue(given, out):
     body = body_from(given["body"])
-    interpolation = body.positioning.interpolation
+    interpolation = body.interpolation
     lengths = []
     for update in given["updates"]:
         interpolation.add(position_from(update))
