@@ -198,6 +198,14 @@ class Sandbox(Server):
     def health_of(self, thing: Name) -> int:
         return self._placed(thing, Creature).health
 
+    def friends_of(self, who: Name) -> list[str]:
+        return [friend.name for friend in self._player(who).friends.values()]
+
+    def fellows_of(self, who: Name) -> list[str]:
+        """The members of the player's fellowship, its leader first."""
+        fellowship = self._player(who).visit.fellowship
+        return [member.name for member in fellowship.members] if fellowship else []
+
     def is_attacking(self, who: Name) -> bool:
         return self._player(who).visit.attack is not None
 
