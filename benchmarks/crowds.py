@@ -14,13 +14,13 @@ from portalspace.api.runtime import Runtime
 from portalspace.hosting.background import open_background
 from portalspace.sandbox import GEOMETRY
 from portalspace.swarm.behaviours import idle
-from portalspace.swarm.conductor import conduct
+from portalspace.swarm.coordinator import coordinate
 from portalspace.swarm.crowd import Crowd
 from portalspace.swarm.descriptors import allow_sockets
-from portalspace.swarm.plan import Plan
-from portalspace.swarm.practice import open_practice
 from portalspace.swarm.report import Report
-from portalspace.swarm.tally import Tally
+from portalspace.swarm.report_builder import ReportBuilder
+from portalspace.swarm.sandbox_process import open_sandbox_process
+from portalspace.swarm.workload import Workload
 
 _PASSWORD = "practice"
 _PATIENCE = 300.0
@@ -30,11 +30,13 @@ _SETTLING = 75.0
 
 def measure(clients: int, behaviour: str, seconds: float = 20.0) -> Report:
     """What `portalspace swarm --sandbox` reports with its default options."""
-    tally = Tally(Plan(server=None, clients=clients, behaviour=behaviour, seconds=seconds), {})
-    trio.run(conduct, tally, _PASSWORD, trio.Event())
-    if tally.error:
-        raise tally.error
-    return tally.report()
+    builder = ReportBuilder(
+        Workload(server=None, clients=clients, behaviour=behaviour, seconds=seconds), {}
+    )
+    trio.run(coordinate, builder, _PASSWORD, trio.Event())
+    if builder.error:
+        raise builder.error
+    return builder.report()
 
 
 @attrs.frozen
@@ -90,25 +92,25 @@ class Restart:
 def restart(clients: int = 500, loss: float = 0.1, settling: float = _SETTLING) -> Restart:
     """Kills the sandbox and starts another on its ports, which has lost every account."""
     allow_sockets(clients)
-    return trio.run(_restart, Plan(server=None, clients=clients, loss=loss), settling)
+    return trio.run(_restart, Workload(server=None, clients=clients, loss=loss), settling)
 
 
-async def _restart(plan: Plan, settling: float) -> Restart:
+async def _restart(workload: Workload, settling: float) -> Restart:
     async with Runtime(geometry=GEOMETRY) as runtime, open_background() as background:
-        async with open_practice(loss=plan.loss) as server:
-            crowd = Crowd(runtime, server, plan, _PASSWORD, idle)
-            census = crowd.ledger.census
+        async with open_sandbox_process(loss=workload.loss) as server:
+            crowd = Crowd(runtime, server, workload, _PASSWORD, idle)
+            counts = crowd.measurements.counts
             background.start(crowd.run)
             await _until(lambda: not crowd.ramping)
             await trio.sleep(settling)
-            before, early = Memory.now(), census.drops
+            before, early = Memory.now(), counts.drops
         killed_at = time.monotonic()
-        async with open_practice(port=server.port, loss=plan.loss):
-            await _until(lambda: census.dropped == census.entered == census.in_world)
+        async with open_sandbox_process(port=server.port, loss=workload.loss):
+            await _until(lambda: counts.dropped == counts.entered == counts.in_world)
             seconds = time.monotonic() - killed_at
             await trio.sleep(settling)
-            after, errors = Memory.now(), dict(crowd.ledger.errors)
-            result = Restart(early, census.dropped, census.in_world, seconds, before, after, errors)
+            after, errors = Memory.now(), dict(crowd.measurements.errors)
+            result = Restart(early, counts.dropped, counts.in_world, seconds, before, after, errors)
             await crowd.log_off()
     return result
 

@@ -27,7 +27,7 @@ TABLES = {
         actors.character.host_queues:EVENT_LIMIT api.client:STREAM_LIMIT
         hosting.outbox:HISTORY_LIMIT,HISTORY_SECONDS
         viewer.host:LINES_KEPT
-        swarm.plan:MOST_CLIENTS swarm.ledger:MOST_ERRORS swarm.tally:MOST_MOMENTS
+        swarm.workload:MOST_CLIENTS swarm.measurements:MOST_ERRORS swarm.report_builder:MOST_MOMENTS
         sandbox.login.accounts:MAX_ACCOUNTS sandbox.login.listener:MAX_MESSAGE_BYTES
         net.transport.faults:MAX_IN_FLIGHT
         net.capture.flows:MAX_FLOWS net.capture.containers:MAX_INTERFACES

@@ -18,7 +18,7 @@ _LOG_OFF_TIME, _LINGER_TIME = 0.5, 0.0
 _PERSISTENCE = Backoff(attempts=3, at_first_login=True)
 
 
-class Tally(Host):
+class TourWatcher(Host):
     """A host that only watches. It is read once the client has closed."""
 
     def __init__(self) -> None:
@@ -66,7 +66,7 @@ def demo(
 
     With --view it stays up after the tour, for you to play until Ctrl-C.
     """
-    tally, steps = Tally(), list[str]()
+    watcher, steps = TourWatcher(), list[str]()
     narrate = (lambda line: None) if as_json else say
 
     async def main() -> None:
@@ -87,7 +87,7 @@ def demo(
                 geometry=sandbox.geometry,
                 reconnect=_PERSISTENCE,
                 record=record,
-                hosts=[tally],
+                hosts=[watcher],
             )
             if view:
                 viewer = await enter(portalspace.view(bot))
@@ -103,18 +103,18 @@ def demo(
     if as_json:
         print_json(
             {
-                "entered_world": tally.entered_world,
-                "entities_seen": len(tally.seen),
+                "entered_world": watcher.entered_world,
+                "entities_seen": len(watcher.seen),
                 "steps": steps,
-                "teardown": tally.teardown,
+                "teardown": watcher.teardown,
                 "interrupted": not finished,
             }
         )
     else:
-        stages = len(tally.teardown)
+        stages = len(watcher.teardown)
         if len(steps) < len(TOUR):
             say(f"The tour was cut short after {len(steps)} of {len(TOUR)} steps.")
-        say(f"Logged off after seeing {len(tally.seen)} entities; {stages} teardown stages done.")
+        say(f"Logged off after seeing {len(watcher.seen)} entities; {stages} teardown stages done.")
 
 
 async def take_tour(
@@ -123,13 +123,13 @@ async def take_tour(
     """A `forgiving` tour gives way, since someone at the viewer may have taken the controls."""
     for step in TOUR:
         try:
-            story = await step(bot)
+            summary = await step(bot)
         except* portalspace.ActionError as group:
             if not forgiving:
                 raise
-            story = None
+            summary = None
             narrate(f"The tour ends here: {group.exceptions[0]}.")
-        if story is None:
+        if summary is None:
             return
         steps.append(step.__name__)
-        narrate(f"  {step.__name__:<14} {story}")
+        narrate(f"  {step.__name__:<14} {summary}")

@@ -15,8 +15,9 @@ import trio
 import portalspace
 from portalspace.actors.errors import ConfigError
 from portalspace.cli import findings
-from portalspace.cli.common import Number, json_option, load_named, run_until_stopped
+from portalspace.cli.common import Number, json_option, run_until_stopped
 from portalspace.cli.output import complain, print_json, say
+from portalspace.hosting.user_code import load_named
 from portalspace.runtime import search
 from portalspace.runtime.search.batches import Workers
 from portalspace.runtime.search.explorer import STRATEGIES, schedule_limit

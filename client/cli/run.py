@@ -23,10 +23,11 @@ from portalspace.headless.console import Console
 from portalspace.headless.keyboard import Keyboard
 from portalspace.headless.logs import logging_at
 from portalspace.headless.policies import IDLE
-from portalspace.headless.session import LOGIN_TIMEOUT, Conduct, Session
+from portalspace.headless.supervisor import LOGIN_TIMEOUT, RunOptions, Supervisor
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.background import open_background
 from portalspace.hosting.options import Plan
+from portalspace.hosting.user_code import load_bot
 
 logger = logging.getLogger("portalspace.headless")
 
@@ -117,15 +118,15 @@ def run(
         for warning in config.warnings:
             logger.warning("%s", warning)
         runtime, keyboard = Runtime(dats=dats or config.dats, own_thread=True), Keyboard()
-        conduct = Conduct(
-            bot=None if bot is None else common.load_bot(bot),
+        options = RunOptions(
+            bot=None if bot is None else load_bot(bot),
             duration=duration,
             login_timeout=login_timeout,
             heartbeat=heartbeat,
         )
         recordings = _recordings(record, len(config.sessions))
         sessions = [
-            Session(each, _plan(each, keyboard, backoff, recording), conduct)
+            Supervisor(each, _plan(each, keyboard, backoff, recording), options)
             for each, recording in zip(config.sessions, recordings, strict=True)
         ]
         if sessions:
@@ -136,7 +137,7 @@ def run(
 
 
 async def _host(
-    runtime: Runtime, sessions: Sequence[Session], keyboard: Keyboard | None, view: bool
+    runtime: Runtime, sessions: Sequence[Supervisor], keyboard: Keyboard | None, view: bool
 ) -> None:
     def log_off() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -213,7 +214,7 @@ def _plan(config: SessionConfig, keyboard: Keyboard, backoff: Backoff, record: P
         raise type(error)(f"{config.id}: {error}") from None
 
 
-def _summary(session: Session) -> dict[str, object]:
+def _summary(session: Supervisor) -> dict[str, object]:
     return {
         "id": session.id,
         "account": session.config.account,

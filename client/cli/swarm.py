@@ -9,16 +9,16 @@ import click
 
 from portalspace.actors.errors import ConfigError
 from portalspace.cli import common
-from portalspace.swarm.plan import MOST_CLIENTS, Plan
+from portalspace.swarm.workload import MOST_CLIENTS, Workload
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_DEFAULTS = attrs.fields(Plan)
+_DEFAULTS = attrs.fields(Workload)
 _REPORT_FILE = click.Path(dir_okay=False, path_type=Path)
 _MOST_PROCESSES = 256
 
 
-def _plan_option(name: str, kind: Any, metavar: str, text: str) -> Callable[[F], F]:
+def _workload_option(name: str, kind: Any, metavar: str, text: str) -> Callable[[F], F]:
     default = getattr(_DEFAULTS, name.replace("-", "_")).default
     return click.option(
         f"--{name}", type=kind, default=default, metavar=metavar, help=f"{text} [{default}]"
@@ -31,14 +31,14 @@ def _plan_option(name: str, kind: Any, metavar: str, text: str) -> Callable[[F],
 @click.option(
     "--clients", type=click.IntRange(1, MOST_CLIENTS), required=True, metavar="N", help="How many."
 )
-@_plan_option("seconds", common.Number(0), "S", "How long to hold once all are in the world.")
-@_plan_option("behaviour", str, "NAME", "idle, wander or FILE.py:FUNC.")
-@_plan_option("accounts", str, "PATTERN", "{n} is the client's number, and {n:03} pads it.")
-@_plan_option("first", click.IntRange(0), "N", "The first client's number.")
-@_plan_option("ramp", common.Number(0, min_open=True), "RATE", "Logins begun in a second.")
-@_plan_option("in-flight", click.IntRange(1), "N", "Unfinished logins that make the ramp wait.")
-@_plan_option("processes", click.IntRange(1, _MOST_PROCESSES), "N", "One for each core to use.")
-@_plan_option("step", float, "S", "Seconds between physics steps.")
+@_workload_option("seconds", common.Number(0), "S", "How long to hold once all are in the world.")
+@_workload_option("behaviour", str, "NAME", "idle, wander or FILE.py:FUNC.")
+@_workload_option("accounts", str, "PATTERN", "{n} is the client's number, and {n:03} pads it.")
+@_workload_option("first", click.IntRange(0), "N", "The first client's number.")
+@_workload_option("ramp", common.Number(0, min_open=True), "RATE", "Logins begun in a second.")
+@_workload_option("in-flight", click.IntRange(1), "N", "Unfinished logins that make the ramp wait.")
+@_workload_option("processes", click.IntRange(1, _MOST_PROCESSES), "N", "One for each core to use.")
+@_workload_option("step", float, "S", "Seconds between physics steps.")
 @common.dats_option
 @common.loss_option
 @common.seed_option
@@ -78,15 +78,20 @@ def swarm(
         raise click.UsageError("--loss needs --sandbox")
     if report and html and report.resolve() == html.resolve():
         raise click.UsageError("--report and --html name the same file")
-    plan = Plan(**choices)
+    workload = Workload(**choices)
     try:
-        from portalspace.swarm.command import run_swarm
+        from portalspace.cli.swarm_run import run_swarm
     except ModuleNotFoundError as error:
         raise ConfigError(
             f"a swarm needs {error.name}: install portalspace with its 'swarm' extra"
         ) from None
     result = run_swarm(
-        plan, limits, json_file=report, html_file=html, metrics_port=metrics_port, as_json=as_json
+        workload,
+        limits,
+        json_file=report,
+        html_file=html,
+        metrics_port=metrics_port,
+        as_json=as_json,
     )
     if result.interrupted:
         raise click.Abort

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterable, Callable, Sequence
 
 from portalspace.actors.errors import ConfigError, Error
 from portalspace.actors.events.chat import Chat, Notice
+from portalspace.api.chat_lines import split_word
 from portalspace.headless import chat_box
-from portalspace.headless.session import Session
+from portalspace.headless.supervisor import Supervisor
 
 _HELP = (
     *chat_box.HELP,
@@ -17,7 +18,7 @@ _HELP = (
 
 
 class Console:
-    def __init__(self, sessions: Sequence[Session], show: Callable[[str], None]) -> None:
+    def __init__(self, sessions: Sequence[Supervisor], show: Callable[[str], None]) -> None:
         self._sessions = {session.id: session for session in sessions}
         self._chosen, self._show = sessions[0], show
         for session in sessions:
@@ -32,7 +33,7 @@ class Console:
             except (Error, ValueError) as error:
                 self._say(session or self._chosen, f"[failed] {error}")
 
-    def _addressed(self, line: str) -> tuple[Session | None, str]:
+    def _addressed(self, line: str) -> tuple[Supervisor | None, str]:
         """An @ before anything but an id starts a server's command."""
         ids = [name for name in self._sessions if f"{line} ".startswith(f"@{name} ")]
         if not ids:
@@ -40,8 +41,8 @@ class Console:
         name = max(ids, key=len)
         return self._sessions[name], line.removeprefix(f"@{name}")
 
-    async def _obey(self, addressed: Session | None, line: str) -> None:
-        word, argument = chat_box.split_word(line)
+    async def _obey(self, addressed: Supervisor | None, line: str) -> None:
+        word, argument = split_word(line)
         match word.lower():
             case "":
                 pass
@@ -63,14 +64,14 @@ class Console:
                 for answer in await chat_box.submit(await session.started(), line):
                     self._say(session, answer)
 
-    def _named(self, name: str) -> Session:
+    def _named(self, name: str) -> Supervisor:
         if name not in self._sessions:
             raise ConfigError(f"no session is called {name!r}: {', '.join(self._sessions)}")
         return self._sessions[name]
 
-    def _on_chat(self, session: Session, event: Chat | Notice) -> None:
+    def _on_chat(self, session: Supervisor, event: Chat | Notice) -> None:
         for line in chat_box.show(event):
             self._say(session, line)
 
-    def _say(self, session: Session, line: str) -> None:
+    def _say(self, session: Supervisor, line: str) -> None:
         self._show(f"[{session.id}] {line}" if len(self._sessions) > 1 else line)

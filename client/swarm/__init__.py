@@ -1,1 +1,1 @@
-"""The load tester. A conductor polls worker processes, each of which runs a crowd of clients."""
+"""The load tester. A coordinator polls worker processes, each of which runs a crowd of clients."""

@@ -9,7 +9,7 @@ import trio
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, ConfigError, TargetGone
 from portalspace.api.client import Bot, Client
-from portalspace.cli.common import load_bot
+from portalspace.hosting.user_code import load_bot
 from portalspace.world.vectors import Vec3
 
 RANGE = 25.0

@@ -12,9 +12,9 @@ from portalspace.hosting import options
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.net.messages import CharacterEntry
 from portalspace.swarm.accounts import Accounts
-from portalspace.swarm.ledger import Ledger
+from portalspace.swarm.measurements import Measurements
 from portalspace.swarm.member import Member
-from portalspace.swarm.plan import Plan
+from portalspace.swarm.workload import Workload
 
 LOG_OFFS_PER_SECOND = 500
 
@@ -26,18 +26,18 @@ class Crowd:
         self,
         runtime: Runtime,
         server: ServerAddress,
-        plan: Plan,
+        workload: Workload,
         password: str,
         behaviour: Bot,
     ) -> None:
-        self.ledger = Ledger()
+        self.measurements = Measurements()
         self.clients: list[Client] = []
         self.ramping = True
         self.login_error: Error | None = None
         """What stopped the first client that failed to enter."""
-        self._runtime, self._server, self._plan = runtime, server, plan
+        self._runtime, self._server, self._workload = runtime, server, workload
         self._password, self._behaviour = password, behaviour
-        self._accounts = Accounts(plan.accounts)
+        self._accounts = Accounts(workload.accounts)
         self._in_flight = self._failures_in_a_row = 0
         self._login_ended = trio.Event()
 
@@ -62,23 +62,25 @@ class Crowd:
         was_in_world, began = client.in_world, client.now
         await client.close()
         if client.now - began >= LOG_OFF_TIMEOUT:
-            self.ledger.census.unanswered_log_offs += was_in_world
+            self.measurements.counts.unanswered_log_offs += was_in_world
         elif was_in_world:
-            self.ledger.latencies.record("log_off", client.now - began)
+            self.measurements.latencies.record("log_off", client.now - began)
 
     async def _ramp(self, nursery: trio.Nursery) -> None:
         """A failed login keeps its place in flight until one succeeds, so a full server ends it."""
-        plan, due = self._plan, trio.current_time()
-        for started, number in enumerate(plan.numbers):
+        workload, due = self._workload, trio.current_time()
+        for started, number in enumerate(workload.numbers):
             await trio.sleep_until(due)
-            while self._in_flight + self._failures_in_a_row >= plan.in_flight:
+            while self._in_flight + self._failures_in_a_row >= workload.in_flight:
                 if not self._in_flight:
-                    self._give_up(plan.clients - started)
+                    self._give_up(workload.clients - started)
                     return
                 await self._login_ended.wait()
                 due = trio.current_time()
-            due += 1 / plan.ramp
-            member = Member(self._launch(number), self.ledger, self._behaviour, self._on_login)
+            due += 1 / workload.ramp
+            member = Member(
+                self._launch(number), self.measurements, self._behaviour, self._on_login
+            )
             nursery.start_soon(member.watch, nursery)
 
     def _launch(self, number: int) -> Client:
@@ -87,10 +89,10 @@ class Crowd:
             password=self._password,
             character=0,
             create=self._accounts.character(number),
-            step=self._plan.step,
+            step=self._workload.step,
         )
         self.clients.append(self._runtime._launch(self._server, login))
-        self.ledger.census.started += 1
+        self.measurements.counts.started += 1
         self._in_flight += 1
         return self.clients[-1]
 
@@ -102,8 +104,10 @@ class Crowd:
         self._login_ended = trio.Event()
 
     def _give_up(self, untried: int) -> None:
-        self.ledger.census.failed += untried
-        self.ledger.errors["login: not tried, since the logins before it all failed"] += untried
+        self.measurements.counts.failed += untried
+        self.measurements.errors["login: not tried, since the logins before it all failed"] += (
+            untried
+        )
 
 
 class _FirstOrNew(Login):

@@ -17,7 +17,7 @@ from portalspace.actors.events.session import (
     Echo,
 )
 from portalspace.api.client import Bot, Client
-from portalspace.swarm.ledger import Ledger
+from portalspace.swarm.measurements import Measurements
 
 RESTART_PAUSE = 1.0
 """Seconds before a behaviour that an action's error has ended is called again."""
@@ -29,11 +29,11 @@ class Member:
     def __init__(
         self,
         client: Client,
-        ledger: Ledger,
+        measurements: Measurements,
         behaviour: Bot,
         on_login: Callable[[Error | None], None],
     ) -> None:
-        self._client, self._ledger = client, ledger
+        self._client, self._measurements = client, measurements
         self._behaviour, self._on_login = behaviour, on_login
         self._events = client.events(
             Connecting, Connected, CharacterSelected, Arrived, Disconnecting, Echo
@@ -47,7 +47,7 @@ class Member:
                 self._hear(event)
                 if self._in_world and not self._has_entered:
                     self._has_entered = True
-                    self._ledger.census.entered += 1
+                    self._measurements.counts.entered += 1
                     self._on_login(None)
                     nursery.start_soon(self._behave)
         except Error as error:
@@ -55,14 +55,14 @@ class Member:
                 self._leave(error)
                 self._note("gave up", error)
             else:
-                self._ledger.census.failed += 1
+                self._measurements.counts.failed += 1
                 self._note("login", error)
                 self._on_login(error)
 
     def _hear(self, event: Event) -> None:
         match event:
             case Echo(round_trip):
-                self._ledger.latencies.record("echo", round_trip)
+                self._measurements.latencies.record("echo", round_trip)
             case Connecting():
                 self._stage_began = self._client.now
             case Connected():
@@ -72,24 +72,24 @@ class Member:
             case Arrived() if not self._in_world:
                 self._end_stage("enter_world")
                 self._in_world = True
-                self._ledger.census.in_world += 1
+                self._measurements.counts.in_world += 1
             case Disconnecting(error):
                 self._leave(error)
 
     def _end_stage(self, name: str) -> None:
         now = self._client.now
-        self._ledger.latencies.record(name, now - self._stage_began)
+        self._measurements.latencies.record(name, now - self._stage_began)
         self._stage_began = now
 
     def _leave(self, error: Error | None) -> None:
         """Without an error, its behaviour asked to."""
         if not self._in_world:
             return
-        census, self._in_world = self._ledger.census, False
-        census.in_world -= 1
+        counts, self._in_world = self._measurements.counts, False
+        counts.in_world -= 1
         if error is not None:
-            census.drops += 1
-            census.dropped += not self._has_dropped
+            counts.drops += 1
+            counts.dropped += not self._has_dropped
             self._has_dropped = True
             self._note("dropped", error)
 
@@ -110,18 +110,18 @@ class Member:
         """Whether the behaviour is over. One that the game interrupted is not."""
         over = True
         try:
-            await self._behaviour(self._ledger.timed(self._client))
+            await self._behaviour(self._measurements.timed(self._client))
         except* (ActionError, ConnectionFailed):
             over = False
         except* Exception as crashes:
             over = True
-            self._ledger.census.crashed += 1
+            self._measurements.counts.crashed += 1
             crash = first_of(crashes)
             self._note(f"behaviour{_origin(crash)}", crash)
         return over
 
     def _note(self, doing: str, error: BaseException) -> None:
-        self._ledger.note(doing, error, self._client.account)
+        self._measurements.note(doing, error, self._client.account)
 
 
 def _origin(error: BaseException) -> str:

@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 
 from portalspace.actors.errors import ConfigError
 from portalspace.swarm.report import Report
-from portalspace.swarm.timings import PERCENTILES, Spread
+from portalspace.swarm.timings import PERCENTILES, Percentiles
 
 _HOST = "127.0.0.1"
 _PREFIX = "portalspace_swarm_"
@@ -70,7 +70,7 @@ def _family(
     return family
 
 
-def _summary(name: str, text: str, spreads: Mapping[str, Spread | None]) -> Metric:
+def _summary(name: str, text: str, spreads: Mapping[str, Percentiles | None]) -> Metric:
     summary = Metric(_PREFIX + name, text, "summary")
     for key, spread in spreads.items():
         if spread is not None:

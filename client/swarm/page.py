@@ -8,7 +8,7 @@ import attrs
 
 from portalspace.runtime.text import printable
 from portalspace.swarm import wording
-from portalspace.swarm.ledger import ACTIONS
+from portalspace.swarm.measurements import ACTIONS
 from portalspace.swarm.plots import Points, plot
 from portalspace.swarm.report import Report
 
@@ -18,7 +18,7 @@ _ANSWERED_AT_ONCE_MS = 500
 
 
 def render_page(report: Report) -> str:
-    title = _text(wording.describe_plan(report))
+    title = _text(wording.describe_workload(report))
     verdict = "passed" if report.passed else "interrupted" if report.interrupted else "failed"
     style = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     problems = [*filter(None, [report.error]), *wording.describe_failures(report)]

@@ -5,8 +5,8 @@ from typing import Literal
 import attrs
 
 from portalspace.actors.snapshot import Traffic
-from portalspace.swarm.plan import Plan
-from portalspace.swarm.timings import Spread
+from portalspace.swarm.timings import Percentiles
+from portalspace.swarm.workload import Workload
 
 VERSION = 1
 
@@ -39,7 +39,7 @@ class Check:
 class Report:
     version: int = VERSION
     started_at: str
-    plan: Plan
+    plan: Workload
     stage: Stage
     interrupted: bool
     error: str | None
@@ -57,10 +57,10 @@ class Report:
 
     rss_mib_per_client: float | None
     core_percent_per_client: float | None
-    latency_ms: dict[str, Spread]
+    latency_ms: dict[str, Percentiles]
     failed_actions: dict[str, int]
-    scheduler_lateness_ms: Spread | None
-    queue_wait_ms: Spread | None
+    scheduler_lateness_ms: Percentiles | None
+    queue_wait_ms: Percentiles | None
     traffic: Traffic
     loss_percent: dict[str, float]
     errors: dict[str, int]

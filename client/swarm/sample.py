@@ -1,4 +1,4 @@
-"""What a worker tells the conductor."""
+"""What a worker tells the coordinator."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -6,9 +6,9 @@ from typing import TypeVar
 import attrs
 
 from portalspace.actors.snapshot import Traffic
-from portalspace.swarm.ledger import Census
+from portalspace.swarm.measurements import ClientCounts
 
-Counts = TypeVar("Counts", Census, Traffic)
+Counts = TypeVar("Counts", ClientCounts, Traffic)
 
 
 @attrs.frozen(kw_only=True)
@@ -17,7 +17,7 @@ class Sample:
 
     ramping: bool
     login_error: dict[str, str] | None
-    census: Census
+    counts: ClientCounts
     traffic: Traffic
     failed_actions: dict[str, int]
     errors: dict[str, int]

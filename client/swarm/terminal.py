@@ -48,7 +48,7 @@ def render(report: Report) -> Group:
         latencies.add_row(*row)
     errors = itertools.islice(report.errors.items(), _ERRORS_SHOWN)
     return Group(
-        _text(f"{wording.describe_plan(report)}. {wording.describe_progress(report)}.", "bold"),
+        _text(f"{wording.describe_workload(report)}. {wording.describe_progress(report)}.", "bold"),
         "",
         headline,
         "",

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 import attrs
 
 from portalspace.actors.errors import ConfigError
-from portalspace.swarm.ledger import ACTIONS
+from portalspace.swarm.measurements import ACTIONS
 from portalspace.swarm.report import Check, Report
 from portalspace.swarm.timings import PERCENTILES
 

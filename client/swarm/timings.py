@@ -14,7 +14,7 @@ _DIGITS = 2
 
 
 @attrs.frozen
-class Spread:
+class Percentiles:
     """Milliseconds, each within 1% of the truth."""
 
     count: int
@@ -46,10 +46,12 @@ class Timings:
         for name, text in encoded.items():
             self._histograms[name].decode_and_add(text)
 
-    def spreads(self) -> dict[str, Spread]:
+    def spreads(self) -> dict[str, Percentiles]:
         return {name: _spread(each) for name, each in sorted(self._histograms.items())}
 
 
-def _spread(histogram: HdrHistogram) -> Spread:
+def _spread(histogram: HdrHistogram) -> Percentiles:
     values = histogram.get_percentile_to_value_dict([*PERCENTILES, 100])
-    return Spread(histogram.get_total_count(), *(values[p] / 1000 for p in (*PERCENTILES, 100)))
+    return Percentiles(
+        histogram.get_total_count(), *(values[p] / 1000 for p in (*PERCENTILES, 100))
+    )

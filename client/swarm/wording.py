@@ -3,7 +3,7 @@
 import attrs
 
 from portalspace.swarm.report import Check, Report
-from portalspace.swarm.timings import PERCENTILES, Spread
+from portalspace.swarm.timings import PERCENTILES, Percentiles
 
 LATENCY_HEADINGS = ("ms", "count", "failed", *(f"p{each}" for each in PERCENTILES), "max")
 
@@ -18,12 +18,12 @@ def number(value: float | None) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{float(f'{value:.3g}'):f}".rstrip("0").rstrip(".")
 
 
-def describe_plan(report: Report) -> str:
-    plan = report.plan
-    target = plan.server or "the sandbox"
-    loss = f" at {100 * plan.loss:g}% loss" if plan.loss else ""
-    clients = "1 client" if plan.clients == 1 else f"{plan.clients:,} clients"
-    return f"{clients} ({plan.behaviour}) against {target}{loss}"
+def describe_workload(report: Report) -> str:
+    workload = report.plan
+    target = workload.server or "the sandbox"
+    loss = f" at {100 * workload.loss:g}% loss" if workload.loss else ""
+    clients = "1 client" if workload.clients == 1 else f"{workload.clients:,} clients"
+    return f"{clients} ({workload.behaviour}) against {target}{loss}"
 
 
 def describe_progress(report: Report) -> str:
@@ -68,6 +68,6 @@ def describe_failures(report: Report) -> list[str]:
     return [f"Failed: {describe_check(check)}." for check in report.checks if not check.passed]
 
 
-def _row(name: str, spread: Spread | None, failed: int | None) -> tuple[str, ...]:
+def _row(name: str, spread: Percentiles | None, failed: int | None) -> tuple[str, ...]:
     count, *times = attrs.astuple(spread) if spread else (0, *[None] * (len(PERCENTILES) + 1))
     return name, number(count), number(failed), *map(number, times)

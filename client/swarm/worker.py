@@ -19,29 +19,29 @@ from portalspace.swarm.children import Parent, pack_error, serve_parent
 from portalspace.swarm.crowd import Crowd
 from portalspace.swarm.descriptors import allow_sockets
 from portalspace.swarm.lateness import watch_lateness
-from portalspace.swarm.plan import Plan
 from portalspace.swarm.sample import Sample, total
+from portalspace.swarm.workload import Workload
 from portalspace.world.geometry import Geometry
 
 
-class Gauge:
+class Sampler:
     def __init__(self, crowd: Crowd, runtime: Runtime) -> None:
         assert isinstance(runtime.dispatcher, ManualDispatcher)
         self._crowd, self._lateness = crowd, watch_lateness(runtime.dispatcher)
         self._time, self._cpu_time = trio.current_time(), time.process_time()
 
     def read(self) -> Sample:
-        crowd, ledger = self._crowd, self._crowd.ledger
+        crowd, measurements = self._crowd, self._crowd.measurements
         then, cpu_then = self._time, self._cpu_time
         self._time, self._cpu_time = trio.current_time(), time.process_time()
         return Sample(
             ramping=crowd.ramping,
             login_error=pack_error(crowd.login_error) if crowd.login_error else None,
-            census=attrs.evolve(ledger.census),
+            counts=attrs.evolve(measurements.counts),
             traffic=total(Traffic, (client.traffic for client in crowd.clients)),
-            failed_actions=dict(ledger.failed_actions),
-            errors=dict(ledger.errors),
-            latencies=ledger.latencies.take(),
+            failed_actions=dict(measurements.failed_actions),
+            errors=dict(measurements.errors),
+            latencies=measurements.latencies.take(),
             lateness=self._lateness.take(),
             seconds=self._time - then,
             cpu_seconds=self._cpu_time - cpu_then,
@@ -51,23 +51,23 @@ class Gauge:
 
 async def _work(parent: Parent, orders: dict[str, Any]) -> None:
     """After its orders it is given the server, then asked for each "sample", then to "stop"."""
-    plan = Plan(**orders["plan"])
-    allow_sockets(plan.clients)
-    behaviour = find_behaviour(plan.behaviour, plan.seed)
-    async with Runtime(dats=plan.dats, geometry=_terrain(plan)) as runtime:
+    workload = Workload(**orders["workload"])
+    allow_sockets(workload.clients)
+    behaviour = find_behaviour(workload.behaviour, workload.seed)
+    async with Runtime(dats=workload.dats, geometry=_terrain(workload)) as runtime:
         _freeze()  # the imports, or the first pass over them would count as lateness
         parent.answer("ready")
         server = ServerAddress.parse(await parent.questions.receive())
-        crowd = Crowd(runtime, server, plan, orders["password"], behaviour)
-        gauge = Gauge(crowd, runtime)
+        crowd = Crowd(runtime, server, workload, orders["password"], behaviour)
+        sampler = Sampler(crowd, runtime)
         parent.answer("started")
         async with open_background() as background:
             background.start(crowd.run)
             background.start(_settle_memory, crowd)
             while await parent.questions.receive() == "sample":
-                parent.answer(attrs.asdict(gauge.read()))
+                parent.answer(attrs.asdict(sampler.read()))
         await crowd.log_off()
-        parent.answer(attrs.asdict(gauge.read()))
+        parent.answer(attrs.asdict(sampler.read()))
 
 
 async def _settle_memory(crowd: Crowd) -> None:
@@ -82,8 +82,8 @@ def _freeze() -> None:
     gc.freeze()
 
 
-def _terrain(plan: Plan) -> Geometry | None:
-    if plan.server is not None:
+def _terrain(workload: Workload) -> Geometry | None:
+    if workload.server is not None:
         return None
     from portalspace.sandbox import GEOMETRY
 

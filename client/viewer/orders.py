@@ -1,19 +1,16 @@
 """What the page asks of the character, as the actions that every other host uses."""
 
-from portalspace.actors.character.actions import chat
 from portalspace.actors.character.actions.commerce import Buy
-from portalspace.actors.character.readers.chat import ROOMS
 from portalspace.actors.errors import ActionRefused, NotInWorld, TargetGone
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.protocol.steering import Halt, HoldKeys, Leap, MoveTo, Target
 from portalspace.actors.snapshot import Snapshot
+from portalspace.api.chat_lines import action_of_line
 from portalspace.viewer.land import WORLD_SIZE, point_of
 from portalspace.viewer.things import entity_of, offers
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
-
-_CHANNELS = (*ROOMS, "fellow")
 
 
 class BadMessage(Exception):
@@ -38,7 +35,7 @@ def action_of(message: object, snapshot: Snapshot, geometry: Geometry) -> Action
         case {"do": "halt"}:
             return Halt()
         case {"do": "chat", "text": str(text)}:
-            return _speech(text.strip())
+            return action_of_line(text)
         case {
             "do": "act",
             "guid": int(guid),
@@ -64,22 +61,6 @@ def _goal(x: float, y: float, snapshot: Snapshot, geometry: Geometry) -> Positio
                 raise ActionRefused(str(error)) from None
             return goal.at_height(ground.z) if ground else goal
     raise ActionRefused("That is past the edge of the world.")
-
-
-def _speech(line: str) -> Action:
-    """As in the game, a line that starts with / or @ is a command."""
-    if not line.startswith(("/", "@")):
-        return chat.Say(line)
-    word, _, rest = line[1:].partition(" ")
-    word, rest = word.lower(), rest.strip()
-    if word in ("tell", "t"):
-        name, _, text = map(str.strip, rest.partition(","))
-        if not (name and text):
-            raise ActionRefused("A tell is written /tell Name, text")
-        return chat.SendTell(text, name)
-    if word in ("emote", "me", "e"):
-        return chat.Emote(rest)
-    return chat.SayOn(rest, word) if word in _CHANNELS else chat.Command(line[1:].strip())
 
 
 def _deed(target: Target, verb: str | None, snapshot: Snapshot) -> Action:

@@ -124,7 +124,7 @@ def test_a_mistake_is_found_before_anything_starts(
 
 
 def test_a_missing_extra_is_named(capsys, monkeypatch):
-    for name in ("portalspace.swarm.command", "portalspace.swarm.metrics"):
+    for name in ("portalspace.cli.swarm_run", "portalspace.swarm.metrics"):
         monkeypatch.delitem(sys.modules, name, raising=False)
     monkeypatch.setitem(sys.modules, "prometheus_client", None)
     assert "'swarm' extra" in invoke(capsys, "swarm", "--sandbox", "--clients", 1).error(3)

@@ -1,20 +1,20 @@
 import pytest
 
-from portalspace.cli.demo import Tally, take_tour
+from portalspace.cli.demo import TourWatcher, take_tour
 from portalspace.cli.tour import TOUR
 from portalspace.testing import simulated
 
 
 async def check_tour(sim):
-    tally, steps = Tally(), []
-    async with sim.connect(hosts=[tally]) as bot:
+    watcher, steps = TourWatcher(), []
+    async with sim.connect(hosts=[watcher]) as bot:
         await take_tour(bot, steps, lambda line: None)
         carried = {item.guid for item in (*bot.inventory, *bot.equipment)}
         assert carried == {item.guid for item in sim.server.inventory_of("Alice")}
     assert steps == [step.__name__ for step in TOUR]
-    assert tally.entered_world
-    assert len(tally.seen) > 10
-    assert len(tally.teardown) == 7
+    assert watcher.entered_world
+    assert len(watcher.seen) > 10
+    assert len(watcher.teardown) == 7
 
 
 @pytest.mark.parametrize("loss", [0, 0.2])

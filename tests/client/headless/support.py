@@ -4,15 +4,15 @@ import attrs
 import trio
 
 from portalspace.headless.config import SessionConfig
-from portalspace.headless.session import Conduct, Session
+from portalspace.headless.supervisor import RunOptions, Supervisor
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.options import Plan
 from portalspace.testing import Simulation
 
 
 def session(account="alice", *, password="practice", reconnect=True, **choices):
-    """`choices` are fields of `Conduct` or of `SessionConfig`."""
-    conduct = {name: choices.pop(name) for name in attrs.fields_dict(Conduct) if name in choices}
+    """`choices` are fields of `RunOptions` or of `SessionConfig`."""
+    options = {name: choices.pop(name) for name in attrs.fields_dict(RunOptions) if name in choices}
     server = ServerAddress.parse(Simulation.address)
     config = SessionConfig(id=account, server=server, account=account, **choices)
     plan = Plan(
@@ -22,7 +22,7 @@ def session(account="alice", *, password="practice", reconnect=True, **choices):
         enter_world=config.policy is not None,
         reconnect=reconnect,
     )
-    return Session(config, plan, Conduct(**conduct))
+    return Supervisor(config, plan, RunOptions(**options))
 
 
 async def run_beside(sim, sessions, script):

@@ -31,7 +31,7 @@ async def converse(sim, accounts, *lines):
         ("@cg\tanyone?", "[general] Alice: anyone?"),
         ("/pop", "[server] Players in the world: 1"),
         ("/inv", "  100  Arrow"),
-        ("/tell Alice hello", "[failed] a tell needs a comma after the name"),
+        ("/tell Alice hello", "[failed] a tell is written /tell Name, text"),
         ("@bob hello", "[failed] Unknown command: bob"),
         ("/quit bob", "[failed] no session is called 'bob': alice"),
     ],

@@ -1,12 +1,12 @@
 import attrs
 
 from portalspace.actors.snapshot import Traffic
-from portalspace.swarm.ledger import Census
-from portalspace.swarm.plan import Plan
+from portalspace.swarm.measurements import ClientCounts
+from portalspace.swarm.report_builder import ReportBuilder
 from portalspace.swarm.sample import Sample
-from portalspace.swarm.tally import Tally
 from portalspace.swarm.thresholds import parse_limits
 from portalspace.swarm.timings import Timings
+from portalspace.swarm.workload import Workload
 
 MIB = 1 << 20
 
@@ -24,7 +24,7 @@ def sample(clients=10, **changes):
     usual = Sample(
         ramping=False,
         login_error=None,
-        census=Census(started=clients, entered=clients, in_world=clients),
+        counts=ClientCounts(started=clients, entered=clients, in_world=clients),
         traffic=Traffic(),
         failed_actions={},
         errors={},
@@ -37,9 +37,9 @@ def sample(clients=10, **changes):
     return attrs.evolve(usual, **changes)
 
 
-def tally_of(*seconds, limits=(), **plan):
+def builder_of(*seconds, limits=(), **workload):
     """Each of `seconds` is one worker's sample, or a list of several workers'."""
-    tally = Tally(Plan(server=None, clients=10, **plan), parse_limits(limits))
+    builder = ReportBuilder(Workload(server=None, clients=10, **workload), parse_limits(limits))
     for samples in seconds:
-        tally.add(samples if isinstance(samples, list) else [samples], 1.0)
-    return tally
+        builder.add(samples if isinstance(samples, list) else [samples], 1.0)
+    return builder

@@ -9,8 +9,8 @@ from portalspace.hosting.links.memory import ADDRESS
 from portalspace.swarm.accounts import Accounts
 from portalspace.swarm.behaviours import RANGE, Wander, find_behaviour, idle
 from portalspace.swarm.crowd import Crowd
-from portalspace.swarm.ledger import MOST_ERRORS, Census, Ledger
-from portalspace.swarm.plan import Plan
+from portalspace.swarm.measurements import MOST_ERRORS, ClientCounts, Measurements
+from portalspace.swarm.workload import Workload
 from portalspace.testing import simulated
 
 
@@ -22,8 +22,8 @@ async def until(condition):
 
 
 @contextlib.asynccontextmanager
-async def ramped(sim, behaviour=idle, **plan):
-    crowd = Crowd(sim.runtime, ADDRESS, Plan(server=None, **plan), "practice", behaviour)
+async def ramped(sim, behaviour=idle, **workload):
+    crowd = Crowd(sim.runtime, ADDRESS, Workload(server=None, **workload), "practice", behaviour)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(crowd.run)
         await until(lambda: not crowd.ramping)
@@ -41,12 +41,12 @@ async def test_a_crowd_enters_at_its_pace_and_is_timed_from_login_to_log_off(sim
         assert [each.player.name for each in crowd.clients] == [made(1), "Veteran", made(3)]
     await crowd.log_off()
     assert not sim.server.players
-    spreads = crowd.ledger.latencies.spreads()
+    spreads = crowd.measurements.latencies.spreads()
     counts = {name: spread.count for name, spread in spreads.items()}
     assert counts == {"login": 3, "create_character": 2, "enter_world": 3, "echo": 3, "log_off": 3}
     assert 100 <= spreads["echo"].p50 <= 150
     assert 6100 <= spreads["log_off"].p50 <= 6200
-    assert crowd.ledger.census == Census(started=3, entered=3, in_world=3)
+    assert crowd.measurements.counts == ClientCounts(started=3, entered=3, in_world=3)
 
 
 @simulated(world="empty", password_check_time=1.0)
@@ -54,21 +54,23 @@ async def test_the_ramp_waits_for_a_slow_server(sim):
     began = trio.current_time()
     async with ramped(sim, clients=6, ramp=1000, in_flight=2) as crowd:
         assert 3 < trio.current_time() - began < 5
-        assert crowd.ledger.census.in_world == 6
+        assert crowd.measurements.counts.in_world == 6
 
 
 @simulated(world="empty", max_sessions=2)
 async def test_a_full_server_ends_the_ramp(sim):
     async with ramped(sim, clients=500, ramp=1, in_flight=3) as crowd:
-        assert crowd.ledger.census == Census(started=5, entered=2, in_world=2, failed=498)
-        assert crowd.ledger.errors.total() == 498
+        assert crowd.measurements.counts == ClientCounts(
+            started=5, entered=2, in_world=2, failed=498
+        )
+        assert crowd.measurements.errors.total() == 498
 
 
 @simulated(world="empty")
 async def test_one_bad_account_does_not_end_the_ramp(sim):
     sim.server.add_account("swarm1", "another")
     async with ramped(sim, clients=4, in_flight=2) as crowd:
-        assert crowd.ledger.census == Census(started=4, entered=3, in_world=3, failed=1)
+        assert crowd.measurements.counts == ClientCounts(started=4, entered=3, in_world=3, failed=1)
         assert isinstance(crowd.login_error, CredentialError)
 
 
@@ -88,9 +90,11 @@ async def test_a_drop_is_counted_and_the_behaviour_begins_again(sim):
             await trio.sleep(20)
         await crowd.clients[1].reconnect()
         await trio.sleep(1)
-        assert crowd.ledger.census == Census(started=2, entered=2, in_world=2, dropped=1, drops=2)
+        assert crowd.measurements.counts == ClientCounts(
+            started=2, entered=2, in_world=2, dropped=1, drops=2
+        )
     assert beginnings.count("swarm1") == 3
-    assert crowd.ledger.failed_actions["say"] >= 2
+    assert crowd.measurements.failed_actions["say"] >= 2
 
 
 @simulated(world="empty")
@@ -100,10 +104,10 @@ async def test_a_crash_ends_one_behaviour_and_says_where(sim):
 
     async with ramped(sim, faulty, clients=3) as crowd:
         await trio.sleep(5)
-    assert (crowd.ledger.census.crashed, crowd.ledger.census.in_world) == (2, 3)
-    assert crowd.ledger.latencies.spreads()["say"].count == 1
+    assert (crowd.measurements.counts.crashed, crowd.measurements.counts.in_world) == (2, 3)
+    assert crowd.measurements.latencies.spreads()["say"].count == 1
     line = faulty.__code__.co_firstlineno + 1
-    assert crowd.ledger.errors == {
+    assert crowd.measurements.errors == {
         f"behaviour, at test_crowd.py:{line}: ZeroDivisionError: division by zero": 2
     }
 
@@ -115,8 +119,8 @@ async def test_wanderers_walk_chat_and_use_things_near_home(sim):
         await trio.sleep(100)
         for client, home in zip(crowd.clients, homes, strict=True):
             assert 0 < home.horizontal_distance_to(client.player.position) < RANGE + 1
-    assert {"move_to", "say", "appraise", "use"} <= crowd.ledger.latencies.spreads().keys()
-    assert not crowd.ledger.errors
+    assert {"move_to", "say", "appraise", "use"} <= crowd.measurements.latencies.spreads().keys()
+    assert not crowd.measurements.errors
 
 
 @simulated(world="empty")
@@ -124,7 +128,7 @@ async def test_log_offs_that_a_dead_server_leaves_unanswered_are_counted(sim):
     async with ramped(sim, clients=2) as crowd:
         sim.server.restart()
     await crowd.log_off()
-    assert crowd.ledger.census.unanswered_log_offs == 2
+    assert crowd.measurements.counts.unanswered_log_offs == 2
 
 
 @simulated(world="empty", loss=0.1)
@@ -139,7 +143,9 @@ async def test_a_crowd_on_a_lossy_link_survives_restarts_and_keeps_nothing_of_th
         for _ in range(2):
             sim.server.restart()
             await trio.sleep(180)
-        assert crowd.ledger.census == Census(started=5, entered=5, in_world=5, dropped=5, drops=10)
+        assert crowd.measurements.counts == ClientCounts(
+            started=5, entered=5, in_world=5, dropped=5, drops=10
+        )
         assert len(sim.server.players) == 5
         assert entities_alive() <= before[0]
         assert len(sim.runtime.dispatcher.addresses) == before[1]
@@ -170,10 +176,10 @@ async def test_neighbours_keep_one_copy_of_what_they_both_see(sim):
 
 
 def test_the_kinds_of_error_that_are_kept_are_bounded():
-    ledger = Ledger()
+    measurements = Measurements()
     for number in range(MOST_ERRORS + 10):
-        ledger.note("say", ValueError(number), "swarm1")
-    assert (len(ledger.errors), ledger.errors["others"]) == (MOST_ERRORS + 1, 10)
+        measurements.note("say", ValueError(number), "swarm1")
+    assert (len(measurements.errors), measurements.errors["others"]) == (MOST_ERRORS + 1, 10)
 
 
 @pytest.mark.parametrize(

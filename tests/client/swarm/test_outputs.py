@@ -11,7 +11,7 @@ from portalspace.swarm.page import render_page
 from portalspace.swarm.plots import Axis
 from portalspace.swarm.terminal import live_table, print_report
 from portalspace.swarm.wording import number
-from tests.client.swarm.support import encoded, sample, tally_of
+from tests.client.swarm.support import builder_of, encoded, sample
 
 HOSTILE = "<img src=x>[bold]\x1b[2J"
 
@@ -21,7 +21,7 @@ def report():
     second = sample(
         latencies=encoded(echo=[0.25]), errors={HOSTILE: 3}, failed_actions={"pick_up": 2}
     )
-    return tally_of(second, second, behaviour=HOSTILE).report()
+    return builder_of(second, second, behaviour=HOSTILE).report()
 
 
 def test_the_page_stands_alone_and_keeps_text_as_text(report):
@@ -33,7 +33,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text(report):
 
 
 def test_a_run_with_no_samples_still_has_a_page():
-    assert "<dt>in the world</dt><dd>0</dd>" in render_page(tally_of().report())
+    assert "<dt>in the world</dt><dd>0</dd>" in render_page(builder_of().report())
 
 
 def test_the_terminal_keeps_text_as_text(report, capsys):

@@ -9,12 +9,12 @@ import attrs
 from portalspace.actors.errors import ConnectionLost, Error
 from portalspace.actors.snapshot import Traffic
 from portalspace.swarm.children import unpack_error
-from portalspace.swarm.ledger import Census
-from portalspace.swarm.plan import Plan
+from portalspace.swarm.measurements import ClientCounts
 from portalspace.swarm.report import Moment, Report, Stage
 from portalspace.swarm.sample import Sample, total
 from portalspace.swarm.thresholds import judge
-from portalspace.swarm.timings import Spread, Timings
+from portalspace.swarm.timings import Percentiles, Timings
+from portalspace.swarm.workload import Workload
 
 SATURATED_MS = 50.0
 MOST_MOMENTS = 1200
@@ -23,14 +23,14 @@ MOST_MOMENTS = 1200
 _MIB = 1 << 20
 
 
-class Tally:
-    def __init__(self, plan: Plan, limits: Mapping[str, float]) -> None:
-        self.plan = plan
+class ReportBuilder:
+    def __init__(self, workload: Workload, limits: Mapping[str, float]) -> None:
+        self.workload = workload
         self.stage: Stage = "ramp"
         self.interrupted = False
         self.error: Error | None = None
         self.seconds = {"ramp": 0.0, "hold": 0.0}
-        self.census = Census()
+        self.counts = ClientCounts()
         self._limits = limits
         self._started_at = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._latest: Sequence[Sample] = ()
@@ -41,21 +41,21 @@ class Tally:
 
     def add(self, samples: Sequence[Sample], seconds: float) -> None:
         """Takes one sample from each worker, `seconds` after the last ones."""
-        before, self._latest = self.census, samples
+        before, self._latest = self.counts, samples
         for sample in samples:
             self._latencies.add(sample.latencies)
-        census = self.census = total(Census, (sample.census for sample in samples))
+        counts = self.counts = total(ClientCounts, (sample.counts for sample in samples))
         self.seconds[self.stage] += seconds
         for sample in samples:
             self._lateness[self.stage].add(sample.lateness)
         cores = sum(sample.cpu_seconds / sample.seconds for sample in samples if sample.seconds)
         rss = sum(sample.rss for sample in samples)
-        self._timeline.add(samples, sum(self.seconds.values()), census, cores, rss)
-        if self.stage == "hold" and before.in_world == census.in_world == census.entered:
-            self._steady.add(seconds, census.in_world, cores, rss)
+        self._timeline.add(samples, sum(self.seconds.values()), counts, cores, rss)
+        if self.stage == "hold" and before.in_world == counts.in_world == counts.entered:
+            self._steady.add(seconds, counts.in_world, cores, rss)
         if self.stage == "ramp" and not any(sample.ramping for sample in samples):
             self.stage = "hold"
-            if not census.entered:
+            if not counts.entered:
                 self.error = unpack_error(next(filter(None, (s.login_error for s in samples))))
 
     def finish(self, samples: Sequence[Sample]) -> None:
@@ -65,10 +65,10 @@ class Tally:
             self._latest = samples
         for sample in samples:
             self._latencies.add(sample.latencies)
-        unanswered = sum(sample.census.unanswered_log_offs for sample in samples)
-        self.census.unanswered_log_offs = unanswered
+        unanswered = sum(sample.counts.unanswered_log_offs for sample in samples)
+        self.counts.unanswered_log_offs = unanswered
         # A server that fell over within a link timeout of the end has dropped nobody yet.
-        if 0 < self.census.in_world <= unanswered:
+        if 0 < self.counts.in_world <= unanswered:
             self.error = self.error or ConnectionLost("the server stopped answering before the end")
 
     def report(self) -> Report:
@@ -76,13 +76,13 @@ class Tally:
         lateness = {stage: timings.spreads() for stage, timings in self._lateness.items()}
         report = Report(
             started_at=self._started_at,
-            plan=self.plan,
+            plan=self.workload,
             stage=self.stage,
             interrupted=self.interrupted,
             error=str(self.error) if self.error else None,
             ramp_seconds=round(self.seconds["ramp"], 2),
             held_seconds=round(self.seconds["hold"], 2),
-            **attrs.asdict(self.census),
+            **attrs.asdict(self.counts),
             rss_mib_per_client=self._steady.rss_mib,
             core_percent_per_client=self._steady.core_percent,
             latency_ms=self._latencies.spreads(),
@@ -123,15 +123,20 @@ class _Timeline:
         self._stride, self._count = 1, 0
 
     def add(
-        self, samples: Sequence[Sample], seconds: float, census: Census, cores: float, rss: int
+        self,
+        samples: Sequence[Sample],
+        seconds: float,
+        counts: ClientCounts,
+        cores: float,
+        rss: int,
     ) -> None:
         timings = Timings()
         for sample in samples:
             timings.add(sample.latencies | sample.lateness)
         moment = Moment(
             seconds=round(seconds, 2),
-            in_world=census.in_world,
-            drops=census.drops,
+            in_world=counts.in_world,
+            drops=counts.drops,
             core_percent=round(100 * cores, 1),
             rss_mib=round(rss / _MIB, 1),
             p99_ms={name: spread.p99 for name, spread in timings.spreads().items()},
@@ -157,7 +162,7 @@ def _worse_of(earlier: Moment, later: Moment) -> Moment:
     )
 
 
-def _saturation(lateness: Mapping[str, Mapping[str, Spread]]) -> list[str]:
+def _saturation(lateness: Mapping[str, Mapping[str, Percentiles]]) -> list[str]:
     advice = {
         "ramp": "so login times include its own delay. Lower --ramp or add --processes",
         "hold": "so latencies include its own delay. Add --processes or use fewer clients",

@@ -11,7 +11,7 @@ from portalspace.headless.status import StatusFile
 logger = logging.getLogger("portalspace.headless")
 
 
-async def follow_routine(client: Client, config: SessionConfig, status: StatusFile) -> None:
+async def run_after_login(client: Client, config: SessionConfig, status: StatusFile) -> None:
     """A step that fails is reported, and the rest go on. Raises NotInWorld."""
     for option, on in config.options.items():
         if (option in client.character.options) != on:

@@ -30,10 +30,10 @@ from portalspace.api.client import Bot, Client
 from portalspace.api.connecting import open_client
 from portalspace.api.runtime import Runtime
 from portalspace.headless import chat_box
+from portalspace.headless.after_login import run_after_login
 from portalspace.headless.bots import run_apart, whereabouts
 from portalspace.headless.config import SessionConfig
 from portalspace.headless.policies import IDLE, POLICIES
-from portalspace.headless.routine import follow_routine
 from portalspace.headless.status import StatusFile
 from portalspace.hosting.options import Plan
 from portalspace.hosting.outbox import HISTORY_LIMIT, EventStream
@@ -50,7 +50,7 @@ _WATCHED = Connected, CharacterSelected, EnteredWorld, Disconnected, Chat, Notic
 
 
 @attrs.frozen(kw_only=True)
-class Conduct:
+class RunOptions:
     """What the command line asks of every session. `bot` takes the place of the idle policy."""
 
     bot: Bot | None = None
@@ -59,15 +59,15 @@ class Conduct:
     heartbeat: bool = False
 
 
-class Session:
-    def __init__(self, config: SessionConfig, plan: Plan, conduct: Conduct) -> None:
+class Supervisor:
+    def __init__(self, config: SessionConfig, plan: Plan, options: RunOptions) -> None:
         self.id = config.id
-        self.on_chat: Callable[[Session, Chat | Notice], None] | None = None
+        self.on_chat: Callable[[Supervisor, Chat | Notice], None] | None = None
         self.characters: list[str] | None = None
         self.character: str | None = None
         self.logins = 0
         self.error: Error | None = None
-        self.config, self._plan, self._conduct = config, plan, conduct
+        self.config, self._plan, self._options = config, plan, options
         self._status = StatusFile(config.status_file, config.id)
         self._client: Client | None = None
         self._playing, self._routine = trio.CancelScope(), trio.CancelScope()
@@ -119,7 +119,7 @@ class Session:
             # From the very first event, since the runtime's thread is already at work.
             events = client._subscribe(_WATCHED, HISTORY_LIMIT, since=(0, client.now))
             helpers.start_soon(self._watch, client, events, helpers)
-            if self._conduct.heartbeat:
+            if self._options.heartbeat:
                 helpers.start_soon(self._beat, client)
             with self._playing:
                 await self._log_in(client)
@@ -128,7 +128,7 @@ class Session:
 
     async def _log_in(self, client: Client) -> None:
         patient = self._plan.backoff.at_first_login
-        seconds = math.inf if patient else self._conduct.login_timeout
+        seconds = math.inf if patient else self._options.login_timeout
         with trio.move_on_after(seconds):
             await self._connected.wait()
             return
@@ -140,7 +140,7 @@ class Session:
 
     async def _play(self, client: Client, policy: str) -> None:
         """A bot that a lost connection interrupts is started again after the next login."""
-        bot = self._conduct.bot if policy == IDLE else None
+        bot = self._options.bot if policy == IDLE else None
         name = "the bot" if bot else f"the policy {policy}"
         finished = False
         while not finished:
@@ -207,8 +207,8 @@ class Session:
         with scope, contextlib.suppress(Error):  # the watcher hears why the login ended
             await client.ready()
             if self._playing.deadline == math.inf:
-                self._playing.relative_deadline = self._conduct.duration
-            await follow_routine(client, self.config, self._status)
+                self._playing.relative_deadline = self._options.duration
+            await run_after_login(client, self.config, self._status)
             self._prepared.set()
             self._started.set()
 

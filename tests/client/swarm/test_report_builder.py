@@ -3,17 +3,17 @@ import pytest
 from portalspace import ConfigError, ConnectionLost, CredentialError
 from portalspace.actors.snapshot import Traffic
 from portalspace.runtime import ManualDispatcher
-from portalspace.swarm import tally as tallies
+from portalspace.swarm import report_builder
 from portalspace.swarm.lateness import watch_lateness
-from portalspace.swarm.ledger import Census
+from portalspace.swarm.measurements import ClientCounts
 from portalspace.swarm.thresholds import FIGURES, parse_limits
-from tests.client.swarm.support import MIB, encoded, sample, tally_of
+from tests.client.swarm.support import MIB, builder_of, encoded, sample
 
 
 def test_percentiles_are_those_of_all_workers_together():
     quick = sample(latencies=encoded(echo=range(1, 901)))
     slow = sample(latencies=encoded(echo=range(901, 1001)))
-    echo = tally_of([quick, slow]).report().latency_ms["echo"]
+    echo = builder_of([quick, slow]).report().latency_ms["echo"]
     assert echo.count == 1000
     expected = pytest.approx((500, 900, 950, 990, 1000), rel=0.01)
     assert (echo.p50, echo.p90, echo.p95, echo.p99, echo.max) == expected
@@ -21,11 +21,11 @@ def test_percentiles_are_those_of_all_workers_together():
 
 def test_a_client_costs_what_it_does_while_all_are_in_the_world():
     costly = {"cpu_seconds": 0.9, "rss": 900 * MIB}
-    report = tally_of(
+    report = builder_of(
         [sample(4, ramping=True, **costly), sample(6)],
         [sample(4, **costly), sample(6)],
         [sample(4, cpu_seconds=0.01, rss=30 * MIB), sample(6, cpu_seconds=0.03, rss=40 * MIB)],
-        [sample(census=Census(entered=4, in_world=3), **costly), sample(6)],
+        [sample(counts=ClientCounts(entered=4, in_world=3), **costly), sample(6)],
         [sample(4, **costly), sample(6)],
         [sample(4, cpu_seconds=0.01, rss=20 * MIB), sample(6, cpu_seconds=0.01, rss=40 * MIB)],
     ).report()
@@ -35,7 +35,7 @@ def test_a_client_costs_what_it_does_while_all_are_in_the_world():
 
 def test_loss_is_the_share_of_datagrams_that_were_repeats():
     traffic = Traffic(0, 0, 0, 200, 400, retransmissions_sent=2, retransmissions_received=40)
-    report = tally_of([sample(traffic=traffic)] * 2).report()
+    report = builder_of([sample(traffic=traffic)] * 2).report()
     assert report.loss_percent == {"inbound": 10, "outbound": 1}
     assert report.traffic.datagrams_sent == 400
 
@@ -43,8 +43,8 @@ def test_loss_is_the_share_of_datagrams_that_were_repeats():
 @pytest.mark.parametrize("late", ["timers", "messages"])
 def test_a_saturated_generator_says_so(late):
     calm, behind = (sample(lateness=encoded(**{late: [ms]})) for ms in (20, 200))
-    assert tally_of(calm, calm).report().warnings == []
-    (warning,) = tally_of(calm, behind).report().warnings
+    assert builder_of(calm, calm).report().warnings == []
+    (warning,) = builder_of(calm, behind).report().warnings
     assert "saturated during the hold" in warning
 
 
@@ -62,10 +62,10 @@ def test_lateness_covers_timers_and_the_queue():
 
 
 def test_a_long_timeline_is_thinned_and_keeps_its_spike(monkeypatch):
-    monkeypatch.setattr(tallies, "MOST_MOMENTS", 4)
+    monkeypatch.setattr(report_builder, "MOST_MOMENTS", 4)
     seconds = [sample() for _ in range(21)]
     seconds[2] = sample(3, latencies=encoded(echo=[0.2]))
-    timeline = tally_of(*seconds).report().timeline
+    timeline = builder_of(*seconds).report().timeline
     assert [(at.seconds, at.in_world, at.p99_ms) for at in timeline] == [
         (8, 3, {"echo": 0.2}),
         (16, 10, {}),
@@ -74,17 +74,17 @@ def test_a_long_timeline_is_thinned_and_keeps_its_spike(monkeypatch):
 
 
 def test_when_nobody_gets_in_the_first_error_is_the_runs():
-    tally = tally_of(sample(0, login_error={"kind": "CredentialError", "text": "wrong"}))
-    assert isinstance(tally.error, CredentialError)
-    assert not tally.report().passed
+    builder = builder_of(sample(0, login_error={"kind": "CredentialError", "text": "wrong"}))
+    assert isinstance(builder.error, CredentialError)
+    assert not builder.report().passed
 
 
 @pytest.mark.parametrize(("unanswered", "error"), [(9, type(None)), (10, ConnectionLost)])
 def test_a_server_that_answers_no_log_off_had_stopped(unanswered, error):
-    tally = tally_of(sample())
-    tally.finish([sample(census=Census(unanswered_log_offs=unanswered))])
-    assert isinstance(tally.error, error)
-    assert tally.report().in_world == 10
+    builder = builder_of(sample())
+    builder.finish([sample(counts=ClientCounts(unanswered_log_offs=unanswered))])
+    assert isinstance(builder.error, error)
+    assert builder.report().in_world == 10
 
 
 @pytest.mark.parametrize(
@@ -98,14 +98,14 @@ def test_a_server_that_answers_no_log_off_had_stopped(unanswered, error):
     ],
 )
 def test_a_figure_over_its_limit_or_never_measured_fails(limits, broken):
-    second = sample(census=Census(entered=10, dropped=1), latencies=encoded(echo=[100]))
-    report = tally_of(second, limits=limits).report()
+    second = sample(counts=ClientCounts(entered=10, dropped=1), latencies=encoded(echo=[100]))
+    report = builder_of(second, limits=limits).report()
     assert [check.figure for check in report.checks if not check.passed] == broken
     assert report.passed == (not broken)
 
 
 def test_every_figure_can_be_limited():
-    report = tally_of(sample(), limits=[f"{figure}=1" for figure in FIGURES]).report()
+    report = builder_of(sample(), limits=[f"{figure}=1" for figure in FIGURES]).report()
     assert {check.figure for check in report.checks} == FIGURES
 
 

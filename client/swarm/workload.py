@@ -15,7 +15,7 @@ MOST_CLIENTS = 60_000
 
 
 @attrs.frozen(kw_only=True)
-class Plan:
+class Workload:
     """Without a `server` the target is a sandbox, and only then does `loss` apply."""
 
     server: str | None
@@ -44,7 +44,7 @@ class Plan:
     def numbers(self) -> range:
         return range(self.first, self.first + self.clients)
 
-    def shares(self) -> list["Plan"]:
+    def shares(self) -> list["Workload"]:
         """One for each process. They finish their ramps together."""
         count = min(self.processes, self.clients)
         starts = [self.clients * index // count for index in range(count + 1)]

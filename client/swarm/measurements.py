@@ -26,7 +26,7 @@ ACTIONS = frozenset(
 
 
 @attrs.define
-class Census:
+class ClientCounts:
     """Numbers of clients, except `drops`, which counts each time."""
 
     started: int = 0
@@ -39,9 +39,9 @@ class Census:
     unanswered_log_offs: int = 0
 
 
-class Ledger:
+class Measurements:
     def __init__(self) -> None:
-        self.census = Census()
+        self.counts = ClientCounts()
         self.latencies = Timings()
         self.failed_actions: Counter[str] = Counter()
         self.errors: Counter[str] = Counter()
@@ -59,8 +59,8 @@ class Ledger:
 
 
 class _Timed:
-    def __init__(self, client: Client, ledger: Ledger) -> None:
-        self._client, self._ledger = client, ledger
+    def __init__(self, client: Client, measurements: Measurements) -> None:
+        self._client, self._measurements = client, measurements
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(self._client, name)
@@ -73,8 +73,8 @@ class _Timed:
         try:
             result = await action(*arguments, **options)
         except Error as error:
-            self._ledger.failed_actions[name] += 1
-            self._ledger.note(name, error, self._client.account)
+            self._measurements.failed_actions[name] += 1
+            self._measurements.note(name, error, self._client.account)
             raise
-        self._ledger.latencies.record(name, self._client.now - began)
+        self._measurements.latencies.record(name, self._client.now - began)
         return result

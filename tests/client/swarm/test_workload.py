@@ -4,7 +4,7 @@ import pytest
 
 from portalspace import ConfigError
 from portalspace.swarm.accounts import LAST_NUMBER, Accounts
-from portalspace.swarm.plan import Plan
+from portalspace.swarm.workload import Workload
 
 
 @pytest.mark.parametrize(
@@ -30,9 +30,9 @@ def test_characters_have_distinct_names_of_letters_alone():
 
 @pytest.mark.parametrize(("clients", "processes"), [(10, 3), (2, 8), (7, 1)])
 def test_the_processes_share_the_accounts_and_the_ramp(clients, processes):
-    plan = Plan(server=None, clients=clients, first=5, processes=processes, ramp=20)
-    shares = plan.shares()
-    assert [number for share in shares for number in share.numbers] == list(plan.numbers)
+    workload = Workload(server=None, clients=clients, first=5, processes=processes, ramp=20)
+    shares = workload.shares()
+    assert [number for share in shares for number in share.numbers] == list(workload.numbers)
     assert len(shares) == min(clients, processes)
     assert sum(share.ramp for share in shares) == pytest.approx(20)
-    assert sum(share.in_flight for share in shares) <= plan.in_flight
+    assert sum(share.in_flight for share in shares) <= workload.in_flight

@@ -12,9 +12,9 @@ from portalspace.actors.errors import Error
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.waiting import off_the_loop
 from portalspace.swarm.children import ANSWER_TIMEOUT, Child, open_child
-from portalspace.swarm.practice import open_practice
+from portalspace.swarm.report_builder import ReportBuilder
 from portalspace.swarm.sample import Sample
-from portalspace.swarm.tally import Tally
+from portalspace.swarm.sandbox_process import open_sandbox_process
 
 TICK = 1.0
 
@@ -25,56 +25,63 @@ _SLOWEST_LOG_OFF = 0.2
 """Seconds that even a saturated worker should not need for each client."""
 
 
-async def conduct(
-    tally: Tally, password: str, stop: trio.Event, on_tick: Callable[[], object] = lambda: None
+async def coordinate(
+    builder: ReportBuilder,
+    password: str,
+    stop: trio.Event,
+    on_tick: Callable[[], object] = lambda: None,
 ) -> None:
-    """Carries out `tally.plan`, or as much as there is time for before `stop` is set.
+    """Carries out `builder.workload`, or as much as there is time for before `stop` is set.
 
-    What prevents a start is raised. What goes wrong later is left in `tally.error`.
+    What prevents a start is raised. What goes wrong later is left in `builder.error`.
     """
-    plan = tally.plan
+    workload = builder.workload
     async with contextlib.AsyncExitStack() as stack:
-        shares = plan.shares()
+        shares = workload.shares()
         workers = [
             await stack.enter_async_context(open_child("portalspace.swarm.worker", f"worker {n}"))
             for n in range(1, len(shares) + 1)
         ]
-        if plan.server is None:
-            server = await stack.enter_async_context(open_practice(loss=plan.loss, seed=plan.seed))
+        if workload.server is None:
+            server = await stack.enter_async_context(
+                open_sandbox_process(loss=workload.loss, seed=workload.seed)
+            )
         else:
-            server = await off_the_loop(ServerAddress.parse(plan.server).resolve)
+            server = await off_the_loop(ServerAddress.parse(workload.server).resolve)
         for worker, share in zip(workers, shares, strict=True):
-            await worker.ask({"plan": attrs.asdict(share), "password": password})
+            await worker.ask({"workload": attrs.asdict(share), "password": password})
         for worker in workers:
             await worker.ask(str(server))
-        await _ramp_and_hold(tally, workers, stop, on_tick)
-        tally.stage = "log-off"
+        await _ramp_and_hold(builder, workers, stop, on_tick)
+        builder.stage = "log-off"
         on_tick()
-        timeout = ANSWER_TIMEOUT + plan.clients * _SLOWEST_LOG_OFF
-        tally.finish(await _poll(tally, workers, "stop", timeout))
+        timeout = ANSWER_TIMEOUT + workload.clients * _SLOWEST_LOG_OFF
+        builder.finish(await _poll(builder, workers, "stop", timeout))
 
 
 async def _ramp_and_hold(
-    tally: Tally, workers: list[Child], stop: trio.Event, on_tick: Callable[[], object]
+    builder: ReportBuilder, workers: list[Child], stop: trio.Event, on_tick: Callable[[], object]
 ) -> None:
     last, tick = trio.current_time(), _FIRST_TICK
-    while not (tally.error or tally.interrupted):
-        left = tally.plan.seconds - tally.seconds["hold"] if tally.stage == "hold" else tick
+    while not (builder.error or builder.interrupted):
+        left = (
+            builder.workload.seconds - builder.seconds["hold"] if builder.stage == "hold" else tick
+        )
         if left <= 0:
             return
         with trio.move_on_at(last + min(tick, left)):
             await stop.wait()
-            tally.interrupted = True
+            builder.interrupted = True
         now = trio.current_time()
-        samples = await _poll(tally, workers, "sample", ANSWER_TIMEOUT)
-        if tally.error is None:
-            tally.add(samples, now - last)
+        samples = await _poll(builder, workers, "sample", ANSWER_TIMEOUT)
+        if builder.error is None:
+            builder.add(samples, now - last)
             on_tick()
         last, tick = now, min(2 * tick, TICK)
 
 
 async def _poll(
-    tally: Tally, workers: list[Child], question: str, timeout: float
+    builder: ReportBuilder, workers: list[Child], question: str, timeout: float
 ) -> Sequence[Sample]:
     """A worker that fails is struck off, and the rest can still log off."""
     answers: list[Any] = []
@@ -83,7 +90,7 @@ async def _poll(
         try:
             answers.append(await worker.ask(question, timeout))
         except Error as error:
-            tally.error = tally.error or error
+            builder.error = builder.error or error
             workers.remove(worker)
 
     async with trio.open_nursery() as nursery:

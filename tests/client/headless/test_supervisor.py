@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from portalspace import Backoff
-from portalspace.headless.session import LOGIN_TIMEOUT
+from portalspace.headless.supervisor import LOGIN_TIMEOUT
 from portalspace.net import messages as m
 from portalspace.testing import simulated
 from tests.client.headless.support import run_beside, session, status_lines

@@ -17,20 +17,20 @@ from portalspace.cli.output import complain, plain, print_json
 from portalspace.hosting.paths import user_path
 from portalspace.swarm import terminal
 from portalspace.swarm.accounts import Accounts
-from portalspace.swarm.conductor import conduct
+from portalspace.swarm.coordinator import coordinate
 from portalspace.swarm.metrics import serve_metrics
 from portalspace.swarm.page import render_page
-from portalspace.swarm.plan import Plan
 from portalspace.swarm.report import Report
-from portalspace.swarm.tally import Tally
+from portalspace.swarm.report_builder import ReportBuilder
 from portalspace.swarm.thresholds import parse_limits
 from portalspace.swarm.wording import describe_failures
+from portalspace.swarm.workload import Workload
 
 _SANDBOX_PASSWORD = "practice"
 
 
 def run_swarm(
-    plan: Plan,
+    workload: Workload,
     limits: Iterable[str],
     *,
     json_file: Path | None,
@@ -39,14 +39,14 @@ def run_swarm(
     as_json: bool,
 ) -> Report:
     """An error after the first login is raised once the reports are out."""
-    tally = Tally(plan, parse_limits(limits))
+    builder = ReportBuilder(workload, parse_limits(limits))
     formats: list[tuple[Path | None, Callable[[Report], str]]] = [
         (json_file, lambda report: json.dumps(plain(report), indent=1) + "\n"),
         (html_file, render_page),
     ]
     files = {_writable(path): render for path, render in formats if path}
-    password = _SANDBOX_PASSWORD if plan.server is None else find_password(plan.accounts)
-    Login(Accounts(plan.accounts).account(plan.numbers[-1]), password).validate()
+    password = _SANDBOX_PASSWORD if workload.server is None else find_password(workload.accounts)
+    Login(Accounts(workload.accounts).account(workload.numbers[-1]), password).validate()
     with contextlib.ExitStack() as stack:
         watchers: list[Callable[[Report], None]] = []
         if metrics_port is not None:
@@ -55,10 +55,10 @@ def run_swarm(
             watchers.append(metrics.show)
         watchers.append(stack.enter_context(terminal.live_table()))
         try:
-            trio.run(_conduct_until_stopped, tally, password, watchers)
+            trio.run(_coordinate_until_stopped, builder, password, watchers)
         except* KeyboardInterrupt:  # a second Ctrl-C, which cuts the log-off short
-            tally.stage, tally.interrupted = "done", True
-    report = tally.report()
+            builder.stage, builder.interrupted = "done", True
+    report = builder.report()
     if as_json:
         print_json(attrs.asdict(report))
         for line in (*report.warnings, *describe_failures(report)):
@@ -69,23 +69,23 @@ def run_swarm(
         try:
             path.write_text(render(report), encoding="utf-8", errors="backslashreplace")
         except OSError as error:
-            tally.error = ConfigError(f"cannot write {path}: {error.strerror}")
-    if tally.error:
-        raise tally.error
+            builder.error = ConfigError(f"cannot write {path}: {error.strerror}")
+    if builder.error:
+        raise builder.error
     return report
 
 
-async def _conduct_until_stopped(
-    tally: Tally, password: str, watchers: list[Callable[[Report], None]]
+async def _coordinate_until_stopped(
+    builder: ReportBuilder, password: str, watchers: list[Callable[[Report], None]]
 ) -> None:
     def show() -> None:
-        report = tally.report()
+        report = builder.report()
         for watcher in watchers:
             watcher(report)
 
     stop = trio.Event()
     with on_stop_signal(stop.set):
-        await conduct(tally, password, stop, show)
+        await coordinate(builder, password, stop, show)
 
 
 def _writable(path: Path) -> Path:

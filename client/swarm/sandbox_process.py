@@ -11,7 +11,7 @@ _MOST_SESSIONS = 0xFFFE
 
 
 @contextlib.asynccontextmanager
-async def open_practice(
+async def open_sandbox_process(
     *, port: int = 0, loss: float = 0.0, seed: int = 0
 ) -> AsyncIterator[ServerAddress]:
     """As on a real server, a new account has no character. Logging off takes no time."""

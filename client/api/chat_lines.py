@@ -1,0 +1,77 @@
+"""A line as a player types it into the game's chat box, as the action that it stands for."""
+
+import difflib
+import re
+
+from portalspace.actors.character.actions import chat, using
+from portalspace.actors.errors import ActionRefused
+from portalspace.actors.protocol.hosts import Action
+
+_CHANNELS = {
+    "allegiance": "allegiance",
+    "a": "allegiance",
+    "fellow": "fellow",
+    "f": "fellow",
+    "general": "general",
+    "cg": "general",
+    "trade": "trade",
+    "ct": "trade",
+    "lfg": "lfg",
+    "clfg": "lfg",
+    "roleplay": "roleplay",
+    "crp": "roleplay",
+    "society": "society",
+    "cs": "society",
+    "olthoi": "olthoi",
+}
+
+# In the game's own client these words follow /allegiance, and may be cut short.
+_ALLEGIANCE_COMMANDS = (
+    *("ban", "boot", "broadcast", "chat", "help", "hometown", "house"),
+    *("info", "lock", "motd", "name", "officer", "title"),
+)
+
+
+def split_word(line: str) -> tuple[str, str]:
+    """The first word and the rest, without the spaces around them."""
+    word, *rest = re.split(r"\s+", line.strip(), maxsplit=1)
+    return word, "".join(rest)
+
+
+def action_of_line(line: str) -> Action:
+    """A line that starts with / or @ is a command, and any other is speech.
+
+    Raises ActionRefused for a command that is incomplete, or that only the game's client has.
+    """
+    line = line.strip()
+    if not line.startswith(("/", "@")):
+        return chat.Say(line)
+    word, text = split_word(line[1:])
+    match word.lower():
+        case "say" | "s":
+            return chat.Say(text)
+        case "emote" | "e" | "me":
+            return chat.Emote(text)
+        case "tell" | "t":
+            name, _, words = map(str.strip, text.partition(","))
+            if not (name and words):
+                raise ActionRefused("a tell is written /tell Name, text")
+            return chat.SendTell(words, name)
+        case "lifestone" | "ls":
+            return using.Recall()
+        case "allegiance" if command := _allegiance_command(text):
+            raise ActionRefused(
+                f"this looks like /allegiance {command}, which only the game's client has; "
+                "to say it on the channel, use /a"
+            )
+        case name if name in _CHANNELS:
+            return chat.SayOn(text, _CHANNELS[name])
+    return chat.Command(line[1:].strip())
+
+
+def _allegiance_command(text: str) -> str | None:
+    """The command that the text may begin with, even if it is cut short or misspelt."""
+    word = split_word(text)[0].lower()[:20]
+    shortened = [each for each in _ALLEGIANCE_COMMANDS if len(word) > 1 and each.startswith(word)]
+    misspelt = difflib.get_close_matches(word, _ALLEGIANCE_COMMANDS, n=1, cutoff=0.75)
+    return next(iter(shortened + misspelt), None)
