@@ -31,7 +31,7 @@ TABLES = {
         sandbox.login.accounts:MAX_ACCOUNTS sandbox.login.listener:MAX_MESSAGE_BYTES
         net.transport.faults:MAX_IN_FLIGHT
         net.capture.flows:MAX_FLOWS net.capture.containers:MAX_INTERFACES
-        runtime.search.schedule:SIZE_LIMIT headless.document:SIZE_LIMIT
+        runtime.search.schedule:SIZE_LIMIT headless.config_file:SIZE_LIMIT
         headless.keyboard:LINE_LIMIT world.notation:MAX_TEXT_LENGTH
     """,
     "transport": """

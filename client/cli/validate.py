@@ -6,7 +6,8 @@ import click
 
 from portalspace.cli.common import json_option
 from portalspace.cli.output import complain, print_json, say
-from portalspace.headless.config import VERSION, load_config
+from portalspace.headless.config import load_config
+from portalspace.headless.config_format import VERSION
 
 
 @click.command(epilog="Example: portalspace validate --config bots.json")

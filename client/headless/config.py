@@ -1,4 +1,4 @@
-"""The config file, in OpenAC's version 1 format."""
+"""What a config file means: its sessions, checked against each other, and what is ignored."""
 
 from collections.abc import Hashable, Mapping
 from pathlib import Path, PureWindowsPath
@@ -6,18 +6,22 @@ from pathlib import Path, PureWindowsPath
 import attrs
 
 from portalspace.actors.errors import ConfigError
-from portalspace.actors.session.login import FIRST_PLAYER_GUID
+from portalspace.headless import config_format as written
 from portalspace.headless.character_options import OPTIONS
-from portalspace.headless.credentials import PROVIDERS, Credential
-from portalspace.headless.document import Node, read_document
-from portalspace.headless.policies import IDLE, POLICIES
-from portalspace.hosting.addresses import LAST_PORT, ServerAddress
+from portalspace.headless.config_file import read_json
+from portalspace.headless.credentials import Credential
+from portalspace.headless.policies import IDLE
+from portalspace.headless.structuring import (
+    BadMember,
+    camel_case,
+    refuse_unknown,
+    show_path,
+    structure,
+)
+from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.paths import user_path
 
-VERSION = 1
-
-_LARGEST_UINT32 = 2**32 - 1
-_COMMAND_DELAY_MS = 500
+_Where = tuple[str | int, ...]
 
 
 @attrs.frozen(kw_only=True)
@@ -33,7 +37,7 @@ class SessionConfig:
     policy: str | None = IDLE
     options: Mapping[str, bool] = attrs.Factory(dict)
     login_commands: tuple[str, ...] = attrs.field(default=(), repr=False)
-    login_command_delay: float = _COMMAND_DELAY_MS / 1000
+    login_command_delay: float = written.COMMAND_DELAY_MS / 1000
     status_file: Path | None = None
     plugins: tuple[str, ...] = ()
 
@@ -48,174 +52,136 @@ class Config:
 def load_config(path: Path) -> Config:
     """Reads no password and no game data. Raises ConfigError, with the bad member's path."""
     try:
-        return _Reader(path.parent).config(read_document(path))
+        members = read_json(path)
+        if isinstance(members, dict) and "version" in members:
+            # The version is checked first, since another version may have other members.
+            structure({"version": members["version"], "sessions": []}, written.Document)
+        return _Interpreter(path.parent).config(structure(members, written.Document))
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from None
 
 
-class _Reader:
+class _Interpreter:
     def __init__(self, folder: Path) -> None:
         self._password_folder = folder
         self._warnings: list[str] = []
-        self._first_uses: dict[Hashable, Node] = {}
+        self._first_uses: dict[Hashable, _Where] = {}
 
-    def config(self, root: Node) -> Config:
-        # Before all else, since another version may have other members.
-        root.member("version").integer(VERSION, VERSION)
-        _, process, sessions = root.members("version", "process", "sessions")
-        dats = self._process(process) if process else None
-        return Config(tuple(map(self._session, sessions.items())), dats, tuple(self._warnings))
+    def config(self, document: written.Document) -> Config:
+        process = document.process or written.Process()
+        if process.paths:
+            self._paths(process.paths, ("process", "paths"))
+        dats = self._content(process.content, ("process", "content")) if process.content else None
+        sessions = []
+        for index, entry in enumerate(document.sessions):
+            try:
+                sessions.append(self._session(entry, ("sessions", index)))
+            except BadMember as error:
+                raise error.within("sessions", index) from None
+        return Config(tuple(sessions), dats, tuple(self._warnings))
 
-    def _process(self, process: Node) -> Path | None:
-        paths, content = process.members("paths", "content")
-        if paths:
-            root, config, *others = paths.members(
-                "rootDirectory", "configDirectory", "dataDirectory", "cacheDirectory"
-            )
-            if root:
-                self._password_folder = self._path(root) / "settings"
-            if config:
-                self._password_folder = self._path(config)
-            for folder in filter(None, others):
-                folder.string()
-                self._ignore(folder, "no data or cache is kept")
-        return self._content(content) if content else None
+    def _paths(self, paths: written.Paths, where: _Where) -> None:
+        if root := paths.root_directory:
+            self._password_folder = self._path(root, *where, "rootDirectory") / "settings"
+        if folder := paths.config_directory:
+            self._password_folder = self._path(folder, *where, "configDirectory")
+        self._ignore(paths, where, "no data or cache is kept", "data_directory", "cache_directory")
 
-    def _content(self, content: Node) -> Path:
-        dats, assets, overlay, *recipes = content.members(
-            "datDirectory",
-            "preparedAssetPath",
-            "preparedAssetOverlayPath",
-            "preparedAssetBaseRecipeVersion",
-            "preparedAssetEffectiveRecipeVersion",
-        )
-        assets.text()
-        if overlay or any(recipes):
-            overlay.text()
-            for recipe in recipes:
-                recipe.integer(1, _LARGEST_UINT32)
-        for package in filter(None, (assets, overlay)):
-            self._ignore(package, "the DAT files are read directly")
-        return self._path(dats)
+    def _content(self, content: written.Content, where: _Where) -> Path:
+        overlay = {
+            "preparedAssetOverlayPath": content.prepared_asset_overlay_path,
+            "preparedAssetBaseRecipeVersion": content.prepared_asset_base_recipe_version,
+            "preparedAssetEffectiveRecipeVersion": content.prepared_asset_effective_recipe_version,
+        }
+        missing = [name for name, value in overlay.items() if value is None]
+        if 0 < len(missing) < len(overlay):
+            raise BadMember("is missing", *where, missing[0])
+        assets = "prepared_asset_path", "prepared_asset_overlay_path"
+        self._ignore(content, where, "the DAT files are read directly", *assets)
+        return self._path(content.dat_directory, *where, "datDirectory")
 
-    def _session(self, session: Node) -> SessionConfig:
-        member = session.named(
-            "id", "endpoint", "account", "credential", "mode", "character", "policy",
-            "characterOptions", "loginCommands", "loginCommandDelayMs", "statusFile",
-            "plugins", "pluginTags", "pluginSettings", "remote",
-        )  # fmt: skip
-        name, account = member["id"].text(), member["account"].text()
-        server, credential = _server(member["endpoint"]), self._credential(member["credential"])
-        for key, node in (name, member["id"]), (credential, member["credential"]):
-            if earlier := self._earlier(key, node):
-                node.fail(f"is the same as {earlier.where}")
-        if earlier := self._earlier((server, account.lower()), member["account"]):
-            self._warn(member["account"], f"is also {earlier.where}; one will push the other out")
-        probe = _is_probe(member["mode"], member["character"], member["policy"])
-        delay, status_file = member["loginCommandDelayMs"], member["statusFile"]
-        self._remote(member["remote"])
+    def _session(self, entry: written.SessionEntry, where: _Where) -> SessionConfig:
+        _check_mode(entry)
+        server, credential = _server(entry.endpoint), self._credential(entry.credential, where)
+        for name, value in ("id", entry.id), ("credential", credential):
+            if earlier := self._earlier(value, *where, name):
+                raise BadMember(f"is the same as {earlier}", name)
+        if earlier := self._earlier((server, entry.account.lower()), *where, "account"):
+            self._warn(f"is also {earlier}; one will push the other out", *where, "account")
+        self._ignore(entry.policy, (*where, "policy"), "no policy has roles", "role")
+        plugins = "plugins", "plugin_tags", "plugin_settings"
+        self._ignore(entry, where, "OpenAC's plugins cannot be loaded; see --bot", *plugins)
+        if entry.remote and entry.remote.enabled is not False:
+            self._ignore(entry, where, "no relay is dialled; see --view", "remote")
         return SessionConfig(
-            id=name,
+            id=entry.id,
             server=server,
-            account=account,
+            account=entry.account,
             credential=credential,
-            character=None if probe else _character(member["character"]),
-            policy=None if probe else self._policy(member["policy"]),
-            options=_options(member["characterOptions"]),
-            login_commands=tuple(line.string() for line in _listed(member["loginCommands"])),
-            login_command_delay=(delay.integer(0) if delay.present else _COMMAND_DELAY_MS) / 1000,
-            status_file=self._path(status_file) if status_file else None,
-            plugins=self._plugins(
-                member["plugins"], member["pluginTags"], member["pluginSettings"]
-            ),
+            character=_character(entry.character) if entry.character else None,
+            policy=entry.policy.id if entry.policy else None,
+            options=_options(entry.character_options or {}),
+            login_commands=tuple(entry.login_commands or ()),
+            login_command_delay=entry.login_command_delay_ms / 1000,
+            status_file=entry.status_file and self._path(entry.status_file, *where, "statusFile"),
+            plugins=tuple(entry.plugins or ()),
         )
 
-    def _credential(self, credential: Node) -> Credential:
-        provider, reference = credential.members("provider", "reference")
-        name = provider.choice(PROVIDERS)
-        if name == "file":
-            return Credential(name, str(self._password_folder / self._path(reference)))
-        return Credential(name, reference.text())
+    def _credential(self, credential: written.Credential, where: _Where) -> Credential:
+        if credential.provider != "file":
+            return Credential(credential.provider, credential.reference)
+        member = "credential", "reference"
+        try:
+            file = structure(credential.reference, Path)
+        except BadMember as error:
+            raise error.within(*member) from None
+        return Credential("file", str(self._password_folder / self._path(file, *where, *member)))
 
-    def _policy(self, policy: Node) -> str:
-        name, role = policy.members("id", "role")
-        if role:
-            role.choice(("leader", "recruit"))
-            self._ignore(role, "no policy has roles")
-        return name.choice(POLICIES)
-
-    def _plugins(self, plugins: Node, tags: Node, settings: Node) -> tuple[str, ...]:
-        names = tuple(name.text() for name in _listed(plugins))
-        for tag in _listed(tags):
-            tag.text()
-        for plugin in settings.entries().values() if settings else ():
-            for setting in plugin.entries().values():
-                setting.string()
-        for member in plugins, tags, settings:
-            if member.value:
-                self._ignore(member, "OpenAC's plugins cannot be loaded; see --bot")
-        return names
-
-    def _remote(self, remote: Node) -> None:
-        if remote:
-            url, credential, enabled = remote.members("url", "credential", "enabled")
-            url.text()
-            self._credential(credential)
-            if not enabled or enabled.boolean():
-                self._ignore(remote, "no relay is dialled; see --view")
-
-    def _path(self, node: Node) -> Path:
-        path = node.path()
+    def _path(self, path: Path, *where: str | int) -> Path:
         if PureWindowsPath(path).drive and not path.drive:
-            self._warn(node, "names a Windows drive, which this system does not have")
+            self._warn("names a Windows drive, which this system does not have", *where)
         return user_path(path)
 
-    def _earlier(self, key: Hashable, node: Node) -> Node | None:
-        first = self._first_uses.setdefault(key, node)
-        return None if first is node else first
+    def _earlier(self, value: Hashable, *where: str | int) -> str | None:
+        """Where the value was first used, unless that is here."""
+        first = self._first_uses.setdefault(value, where)
+        return None if first == where else show_path(*first)
 
-    def _ignore(self, node: Node, reason: str) -> None:
-        self._warn(node, f"is ignored: {reason}")
+    def _ignore(self, parent: object, where: _Where, reason: str, *fields: str) -> None:
+        for field in fields:
+            if getattr(parent, field, None):
+                self._warn(f"is ignored: {reason}", *where, camel_case(field))
 
-    def _warn(self, node: Node, warning: str) -> None:
-        self._warnings.append(f"{node.where} {warning}")
-
-
-def _listed(array: Node) -> list[Node]:
-    return array.items() if array else []
+    def _warn(self, warning: str, *where: str | int) -> None:
+        self._warnings.append(f"{show_path(*where)} {warning}")
 
 
-def _server(endpoint: Node) -> ServerAddress:
-    host, port = endpoint.members("host", "port")
-    address = host.text().strip("[]"), port.integer(1, LAST_PORT)
+def _check_mode(entry: written.SessionEntry) -> None:
+    for name in "character", "policy":
+        if entry.mode and getattr(entry, name):
+            raise BadMember("must be left out of a probe", name)
+        if not (entry.mode or getattr(entry, name)):
+            raise BadMember("is missing", name)
+
+
+def _server(endpoint: written.Endpoint) -> ServerAddress:
     try:
-        return ServerAddress.parse(address)
+        return ServerAddress.parse((endpoint.host.strip("[]"), endpoint.port))
     except ConfigError:
-        host.fail("must be a name or an IP address, without a port")
+        complaint = "must be a name or an IP address, without a port"
+        raise BadMember(complaint, "endpoint", "host") from None
 
 
-def _is_probe(mode: Node, *for_play: Node) -> bool:
-    if mode.present:
-        mode.choice(("probe",))
-        for member in for_play:
-            if member.present:
-                member.fail("must be left out of a probe")
-    return mode.present
+def _character(character: written.Character) -> str | int:
+    given: list[str | int] = [each for each in attrs.astuple(character) if each is not None]
+    if len(given) != 1:
+        raise BadMember("must have exactly one of index, id and name", "character")
+    return given[0]
 
 
-def _character(character: Node) -> str | int:
-    index, guid, name = character.members("index", "id", "name")
-    if sum(map(bool, (index, guid, name))) != 1:
-        character.fail("must have exactly one of index, id and name")
-    if index:
-        return index.integer(0, FIRST_PLAYER_GUID - 1)
-    return guid.integer(FIRST_PLAYER_GUID, _LARGEST_UINT32) if guid else name.text()
-
-
-def _options(options: Node) -> dict[str, bool]:
-    members = options.named(*OPTIONS) if options else {}
-    chosen = {name: member.boolean() for name, member in members.items() if member.present}
+def _options(chosen: Mapping[str, bool]) -> dict[str, bool]:
+    refuse_unknown(chosen, OPTIONS, "characterOptions")
     rivals = "IgnoreFellowshipRequests", "FellowshipAutoAcceptRequests"
     if all(map(chosen.get, rivals)):
-        options.fail(f"cannot have both {' and '.join(rivals)} true")
+        raise BadMember(f"cannot have both {' and '.join(rivals)} true", "characterOptions")
     return {OPTIONS[name].name.lower(): on for name, on in chosen.items()}

@@ -1,4 +1,5 @@
 import os
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -6,8 +7,8 @@ import pytest
 from portalspace import ConfigError
 from portalspace.headless.character_options import OPTIONS
 from portalspace.headless.config import load_config
+from portalspace.headless.config_file import SIZE_LIMIT
 from portalspace.headless.credentials import Credential
-from portalspace.headless.document import SIZE_LIMIT
 from tests.client.headless.support import document
 
 PROBE = {"mode": "probe", "character": ..., "policy": ...}
@@ -174,3 +175,25 @@ WRONG_FILES = {
 def test_a_wrong_file_is_refused_with_the_cause(load, cause):
     with pytest.raises(ConfigError, match=cause):
         load(WRONG_FILES[cause], "cp1252")
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"x" * 100_000: 1},
+        {"id": "x" * 100_000},
+        {"pluginSettings": {"p" * 100_000: {str(number): number for number in range(10_000)}}},
+        {"loginCommands": [0] * 30_000},
+    ],
+)
+def test_a_large_mistake_takes_little_memory_and_one_short_line(load, changes):
+    text = document(changes)
+    tracemalloc.start()
+    try:
+        with pytest.raises(ConfigError) as raised:
+            load(text)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < SIZE_LIMIT + 20 * len(text)
+    assert len(str(raised.value).partition("bots.json")[2]) < 350
