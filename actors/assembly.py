@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from portalspace.actors.character.actor import Character
-from portalspace.actors.character.state.tables import Tables
+from portalspace.actors.character.tables import Tables
 from portalspace.actors.crew import Crew
 from portalspace.actors.directory.actor import Directory
+from portalspace.actors.features import catalog
 from portalspace.actors.game_data import GameData
 from portalspace.actors.movement.actor import Movement
 from portalspace.actors.publication.actor import Publication
@@ -36,6 +37,7 @@ def assemble(
     A `passive` player is not driven but watched, as is the default without a link. Without a
     `pool`, slow work is done in the worker's own turn.
     """
+    catalog.load()
     crew = Crew.named(prefix)
     actors = (
         Session(crew, link, login),

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 import attrs
 
+from portalspace.actors.property_names import property_name
+from portalspace.actors.values import Value
 from portalspace.net.messages import WeenieDesc
 from portalspace.net.names import ItemType, ObjectFlag
 from portalspace.world.physics_state import MISSILE
@@ -58,7 +60,7 @@ def kind_of(description: WeenieDesc, physics_state: int) -> Kind:
 
 
 @attrs.frozen(repr=False, weakref_slot=False)
-class Entity:
+class Entity(Value):
     """It never changes: look its GUID up again for a newer one.
 
     `incarnation` tells apart two objects that held the GUID in turn. `position` is None for
@@ -97,6 +99,10 @@ class Entity:
     @property
     def stack_size(self) -> int:
         return self.description.stack_size or 1
+
+    def _members(self) -> dict[str, object]:
+        named = {property_name(key): value for key, value in self.properties.items()}
+        return super()._members() | {"properties": named}
 
     def moved(self, to: Position | None, reported: Position | None, velocity: Vec3) -> "Entity":
         # Spelled out, since `attrs.evolve` is too slow for every step of every body.

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import attrs
 from immutables import Map
 
-from portalspace.actors.character.state.character import CharacterState
 from portalspace.actors.entity import Entity
+from portalspace.actors.features.state import CharacterState
 from portalspace.net.messages import CharacterEntry
 from portalspace.runtime import Authority
 from portalspace.world.position import Position

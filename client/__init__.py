@@ -1,152 +1,342 @@
 """An embeddable, actor-model Asheron's Call client runtime."""
 
+# Written by `python -m tools.generate` from tools/exports.py. Do not edit.
+
 import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from portalspace.actors.character.actions.combat import AttackResult
-    from portalspace.actors.character.state.appraisal import Appraisal
-    from portalspace.actors.character.state.character import CharacterState, CombatMode
-    from portalspace.actors.character.state.commerce import Trade, Vendor, Ware
-    from portalspace.actors.character.state.enchantments import Enchantment
-    from portalspace.actors.entity import Entity, Kind
-    from portalspace.actors.errors import (
-        ActionError,
-        ActionRefused,
-        ActionTimedOut,
-        CharacterNotFound,
-        ConfigError,
-        ConnectionFailed,
-        ConnectionLost,
-        CreationRefused,
-        CredentialError,
-        Displaced,
-        Error,
-        FellBehind,
-        HostDetached,
-        LoginRefused,
-        NotInWorld,
-        RuntimeFailure,
-        ServerSilent,
-        TargetGone,
-    )
-    from portalspace.actors.events.base import Event, Outcome
-    from portalspace.actors.events.character import (
-        EnchantmentAdded,
-        EnchantmentRemoved,
-        SheetChanged,
-        SpellForgotten,
-        SpellLearned,
-        VitalChanged,
-    )
-    from portalspace.actors.events.chat import Chat, Notice, Tell
-    from portalspace.actors.events.combat import (
-        AttackEvaded,
-        AttackMissed,
-        CombatModeChanged,
-        DamageDealt,
-        DamageTaken,
-        Died,
-        HealthReported,
-        Killed,
-        PlayerDied,
-    )
-    from portalspace.actors.events.entities import (
-        Arrived,
-        EnteredPortalSpace,
-        Placed,
-        Removed,
-        Spawned,
-        Updated,
-    )
-    from portalspace.actors.events.items import (
-        ContainerClosed,
-        ContainerOpened,
-        GiftReceived,
-        ItemLost,
-        ItemReceived,
-        TradeChanged,
-        TradeCompleted,
-        VendorOpened,
-    )
-    from portalspace.actors.events.objects import (
-        Appraised,
-        EnvironmentChanged,
-        PropertyChanged,
-        Question,
-    )
-    from portalspace.actors.events.session import (
-        Connected,
-        Connecting,
-        Disconnected,
-        Echo,
-        EnteredWorld,
-        UnknownMessage,
-    )
-    from portalspace.actors.events.social import AllegianceChanged, FellowshipChanged, FriendChanged
-    from portalspace.actors.hosts.backoff import Backoff, Retrying
-    from portalspace.actors.hosts.host import Host
-    from portalspace.actors.snapshot import Snapshot
-    from portalspace.api.blocking import BlockingClient, connect_blocking
-    from portalspace.api.client import Client
-    from portalspace.api.connecting import connect, list_characters
-    from portalspace.api.replay import Replay
-    from portalspace.api.runtime import Runtime
-    from portalspace.api.scripts import destination, run_script
-    from portalspace.hosting.links.loopback import open_sandbox
-    from portalspace.hosting.outbox import EventStream
-    from portalspace.viewer import Viewer, view
-    from portalspace.world.position import Position
+    from portalspace.actors.entity import Entity as Entity
+    from portalspace.actors.entity import Kind as Kind
+    from portalspace.actors.errors import ActionError as ActionError
+    from portalspace.actors.errors import ActionRefused as ActionRefused
+    from portalspace.actors.errors import ActionTimedOut as ActionTimedOut
+    from portalspace.actors.errors import CharacterNotFound as CharacterNotFound
+    from portalspace.actors.errors import ConfigError as ConfigError
+    from portalspace.actors.errors import ConnectionFailed as ConnectionFailed
+    from portalspace.actors.errors import ConnectionLost as ConnectionLost
+    from portalspace.actors.errors import CreationRefused as CreationRefused
+    from portalspace.actors.errors import CredentialError as CredentialError
+    from portalspace.actors.errors import Displaced as Displaced
+    from portalspace.actors.errors import Error as Error
+    from portalspace.actors.errors import FellBehind as FellBehind
+    from portalspace.actors.errors import HostDetached as HostDetached
+    from portalspace.actors.errors import LoginRefused as LoginRefused
+    from portalspace.actors.errors import NotInWorld as NotInWorld
+    from portalspace.actors.errors import RuntimeFailure as RuntimeFailure
+    from portalspace.actors.errors import ServerSilent as ServerSilent
+    from portalspace.actors.errors import TargetGone as TargetGone
+    from portalspace.actors.events.base import Event as Event
+    from portalspace.actors.events.base import Outcome as Outcome
+    from portalspace.actors.events.entities import ApproachEnded as ApproachEnded
+    from portalspace.actors.events.entities import Arrived as Arrived
+    from portalspace.actors.events.entities import EnteredPortalSpace as EnteredPortalSpace
+    from portalspace.actors.events.entities import EntityEvent as EntityEvent
+    from portalspace.actors.events.entities import Placed as Placed
+    from portalspace.actors.events.entities import PlacementFailed as PlacementFailed
+    from portalspace.actors.events.entities import PlacementRoute as PlacementRoute
+    from portalspace.actors.events.entities import Removal as Removal
+    from portalspace.actors.events.entities import Removed as Removed
+    from portalspace.actors.events.entities import Spawned as Spawned
+    from portalspace.actors.events.entities import Updated as Updated
+    from portalspace.actors.events.session import CharacterSelected as CharacterSelected
+    from portalspace.actors.events.session import Connected as Connected
+    from portalspace.actors.events.session import Connecting as Connecting
+    from portalspace.actors.events.session import Disconnected as Disconnected
+    from portalspace.actors.events.session import Disconnecting as Disconnecting
+    from portalspace.actors.events.session import Disposed as Disposed
+    from portalspace.actors.events.session import Echo as Echo
+    from portalspace.actors.events.session import EnteredWorld as EnteredWorld
+    from portalspace.actors.events.session import TeardownStalled as TeardownStalled
+    from portalspace.actors.events.session import UnknownMessage as UnknownMessage
+    from portalspace.actors.features.allegiance.events import AllegianceChanged as AllegianceChanged
+    from portalspace.actors.features.allegiance.state import Allegiance as Allegiance
+    from portalspace.actors.features.appraisal.actions import Appraise as Appraise
+    from portalspace.actors.features.appraisal.events import Appraised as Appraised
+    from portalspace.actors.features.appraisal.state import Appraisal as Appraisal
+    from portalspace.actors.features.chat.actions import Command as Command
+    from portalspace.actors.features.chat.actions import Emote as Emote
+    from portalspace.actors.features.chat.actions import Say as Say
+    from portalspace.actors.features.chat.actions import SayOn as SayOn
+    from portalspace.actors.features.chat.actions import SendTell as SendTell
+    from portalspace.actors.features.chat.events import Chat as Chat
+    from portalspace.actors.features.chat.events import Notice as Notice
+    from portalspace.actors.features.chat.events import Tell as Tell
+    from portalspace.actors.features.combat.actions import Attack as Attack
+    from portalspace.actors.features.combat.events import AttackEvaded as AttackEvaded
+    from portalspace.actors.features.combat.events import AttackMissed as AttackMissed
+    from portalspace.actors.features.combat.events import CombatModeChanged as CombatModeChanged
+    from portalspace.actors.features.combat.events import DamageDealt as DamageDealt
+    from portalspace.actors.features.combat.events import DamageTaken as DamageTaken
+    from portalspace.actors.features.combat.events import Died as Died
+    from portalspace.actors.features.combat.events import HealthReported as HealthReported
+    from portalspace.actors.features.combat.events import Killed as Killed
+    from portalspace.actors.features.combat.events import PlayerDied as PlayerDied
+    from portalspace.actors.features.combat.state import AttackResult as AttackResult
+    from portalspace.actors.features.combat.state import CombatMode as CombatMode
+    from portalspace.actors.features.containers.actions import Close as Close
+    from portalspace.actors.features.containers.actions import Loot as Loot
+    from portalspace.actors.features.containers.actions import Open as Open
+    from portalspace.actors.features.containers.events import ContainerClosed as ContainerClosed
+    from portalspace.actors.features.containers.events import ContainerOpened as ContainerOpened
+    from portalspace.actors.features.fellowship.actions import CreateFellowship as CreateFellowship
+    from portalspace.actors.features.fellowship.actions import QuitFellowship as QuitFellowship
+    from portalspace.actors.features.fellowship.actions import Recruit as Recruit
+    from portalspace.actors.features.fellowship.events import FellowshipChanged as FellowshipChanged
+    from portalspace.actors.features.fellowship.state import Fellowship as Fellowship
+    from portalspace.actors.features.friends.actions import AddFriend as AddFriend
+    from portalspace.actors.features.friends.actions import RemoveFriend as RemoveFriend
+    from portalspace.actors.features.friends.events import FriendChanged as FriendChanged
+    from portalspace.actors.features.friends.state import Person as Person
+    from portalspace.actors.features.inventory.actions import Drop as Drop
+    from portalspace.actors.features.inventory.actions import Equip as Equip
+    from portalspace.actors.features.inventory.actions import Give as Give
+    from portalspace.actors.features.inventory.actions import Merge as Merge
+    from portalspace.actors.features.inventory.actions import MoveItem as MoveItem
+    from portalspace.actors.features.inventory.actions import Split as Split
+    from portalspace.actors.features.inventory.events import GiftReceived as GiftReceived
+    from portalspace.actors.features.inventory.events import ItemLost as ItemLost
+    from portalspace.actors.features.inventory.events import ItemReceived as ItemReceived
+    from portalspace.actors.features.magic.actions import Cast as Cast
+    from portalspace.actors.features.magic.events import EnchantmentAdded as EnchantmentAdded
+    from portalspace.actors.features.magic.events import EnchantmentRemoved as EnchantmentRemoved
+    from portalspace.actors.features.magic.events import SpellForgotten as SpellForgotten
+    from portalspace.actors.features.magic.events import SpellLearned as SpellLearned
+    from portalspace.actors.features.magic.state import Enchantment as Enchantment
+    from portalspace.actors.features.options.actions import SetOption as SetOption
+    from portalspace.actors.features.properties.events import PropertyChanged as PropertyChanged
+    from portalspace.actors.features.sheet.events import SheetChanged as SheetChanged
+    from portalspace.actors.features.sheet.events import VitalChanged as VitalChanged
+    from portalspace.actors.features.sheet.state import Skill as Skill
+    from portalspace.actors.features.sheet.state import Stat as Stat
+    from portalspace.actors.features.sheet.state import Vital as Vital
+    from portalspace.actors.features.state import CharacterState as CharacterState
+    from portalspace.actors.features.trade.actions import AcceptTrade as AcceptTrade
+    from portalspace.actors.features.trade.actions import CloseTrade as CloseTrade
+    from portalspace.actors.features.trade.actions import Offer as Offer
+    from portalspace.actors.features.trade.actions import OpenTrade as OpenTrade
+    from portalspace.actors.features.trade.events import TradeChanged as TradeChanged
+    from portalspace.actors.features.trade.events import TradeCompleted as TradeCompleted
+    from portalspace.actors.features.trade.state import Trade as Trade
+    from portalspace.actors.features.travel.actions import Recall as Recall
+    from portalspace.actors.features.travel.events import EnvironmentChanged as EnvironmentChanged
+    from portalspace.actors.features.using.actions import Confirm as Confirm
+    from portalspace.actors.features.using.actions import ConfirmCraft as ConfirmCraft
+    from portalspace.actors.features.using.actions import Use as Use
+    from portalspace.actors.features.using.actions import UseOn as UseOn
+    from portalspace.actors.features.using.events import Question as Question
+    from portalspace.actors.features.vendors.actions import Browse as Browse
+    from portalspace.actors.features.vendors.actions import Buy as Buy
+    from portalspace.actors.features.vendors.actions import Sell as Sell
+    from portalspace.actors.features.vendors.events import VendorOpened as VendorOpened
+    from portalspace.actors.features.vendors.state import Vendor as Vendor
+    from portalspace.actors.features.vendors.state import Ware as Ware
+    from portalspace.actors.hosts.backoff import Backoff as Backoff
+    from portalspace.actors.hosts.backoff import Retrying as Retrying
+    from portalspace.actors.hosts.host import Host as Host
+    from portalspace.actors.protocol.hosts import Action as Action
+    from portalspace.actors.snapshot import Course as Course
+    from portalspace.actors.snapshot import Phase as Phase
+    from portalspace.actors.snapshot import SessionStatus as SessionStatus
+    from portalspace.actors.snapshot import Snapshot as Snapshot
+    from portalspace.actors.snapshot import Traffic as Traffic
+    from portalspace.actors.snapshot import WorldView as WorldView
+    from portalspace.api.blocking import BlockingClient as BlockingClient
+    from portalspace.api.blocking import connect_blocking as connect_blocking
+    from portalspace.api.client import Client as Client
+    from portalspace.api.connecting import connect as connect
+    from portalspace.api.connecting import list_characters as list_characters
+    from portalspace.api.replay import Replay as Replay
+    from portalspace.api.runtime import Runtime as Runtime
+    from portalspace.api.scripts import destination as destination
+    from portalspace.api.scripts import run_script as run_script
+    from portalspace.hosting.links.loopback import open_sandbox as open_sandbox
+    from portalspace.hosting.outbox import EventStream as EventStream
+    from portalspace.hosting.waiting import Job as Job
+    from portalspace.hosting.waiting import JobCancelled as JobCancelled
+    from portalspace.viewer import Viewer as Viewer
+    from portalspace.viewer import view as view
+    from portalspace.world.motion.orders import Follow as Follow
+    from portalspace.world.motion.orders import HoldKeys as HoldKeys
+    from portalspace.world.motion.orders import Jump as Jump
+    from portalspace.world.motion.orders import MoveTo as MoveTo
+    from portalspace.world.motion.orders import Reposition as Reposition
+    from portalspace.world.motion.orders import Stop as Stop
+    from portalspace.world.motion.orders import Target as Target
+    from portalspace.world.motion.orders import TurnTo as TurnTo
+    from portalspace.world.notation import InvalidPosition as InvalidPosition
+    from portalspace.world.notation import MapCoordinates as MapCoordinates
+    from portalspace.world.position import Position as Position
+    from portalspace.world.vectors import Quat as Quat
+    from portalspace.world.vectors import Vec3 as Vec3
 else:
     # Each name is imported on first use, so that importing the package costs next to nothing.
-    _EXPORTS = {
-        "actors.character.actions.combat": "AttackResult",
-        "actors.character.state.appraisal": "Appraisal",
-        "actors.character.state.character": "CharacterState CombatMode",
-        "actors.character.state.commerce": "Trade Vendor Ware",
-        "actors.character.state.enchantments": "Enchantment",
-        "actors.entity": "Entity Kind",
-        "actors.errors": (
-            "ActionError ActionRefused ActionTimedOut CharacterNotFound ConfigError "
-            "ConnectionFailed ConnectionLost CreationRefused CredentialError Displaced Error "
-            "FellBehind HostDetached LoginRefused NotInWorld RuntimeFailure ServerSilent "
-            "TargetGone"
-        ),
-        "actors.events.base": "Event Outcome",
-        "actors.events.character": (
-            "EnchantmentAdded EnchantmentRemoved SheetChanged SpellForgotten SpellLearned "
-            "VitalChanged"
-        ),
-        "actors.events.chat": "Chat Notice Tell",
-        "actors.events.combat": (
-            "AttackEvaded AttackMissed CombatModeChanged DamageDealt DamageTaken Died "
-            "HealthReported Killed PlayerDied"
-        ),
-        "actors.events.entities": "Arrived EnteredPortalSpace Placed Removed Spawned Updated",
-        "actors.events.items": (
-            "ContainerClosed ContainerOpened GiftReceived ItemLost ItemReceived TradeChanged "
-            "TradeCompleted VendorOpened"
-        ),
-        "actors.events.objects": "Appraised EnvironmentChanged PropertyChanged Question",
-        "actors.events.session": (
-            "Connected Connecting Disconnected Echo EnteredWorld UnknownMessage"
-        ),
-        "actors.events.social": "AllegianceChanged FellowshipChanged FriendChanged",
-        "actors.hosts.backoff": "Backoff Retrying",
-        "actors.hosts.host": "Host",
-        "actors.snapshot": "Snapshot",
-        "api.blocking": "BlockingClient connect_blocking",
-        "api.connecting": "connect list_characters",
-        "hosting.outbox": "EventStream",
-        "api.client": "Client",
-        "hosting.links.loopback": "open_sandbox",
-        "api.replay": "Replay",
-        "api.runtime": "Runtime",
-        "api.scripts": "destination run_script",
-        "viewer": "Viewer view",
-        "world.position": "Position",
+    _HOMES = {
+        "AcceptTrade": "actors.features.trade.actions",
+        "Action": "actors.protocol.hosts",
+        "ActionError": "actors.errors",
+        "ActionRefused": "actors.errors",
+        "ActionTimedOut": "actors.errors",
+        "AddFriend": "actors.features.friends.actions",
+        "Allegiance": "actors.features.allegiance.state",
+        "AllegianceChanged": "actors.features.allegiance.events",
+        "Appraisal": "actors.features.appraisal.state",
+        "Appraise": "actors.features.appraisal.actions",
+        "Appraised": "actors.features.appraisal.events",
+        "ApproachEnded": "actors.events.entities",
+        "Arrived": "actors.events.entities",
+        "Attack": "actors.features.combat.actions",
+        "AttackEvaded": "actors.features.combat.events",
+        "AttackMissed": "actors.features.combat.events",
+        "AttackResult": "actors.features.combat.state",
+        "Backoff": "actors.hosts.backoff",
+        "BlockingClient": "api.blocking",
+        "Browse": "actors.features.vendors.actions",
+        "Buy": "actors.features.vendors.actions",
+        "Cast": "actors.features.magic.actions",
+        "CharacterNotFound": "actors.errors",
+        "CharacterSelected": "actors.events.session",
+        "CharacterState": "actors.features.state",
+        "Chat": "actors.features.chat.events",
+        "Client": "api.client",
+        "Close": "actors.features.containers.actions",
+        "CloseTrade": "actors.features.trade.actions",
+        "CombatMode": "actors.features.combat.state",
+        "CombatModeChanged": "actors.features.combat.events",
+        "Command": "actors.features.chat.actions",
+        "ConfigError": "actors.errors",
+        "Confirm": "actors.features.using.actions",
+        "ConfirmCraft": "actors.features.using.actions",
+        "Connected": "actors.events.session",
+        "Connecting": "actors.events.session",
+        "ConnectionFailed": "actors.errors",
+        "ConnectionLost": "actors.errors",
+        "ContainerClosed": "actors.features.containers.events",
+        "ContainerOpened": "actors.features.containers.events",
+        "Course": "actors.snapshot",
+        "CreateFellowship": "actors.features.fellowship.actions",
+        "CreationRefused": "actors.errors",
+        "CredentialError": "actors.errors",
+        "DamageDealt": "actors.features.combat.events",
+        "DamageTaken": "actors.features.combat.events",
+        "Died": "actors.features.combat.events",
+        "Disconnected": "actors.events.session",
+        "Disconnecting": "actors.events.session",
+        "Displaced": "actors.errors",
+        "Disposed": "actors.events.session",
+        "Drop": "actors.features.inventory.actions",
+        "Echo": "actors.events.session",
+        "Emote": "actors.features.chat.actions",
+        "Enchantment": "actors.features.magic.state",
+        "EnchantmentAdded": "actors.features.magic.events",
+        "EnchantmentRemoved": "actors.features.magic.events",
+        "EnteredPortalSpace": "actors.events.entities",
+        "EnteredWorld": "actors.events.session",
+        "Entity": "actors.entity",
+        "EntityEvent": "actors.events.entities",
+        "EnvironmentChanged": "actors.features.travel.events",
+        "Equip": "actors.features.inventory.actions",
+        "Error": "actors.errors",
+        "Event": "actors.events.base",
+        "EventStream": "hosting.outbox",
+        "FellBehind": "actors.errors",
+        "Fellowship": "actors.features.fellowship.state",
+        "FellowshipChanged": "actors.features.fellowship.events",
+        "Follow": "world.motion.orders",
+        "FriendChanged": "actors.features.friends.events",
+        "GiftReceived": "actors.features.inventory.events",
+        "Give": "actors.features.inventory.actions",
+        "HealthReported": "actors.features.combat.events",
+        "HoldKeys": "world.motion.orders",
+        "Host": "actors.hosts.host",
+        "HostDetached": "actors.errors",
+        "InvalidPosition": "world.notation",
+        "ItemLost": "actors.features.inventory.events",
+        "ItemReceived": "actors.features.inventory.events",
+        "Job": "hosting.waiting",
+        "JobCancelled": "hosting.waiting",
+        "Jump": "world.motion.orders",
+        "Killed": "actors.features.combat.events",
+        "Kind": "actors.entity",
+        "LoginRefused": "actors.errors",
+        "Loot": "actors.features.containers.actions",
+        "MapCoordinates": "world.notation",
+        "Merge": "actors.features.inventory.actions",
+        "MoveItem": "actors.features.inventory.actions",
+        "MoveTo": "world.motion.orders",
+        "NotInWorld": "actors.errors",
+        "Notice": "actors.features.chat.events",
+        "Offer": "actors.features.trade.actions",
+        "Open": "actors.features.containers.actions",
+        "OpenTrade": "actors.features.trade.actions",
+        "Outcome": "actors.events.base",
+        "Person": "actors.features.friends.state",
+        "Phase": "actors.snapshot",
+        "Placed": "actors.events.entities",
+        "PlacementFailed": "actors.events.entities",
+        "PlacementRoute": "actors.events.entities",
+        "PlayerDied": "actors.features.combat.events",
+        "Position": "world.position",
+        "PropertyChanged": "actors.features.properties.events",
+        "Quat": "world.vectors",
+        "Question": "actors.features.using.events",
+        "QuitFellowship": "actors.features.fellowship.actions",
+        "Recall": "actors.features.travel.actions",
+        "Recruit": "actors.features.fellowship.actions",
+        "Removal": "actors.events.entities",
+        "RemoveFriend": "actors.features.friends.actions",
+        "Removed": "actors.events.entities",
+        "Replay": "api.replay",
+        "Reposition": "world.motion.orders",
+        "Retrying": "actors.hosts.backoff",
+        "Runtime": "api.runtime",
+        "RuntimeFailure": "actors.errors",
+        "Say": "actors.features.chat.actions",
+        "SayOn": "actors.features.chat.actions",
+        "Sell": "actors.features.vendors.actions",
+        "SendTell": "actors.features.chat.actions",
+        "ServerSilent": "actors.errors",
+        "SessionStatus": "actors.snapshot",
+        "SetOption": "actors.features.options.actions",
+        "SheetChanged": "actors.features.sheet.events",
+        "Skill": "actors.features.sheet.state",
+        "Snapshot": "actors.snapshot",
+        "Spawned": "actors.events.entities",
+        "SpellForgotten": "actors.features.magic.events",
+        "SpellLearned": "actors.features.magic.events",
+        "Split": "actors.features.inventory.actions",
+        "Stat": "actors.features.sheet.state",
+        "Stop": "world.motion.orders",
+        "Target": "world.motion.orders",
+        "TargetGone": "actors.errors",
+        "TeardownStalled": "actors.events.session",
+        "Tell": "actors.features.chat.events",
+        "Trade": "actors.features.trade.state",
+        "TradeChanged": "actors.features.trade.events",
+        "TradeCompleted": "actors.features.trade.events",
+        "Traffic": "actors.snapshot",
+        "TurnTo": "world.motion.orders",
+        "UnknownMessage": "actors.events.session",
+        "Updated": "actors.events.entities",
+        "Use": "actors.features.using.actions",
+        "UseOn": "actors.features.using.actions",
+        "Vec3": "world.vectors",
+        "Vendor": "actors.features.vendors.state",
+        "VendorOpened": "actors.features.vendors.events",
+        "Viewer": "viewer",
+        "Vital": "actors.features.sheet.state",
+        "VitalChanged": "actors.features.sheet.events",
+        "Ware": "actors.features.vendors.state",
+        "WorldView": "actors.snapshot",
+        "connect": "api.connecting",
+        "connect_blocking": "api.blocking",
+        "destination": "api.scripts",
+        "list_characters": "api.connecting",
+        "open_sandbox": "hosting.links.loopback",
+        "run_script": "api.scripts",
+        "view": "viewer",
     }
-    _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+    __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
@@ -156,100 +346,3 @@ else:
 
     def __dir__() -> list[str]:
         return __all__
-
-
-__all__ = [
-    "ActionError",
-    "ActionRefused",
-    "ActionTimedOut",
-    "AllegianceChanged",
-    "Appraisal",
-    "Appraised",
-    "Arrived",
-    "AttackEvaded",
-    "AttackMissed",
-    "AttackResult",
-    "Backoff",
-    "BlockingClient",
-    "CharacterNotFound",
-    "CharacterState",
-    "Chat",
-    "Client",
-    "CombatMode",
-    "CombatModeChanged",
-    "ConfigError",
-    "Connected",
-    "Connecting",
-    "ConnectionFailed",
-    "ConnectionLost",
-    "ContainerClosed",
-    "ContainerOpened",
-    "CreationRefused",
-    "CredentialError",
-    "DamageDealt",
-    "DamageTaken",
-    "Died",
-    "Disconnected",
-    "Displaced",
-    "Echo",
-    "Enchantment",
-    "EnchantmentAdded",
-    "EnchantmentRemoved",
-    "EnteredPortalSpace",
-    "EnteredWorld",
-    "Entity",
-    "EnvironmentChanged",
-    "Error",
-    "Event",
-    "EventStream",
-    "FellBehind",
-    "FellowshipChanged",
-    "FriendChanged",
-    "GiftReceived",
-    "HealthReported",
-    "Host",
-    "HostDetached",
-    "ItemLost",
-    "ItemReceived",
-    "Killed",
-    "Kind",
-    "LoginRefused",
-    "NotInWorld",
-    "Notice",
-    "Outcome",
-    "Placed",
-    "PlayerDied",
-    "Position",
-    "PropertyChanged",
-    "Question",
-    "Removed",
-    "Replay",
-    "Retrying",
-    "Runtime",
-    "RuntimeFailure",
-    "ServerSilent",
-    "SheetChanged",
-    "Snapshot",
-    "Spawned",
-    "SpellForgotten",
-    "SpellLearned",
-    "TargetGone",
-    "Tell",
-    "Trade",
-    "TradeChanged",
-    "TradeCompleted",
-    "UnknownMessage",
-    "Updated",
-    "Vendor",
-    "VendorOpened",
-    "Viewer",
-    "VitalChanged",
-    "Ware",
-    "connect",
-    "connect_blocking",
-    "destination",
-    "list_characters",
-    "open_sandbox",
-    "run_script",
-    "view",
-]

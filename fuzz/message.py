@@ -9,7 +9,7 @@ from random import Random
 
 from fuzz.inventing import BREAK, Inventor, steps_of, with_steps
 from portalspace.actors.assembly import assemble
-from portalspace.actors.character.state import possessions
+from portalspace.actors.features.inventory import possessions
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol import steering
 from portalspace.actors.protocol.lifetime import Captured, Start, Stop

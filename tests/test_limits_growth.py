@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from portalspace.actors.character.state.mappings import ENTRY_LIMIT
+from portalspace.actors.character.mappings import ENTRY_LIMIT
 from portalspace.actors.protocol.lifetime import Captured
 from portalspace.hosting.assembly import Assembly
 from portalspace.net import messages as m
@@ -103,7 +103,7 @@ def test_a_whole_list_has_the_same_limit_as_one_that_grows():
         ints=dict.fromkeys(keys, 1), skills=dict.fromkeys(keys, m.SkillRecord())
     )
     character = Listener().hear(map(m.encode, [sheet, *friends(keys, update_type=0)])).character
-    assert list(character.friends) == list(keys[1:])
+    assert sorted(character.friends) == list(keys[:-1])
     assert len(character.properties) == len(character.skills) == ENTRY_LIMIT
 
 

@@ -4,13 +4,11 @@ from collections.abc import Iterable
 
 import attrs
 
-from portalspace.actors.character import readers  # noqa: F401 (they register themselves)
-from portalspace.actors.character.actions.movement import Obey
 from portalspace.actors.character.host_queues import HostQueues, RetryReceipt
-from portalspace.actors.character.ledger import Ledger
-from portalspace.actors.character.procedure import Procedure
+from portalspace.actors.character.procedure import as_procedure
 from portalspace.actors.character.runner import Expire, Runner, Wake
-from portalspace.actors.character.state.tables import Tables
+from portalspace.actors.character.tables import Tables
+from portalspace.actors.character.tracker import Tracker
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.errors import ActionRefused, NotInWorld
 from portalspace.actors.events.base import Event, Outcome
@@ -26,7 +24,7 @@ from portalspace.actors.protocol.hosts import (
     Perform,
 )
 from portalspace.actors.protocol.lifetime import Announce, Relay
-from portalspace.actors.protocol.steering import Order, SetAbilities, Steer
+from portalspace.actors.protocol.steering import SetAbilities, Steer
 from portalspace.actors.snapshot import Phase, Snapshot, WorldView
 from portalspace.runtime import Address, Rejected, handles
 from portalspace.world.motion.formulas import Abilities
@@ -37,18 +35,18 @@ class Character(Member):
         self, crew: Crew, hosts: Iterable[Address] = (), tables: Tables | None = None
     ) -> None:
         super().__init__(crew)
-        self.ledger = Ledger(tables)
-        self.snapshot = Snapshot(character=self.ledger.state)
+        self.tracker = Tracker(tables)
+        self.snapshot = Snapshot(character=self.tracker.state)
         self.hosts = HostQueues(self, self._on_host_gone)
-        self.actions = Runner(self, self.ledger, self.hosts.add)
+        self.actions = Runner(self, self.tracker, self.hosts.add)
         self._abilities: Abilities | None = None
         for host in hosts:
             self.hosts.attach(host)
 
     def reset(self) -> None:
         self._end_actions()
-        self.ledger = self.actions.ledger = Ledger(self.ledger.tables)
-        self.snapshot = Snapshot(self.snapshot.session, character=self.ledger.state)
+        self.tracker = self.actions.tracker = Tracker(self.tracker.tables)
+        self.snapshot = Snapshot(self.snapshot.session, character=self.tracker.state)
         self._abilities = None
 
     @handles(Announce)
@@ -62,24 +60,24 @@ class Character(Member):
 
     @handles(Changed)
     def _on_changed(self, message: Changed) -> None:
-        ledger, before = self.ledger, self.ledger.state
-        ledger.world, ledger.now = message.world, self.now
+        tracker, before = self.tracker, self.tracker.state
+        tracker.world, tracker.now = message.world, self.now
         news: list[Change] = []
         for change in message.changes:
-            caused = ledger.read(change)
+            caused = tracker.read(change)
             # Nothing about an entity may follow its removal.
             news += (*caused, change) if isinstance(change, Removed) else (change, *caused)
         for change in news:
             if isinstance(change, Event):
                 self.hosts.add(change)
-        if ledger.state is not before:
+        if tracker.state is not before:
             self._share_abilities()
         if news:
             self.actions.observe(news)
         self._publish()
 
     def _share_abilities(self) -> None:
-        state = self.ledger.state
+        state = self.tracker.state
         if not state.sheet.attribute_records:
             return
         abilities = state.sheet.abilities
@@ -92,20 +90,20 @@ class Character(Member):
 
     def _publish(self) -> None:
         """Ends a turn."""
-        shown, ledger = self.snapshot, self.ledger
-        if shown.world is not ledger.world or shown.character is not ledger.state:
-            self.snapshot = Snapshot(shown.session, ledger.world, ledger.state)
+        shown, tracker = self.snapshot, self.tracker
+        if shown.world is not tracker.world or shown.character is not tracker.state:
+            self.snapshot = Snapshot(shown.session, tracker.world, tracker.state)
         self.hosts.flush(self.snapshot)
 
     @handles(Perform)
     def _on_perform(self, message: Perform) -> None:
         host, action = self.sender, message.action
         assert host is not None
-        procedure = Obey(action) if isinstance(action, Order) else action
+        procedure = as_procedure(action)
         if self.snapshot.session.phase is not Phase.IN_WORLD:
             error = NotInWorld(f"the session is {self.snapshot.session.phase}, not in the world")
             self.hosts.add(Outcome(message.request, error=error), host)
-        elif isinstance(procedure, Procedure):
+        elif procedure is not None:
             self.actions.begin(host, message.request, procedure, message.timeout)
         else:
             refusal = ActionRefused(f"{type(action).__name__} is no action of the character's")

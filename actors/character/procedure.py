@@ -6,6 +6,7 @@ news. Yielding a time asks to be resumed then at the latest.
 
 import abc
 import enum
+import functools
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -13,13 +14,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar
 
 import attrs
 
-from portalspace.actors.character.state.character import CharacterState
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionError, TargetGone
-from portalspace.actors.protocol.hosts import Action, Change, Steered
-from portalspace.actors.protocol.steering import Halt, Order, Target
+from portalspace.actors.features.state import CharacterState
+from portalspace.actors.protocol.hosts import Change, Steered
 from portalspace.actors.snapshot import WorldView
 from portalspace.net import messages as m
+from portalspace.world.motion.orders import Order, Stop, Target
 
 if TYPE_CHECKING:
     from portalspace.actors.character.runner import Runner
@@ -43,16 +44,16 @@ class Lane(enum.Enum):
 
 
 @attrs.frozen
-class Procedure(Action, abc.ABC):
+class Procedure(abc.ABC):
     lane: ClassVar[Lane | None] = None
-    patience: ClassVar[float] = 10.0
+    deadline: ClassVar[float] = 10.0
     """The default deadline, in seconds from the start of its turn."""
 
     def __str__(self) -> str:
         return type(self).__name__
 
     @abc.abstractmethod
-    def steps(self, me: "Doer") -> Steps[object]:
+    def steps(self, me: "Context") -> Steps[object]:
         """Returns the result, or raises an ActionError."""
 
     def targets(self) -> tuple[Target, ...]:
@@ -64,7 +65,7 @@ class Interrupted(ActionError):
     """Ends a procedure that wants to go on after its outcome was given."""
 
 
-class Doer:
+class Context:
     """One procedure's view of the character, and its means of acting."""
 
     def __init__(self, runner: "Runner", serial: int, targets: tuple[Target, ...]) -> None:
@@ -83,11 +84,11 @@ class Doer:
 
     @property
     def world(self) -> WorldView:
-        return self.runner.ledger.world
+        return self.runner.tracker.world
 
     @property
     def state(self) -> CharacterState:
-        return self.runner.ledger.state
+        return self.runner.tracker.state
 
     @property
     def guid(self) -> int:
@@ -190,7 +191,7 @@ class Doer:
 
     def led(self, steps: Steps[T]) -> Steps[T]:
         """Runs an exchange during which the server may walk the character to its target."""
-        self.approaching, self.undo = True, lambda: self.runner.steer(Halt())
+        self.approaching, self.undo = True, lambda: self.runner.steer(Stop())
         try:
             return (yield from steps)
         finally:
@@ -199,3 +200,9 @@ class Doer:
     def _go_on(self) -> None:
         if self.settled:
             raise Interrupted
+
+
+@functools.singledispatch
+def as_procedure(action: object) -> Procedure | None:
+    """The procedure that carries an action out. A feature registers any that are not their own."""
+    return action if isinstance(action, Procedure) else None

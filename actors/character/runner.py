@@ -6,18 +6,19 @@ from collections.abc import Callable, Sequence
 
 import attrs
 
-from portalspace.actors.character.ledger import Ledger
-from portalspace.actors.character.procedure import Doer, Lane, Procedure, Steps
+from portalspace.actors.character.procedure import Context, Lane, Procedure, Steps
+from portalspace.actors.character.tracker import Tracker
 from portalspace.actors.crew import Member
 from portalspace.actors.errors import ActionError, ActionRefused, ActionTimedOut, TargetGone
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.events.entities import Removed
 from portalspace.actors.protocol.hosts import Change, Steered
 from portalspace.actors.protocol.lifetime import Relay
-from portalspace.actors.protocol.steering import Order, Steer, StopSteering
+from portalspace.actors.protocol.steering import Steer, StopSteering
 from portalspace.net import messages as m
 from portalspace.runtime import Address, Timer
 from portalspace.runtime.timers import cancel
+from portalspace.world.motion.orders import Order
 
 ACTION_LIMIT = 256
 """Past this many unfinished actions, a new one is refused."""
@@ -44,7 +45,7 @@ class _Job:
     host: Address
     request: int
     procedure: Procedure
-    me: Doer
+    me: Context
     has_own_deadline: bool
     steps: Steps[object] | None = None
     deadline: Timer | None = None
@@ -53,9 +54,9 @@ class _Job:
 
 class Runner:
     def __init__(
-        self, owner: Member, ledger: Ledger, report: Callable[[Outcome, Address], None]
+        self, owner: Member, tracker: Tracker, report: Callable[[Outcome, Address], None]
     ) -> None:
-        self.ledger = ledger
+        self.tracker = tracker
         self._owner = owner
         self._report = report
         self._serials = itertools.count(1)
@@ -84,7 +85,11 @@ class Runner:
         """A `timeout` counts from now, so it includes the wait for a turn."""
         serial = next(self._serials)
         job = _Job(
-            host, request, procedure, Doer(self, serial, procedure.targets()), timeout is not None
+            host,
+            request,
+            procedure,
+            Context(self, serial, procedure.targets()),
+            timeout is not None,
         )
         try:
             if len(self._jobs) >= ACTION_LIMIT:
@@ -158,7 +163,7 @@ class Runner:
         except m.UnencodableMessage as error:
             raise ActionRefused(str(error)) from None
         self._owner.send(self._owner.crew.directory, Relay(self._owner.authority, message))
-        self.ledger.read(message)
+        self.tracker.read(message)
 
     def ping(self) -> int:
         self.transmit(m.PingRequest())
@@ -193,7 +198,7 @@ class Runner:
                     self._start(head)
 
     def _start(self, job: _Job) -> None:
-        self.allow(job.me.serial, job.procedure.patience)
+        self.allow(job.me.serial, job.procedure.deadline)
         job.steps = job.procedure.steps(job.me)
         self._resume(job)
 

@@ -2,16 +2,14 @@
 
 import atexit
 import contextlib
-import functools
-from collections.abc import Callable, Coroutine, Iterator
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack, overload
-
-import trio
+from collections.abc import Callable, Iterator
+from typing import Any, Self, TypeVar, Unpack, overload
 
 from portalspace.actors.events.base import Event
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.snapshot import Snapshot
 from portalspace.api.base_client import BaseClient
+from portalspace.api.blocking_calls import BlockingCalls, block
 from portalspace.api.client import STREAM_LIMIT, Client
 from portalspace.api.connecting import Server
 from portalspace.api.runtime import Runtime
@@ -19,28 +17,10 @@ from portalspace.api.verbs.finding import Finding
 from portalspace.hosting.options import Options
 from portalspace.hosting.waiting import block_on
 
-P = ParamSpec("P")
-T = TypeVar("T")
 E = TypeVar("E", bound=Event)
 
 
-def _block(coroutine: Coroutine[Any, Any, T]) -> T:
-    if trio.lowlevel.in_trio_run():
-        coroutine.close()
-        raise RuntimeError("a blocking call would stop this trio run; await the Client instead")
-    return block_on(coroutine)
-
-
-def _blocking(
-    method: Callable[Concatenate[Client, P], Coroutine[Any, Any, T]],
-) -> Callable[Concatenate["BlockingClient", P], T]:
-    def call(self: "BlockingClient", /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        return _block(method(self._client, *arguments, **keywords))
-
-    return functools.update_wrapper(call, method)
-
-
-class BlockingClient(BaseClient, Finding):
+class BlockingClient(BaseClient, Finding, BlockingCalls):
     """A `Client` whose calls block. Any number of threads may share it, and Ctrl-C stops an action.
 
     The thread that turns the runtime, which includes a host's handlers, must not call it.
@@ -60,7 +40,7 @@ class BlockingClient(BaseClient, Finding):
     def close(self) -> None:
         """Logs off for good, and stops the runtime if it came with the client."""
         with self._owned:
-            _block(self._client.close())
+            block(self._client.close())
 
     @overload
     def events(self, *, limit: int = ...) -> Iterator[Event]: ...
@@ -73,65 +53,7 @@ class BlockingClient(BaseClient, Finding):
         async def read() -> Event | None:
             return await anext(stream, None)
 
-        return iter(lambda: _block(read()), None)
-
-    wait_for = _blocking(Client.wait_for)
-    wait_until = _blocking(Client.wait_until)
-    wait_closed = _blocking(Client.wait_closed)
-    sleep = _blocking(Client.sleep)
-    ready = _blocking(Client.ready)
-    reconnect = _blocking(Client.reconnect)
-
-    move_to = _blocking(Client.move_to)
-    turn_to = _blocking(Client.turn_to)
-    follow = _blocking(Client.follow)
-    jump = _blocking(Client.jump)
-    stop = _blocking(Client.stop)
-    hold_keys = _blocking(Client.hold_keys)
-    set_position = _blocking(Client.set_position)
-
-    say = _blocking(Client.say)
-    emote = _blocking(Client.emote)
-    tell = _blocking(Client.tell)
-    say_on = _blocking(Client.say_on)
-    command = _blocking(Client.command)
-    create_fellowship = _blocking(Client.create_fellowship)
-    recruit = _blocking(Client.recruit)
-    quit_fellowship = _blocking(Client.quit_fellowship)
-    add_friend = _blocking(Client.add_friend)
-    remove_friend = _blocking(Client.remove_friend)
-
-    use = _blocking(Client.use)
-    use_on = _blocking(Client.use_on)
-    appraise = _blocking(Client.appraise)
-    confirm = _blocking(Client.confirm)
-    recall = _blocking(Client.recall)
-    set_option = _blocking(Client.set_option)
-
-    pick_up = _blocking(Client.pick_up)
-    move_item = _blocking(Client.move_item)
-    drop = _blocking(Client.drop)
-    give = _blocking(Client.give)
-    equip = _blocking(Client.equip)
-    unequip = _blocking(Client.unequip)
-    split = _blocking(Client.split)
-    merge = _blocking(Client.merge)
-    open = _blocking(Client.open)
-    close_container = _blocking(Client.close_container)
-    loot = _blocking(Client.loot)
-
-    browse = _blocking(Client.browse)
-    buy = _blocking(Client.buy)
-    sell = _blocking(Client.sell)
-    open_trade = _blocking(Client.open_trade)
-    offer = _blocking(Client.offer)
-    accept_trade = _blocking(Client.accept_trade)
-    close_trade = _blocking(Client.close_trade)
-
-    set_combat_mode = _blocking(Client.set_combat_mode)
-    attack = _blocking(Client.attack)
-    kill = _blocking(Client.kill)
-    cast = _blocking(Client.cast)
+        return iter(lambda: block(read()), None)
 
     async def _perform(self, action: Action, timeout: float | None) -> Any:
         return await self._client._perform(action, timeout)

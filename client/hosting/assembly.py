@@ -10,7 +10,7 @@ import pykka
 
 from portalspace.actors.assembly import assemble
 from portalspace.actors.character.host_queues import EVENT_LIMIT
-from portalspace.actors.character.state.tables import Tables
+from portalspace.actors.character.tables import Tables
 from portalspace.actors.events.base import Event
 from portalspace.actors.hosts.backoff import NEVER, Backoff
 from portalspace.actors.hosts.headless import Begin, HeadlessHost

@@ -4,18 +4,18 @@ from typing import Any
 
 import attrs
 
-from portalspace.actors.character.actions.using import Appraise
 from portalspace.actors.character.procedure import Lane, Procedure
 from portalspace.actors.events.base import Event, Outcome
-from portalspace.actors.events.combat import HealthReported
 from portalspace.actors.events.entities import Arrived, Removed
 from portalspace.actors.events.session import Disconnected
+from portalspace.actors.features.appraisal.actions import Appraise
+from portalspace.actors.features.combat.events import HealthReported
 from portalspace.actors.hosts.graphical import Camera, GraphicalHost, Shadow
 from portalspace.actors.protocol.hosts import Action
-from portalspace.actors.protocol.steering import HoldKeys, Leap, Order
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Authority, Rejected, handles
 from portalspace.viewer.lines import Line, line_of
+from portalspace.world.motion.orders import HoldKeys, Jump, Order
 
 LINES_KEPT = 200
 
@@ -110,4 +110,4 @@ def _is_errand(action: Action) -> bool:
             return bool(forward or sidestep or turn)
         case Procedure():
             return action.lane is Lane.HANDS
-    return isinstance(action, Order) and not isinstance(action, Leap)
+    return isinstance(action, Order) and not isinstance(action, Jump)

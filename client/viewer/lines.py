@@ -2,12 +2,20 @@
 
 from typing import NamedTuple
 
-from portalspace.actors.events import combat
 from portalspace.actors.events.base import Event, Outcome
-from portalspace.actors.events.chat import Chat, Notice
-from portalspace.actors.events.items import ItemReceived
-from portalspace.actors.events.objects import Question
 from portalspace.actors.events.session import Disconnected
+from portalspace.actors.features.chat.events import Chat, Notice
+from portalspace.actors.features.combat.events import (
+    AttackEvaded,
+    AttackMissed,
+    DamageDealt,
+    DamageTaken,
+    Died,
+    Killed,
+    PlayerDied,
+)
+from portalspace.actors.features.inventory.events import ItemReceived
+from portalspace.actors.features.using.events import Question
 
 
 class Line(NamedTuple):
@@ -33,17 +41,17 @@ def line_of(event: Event, player: int, foe: int) -> Line | None:
             return Line("notice", f"The server asks about {kind.replace('_', ' ')}: {text}")
         case ItemReceived(item):
             return Line("notice", f"Received: {item.name}")
-        case combat.DamageDealt(target, damage):
+        case DamageDealt(target, damage):
             return Line("dealt", f"You hit {target} for {damage}.", about=foe, damage=damage)
-        case combat.DamageTaken(attacker, damage):
+        case DamageTaken(attacker, damage):
             return Line("taken", f"{attacker} hits you for {damage}.", about=player, damage=damage)
-        case combat.AttackMissed(target):
+        case AttackMissed(target):
             return Line("dealt", f"{target} evades you.")
-        case combat.AttackEvaded(attacker):
+        case AttackEvaded(attacker):
             return Line("dealt", f"You evade {attacker}.")
-        case combat.Killed(text):
+        case Killed(text):
             return Line("dealt", text)
-        case combat.Died(text) | combat.PlayerDied(text):
+        case Died(text) | PlayerDied(text):
             return Line("taken", text)
         case Outcome(error=error) if error is not None:
             return Line("error", str(error))

@@ -7,14 +7,14 @@ import trio
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from portalspace.actors.character.actions.using import Appraise
 from portalspace.actors.errors import ActionError
-from portalspace.actors.protocol.steering import HoldKeys, Target
+from portalspace.actors.features.appraisal.actions import Appraise
 from portalspace.viewer.frames import Frames
 from portalspace.viewer.land import describe_land
 from portalspace.viewer.orders import BadMessage, action_of
 from portalspace.viewer.projector import TOP_SPEED
 from portalspace.viewer.stage import Seat, Stage
+from portalspace.world.motion.orders import HoldKeys, Target
 
 MESSAGE_LIMIT = 4096
 RATE_LIMIT = 100

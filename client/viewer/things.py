@@ -2,16 +2,20 @@
 
 from typing import Any
 
-from portalspace.actors.character.actions import combat, commerce, containers, items, using
-from portalspace.actors.character.state import possessions
-from portalspace.actors.character.state.appraisal import Appraisal
 from portalspace.actors.entity import Entity, Kind
-from portalspace.actors.events.combat import HealthReported
+from portalspace.actors.features.appraisal.state import Appraisal
+from portalspace.actors.features.combat.actions import Attack
+from portalspace.actors.features.combat.events import HealthReported
+from portalspace.actors.features.containers.actions import Close, Open
+from portalspace.actors.features.inventory import possessions
+from portalspace.actors.features.inventory.actions import Drop, Equip, MoveItem
+from portalspace.actors.features.using.actions import Use
+from portalspace.actors.features.vendors.actions import Browse, Sell
 from portalspace.actors.protocol.hosts import Action
-from portalspace.actors.protocol.steering import Follow, MoveTo, Target
 from portalspace.actors.snapshot import Snapshot
 from portalspace.net.messages import WeenieDesc
 from portalspace.net.names import AttackHeight, ItemType, ObjectFlag
+from portalspace.world.motion.orders import Follow, MoveTo, Target
 
 Json = dict[str, Any]
 
@@ -36,38 +40,36 @@ def offers(entity: Entity, snapshot: Snapshot) -> dict[str, Action]:
     if possessions.is_carried(snapshot.world, entity):
         return _offers_for_carried(entity, it, snapshot)
     if entity.container_guid:
-        return {"take": items.MoveItem(it, None)}
+        return {"take": MoveItem(it, None)}
     if entity.position is None or entity.guid in snapshot.character.fallen:
         return {}
     usual: dict[str, Action]
     match entity.kind:
         case Kind.MONSTER:
-            usual = {"attack": combat.Attack(it, 0.5, AttackHeight.MEDIUM, to_the_death=True)}
+            usual = {"attack": Attack(it, 0.5, AttackHeight.MEDIUM, to_the_death=True)}
         case Kind.PLAYER:
             usual = {"follow": Follow(it)}
         case Kind.VENDOR:
-            usual = {"browse": commerce.Browse(it)}
+            usual = {"browse": Browse(it)}
         case Kind.CONTAINER | Kind.CORPSE if entity.guid == snapshot.character.open_container:
-            usual = {"close": containers.Close()}
+            usual = {"close": Close()}
         case Kind.CONTAINER | Kind.CORPSE if entity.description.flags & ObjectFlag.STUCK:
-            usual = {"open": containers.Open(it)}
+            usual = {"open": Open(it)}
         case Kind.ITEM | Kind.CONTAINER:
-            usual = {"pick up": items.MoveItem(it, None)}
+            usual = {"pick up": MoveItem(it, None)}
         case _:
-            usual = {"use": using.Use(it)}
+            usual = {"use": Use(it)}
     return usual | {"go to": MoveTo(it)}
 
 
 def _offers_for_carried(item: Entity, it: Target, snapshot: Snapshot) -> dict[str, Action]:
     if item.wielder_guid:
-        return {"unequip": items.MoveItem(it, None)}
+        return {"unequip": MoveItem(it, None)}
     is_wearable, vendor = item.description.valid_locations, snapshot.character.vendor
-    found: dict[str, Action] = (
-        {"equip": items.Equip(it, None)} if is_wearable else {"use": using.Use(it)}
-    )
+    found: dict[str, Action] = {"equip": Equip(it, None)} if is_wearable else {"use": Use(it)}
     if vendor and (buyer := snapshot.world.entities.get(vendor.guid)):
-        found["sell"] = commerce.Sell(Target(buyer.guid, buyer.incarnation), (it,))
-    return found | {"drop": items.Drop(it, None)}
+        found["sell"] = Sell(Target(buyer.guid, buyer.incarnation), (it,))
+    return found | {"drop": Drop(it, None)}
 
 
 def describe_selection(

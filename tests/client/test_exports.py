@@ -17,7 +17,7 @@ def modules_after(code):
 def test_type_checkers_and_python_see_the_same_names():
     tree = ast.parse(Path(portalspace.__file__).read_text(encoding="utf-8"))
     typed = {
-        alias.name: node.module
+        alias.asname: node.module
         for node in ast.walk(tree)
         if isinstance(node, ast.ImportFrom) and node.module.startswith("portalspace")
         for alias in node.names

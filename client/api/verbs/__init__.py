@@ -1,15 +1,39 @@
 """What a bot can read and do, by area."""
 
-from portalspace.api.verbs.dealing import Dealing
-from portalspace.api.verbs.fighting import Fighting
+from portalspace.api.verbs.appraisal import AppraisalVerbs
+from portalspace.api.verbs.chat import ChatVerbs
+from portalspace.api.verbs.combat import CombatVerbs
+from portalspace.api.verbs.containers import ContainersVerbs
+from portalspace.api.verbs.fellowship import FellowshipVerbs
 from portalspace.api.verbs.finding import Finding
-from portalspace.api.verbs.handling import Handling
-from portalspace.api.verbs.moving import Moving
-from portalspace.api.verbs.talking import Talking
-from portalspace.api.verbs.using import Using
+from portalspace.api.verbs.friends import FriendsVerbs
+from portalspace.api.verbs.inventory import InventoryVerbs
+from portalspace.api.verbs.magic import MagicVerbs
+from portalspace.api.verbs.movement import MovementVerbs
+from portalspace.api.verbs.options import OptionsVerbs
+from portalspace.api.verbs.trade import TradeVerbs
+from portalspace.api.verbs.travel import TravelVerbs
+from portalspace.api.verbs.using import UsingVerbs
+from portalspace.api.verbs.vendors import VendorsVerbs
 
 __all__ = ["Verbs"]
 
 
-class Verbs(Finding, Moving, Talking, Using, Handling, Dealing, Fighting):
+class Verbs(
+    Finding,
+    AppraisalVerbs,
+    ChatVerbs,
+    CombatVerbs,
+    ContainersVerbs,
+    FellowshipVerbs,
+    FriendsVerbs,
+    InventoryVerbs,
+    MagicVerbs,
+    MovementVerbs,
+    OptionsVerbs,
+    TradeVerbs,
+    TravelVerbs,
+    UsingVerbs,
+    VendorsVerbs,
+):
     """Any action may also raise ActionTimedOut or NotInWorld, and cancelling it stops it."""

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import TargetGone
 from portalspace.actors.protocol.hosts import Action
-from portalspace.actors.protocol.steering import Target
 from portalspace.actors.snapshot import Snapshot
+from portalspace.world.motion.orders import Target
 from portalspace.world.position import InvalidPosition, Position
 
 T = TypeVar("T")

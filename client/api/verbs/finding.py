@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Callable
 
-from portalspace.actors.character.state.possessions import root_of
 from portalspace.actors.entity import Entity, Kind
+from portalspace.actors.features.inventory.possessions import root_of
 from portalspace.api.verbs.base import Thing, choose
 from portalspace.api.verbs.reading import Reading
 from portalspace.world.cells import landblocks_apart

@@ -6,11 +6,12 @@ import attrs
 
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import EntityEvent
-from portalspace.actors.protocol.steering import SetAbilities, Target
+from portalspace.actors.protocol.steering import SetAbilities
 from portalspace.net import messages as m
 from portalspace.net.names import Advancement, ItemType, ObjectFlag, PropertyInt, Skill
 from portalspace.net.names import EnchantmentType as Does
 from portalspace.world.dat import tables
+from portalspace.world.motion.orders import Target
 from tests.actors.directory.support import HOME, ME, Stage, at, create
 
 BOB = 0x5000_0002

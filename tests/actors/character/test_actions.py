@@ -5,12 +5,20 @@ Within one tick its interface messages leave before those about objects.
 
 import pytest
 
-from portalspace.actors.character.actions import chat, combat, commerce, containers, items, using
-from portalspace.actors.character.actions.combat import AttackResult
-from portalspace.actors.character.actions.stances import SetCombatMode
 from portalspace.actors.character.procedure import GRACE
-from portalspace.actors.character.state.character import CombatMode
 from portalspace.actors.errors import ActionRefused, TargetGone
+from portalspace.actors.features.appraisal.actions import Appraise
+from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
+from portalspace.actors.features.combat.actions import Attack
+from portalspace.actors.features.combat.stances import SetCombatMode
+from portalspace.actors.features.combat.state import AttackResult, CombatMode
+from portalspace.actors.features.containers.actions import Loot, Open
+from portalspace.actors.features.inventory.actions import Drop, Equip, Give, MoveItem
+from portalspace.actors.features.magic.actions import Cast
+from portalspace.actors.features.trade.actions import AcceptTrade
+from portalspace.actors.features.travel.actions import Recall
+from portalspace.actors.features.using.actions import Confirm, ConfirmCraft, Use
+from portalspace.actors.features.vendors.actions import Buy
 from portalspace.net import messages as m
 from portalspace.net.names import (
     AttackHeight,
@@ -65,28 +73,28 @@ def worn(guid, name, location, **weenie):
 @pytest.mark.parametrize(
     ("action", "answers", "words"),
     [
-        (chat.Say("café"), (), "ASCII"),
-        (chat.Say("@die"), (), "for a command"),
-        (chat.Say("  "), (), "nothing to say"),
-        (chat.Say("hi"), (GAG,), "gagged"),
-        (chat.Emote("waves"), (GAG,), "gagged"),
-        (chat.SayOn("hi", "society"), (), "no society channel"),
-        (chat.SayOn("hi", "admin"), (), "did not pass the line on"),
+        (Say("café"), (), "ASCII"),
+        (Say("@die"), (), "for a command"),
+        (Say("  "), (), "nothing to say"),
+        (Say("hi"), (GAG,), "gagged"),
+        (Emote("waves"), (GAG,), "gagged"),
+        (SayOn("hi", "society"), (), "no society channel"),
+        (SayOn("hi", "admin"), (), "did not pass the line on"),
         (
-            chat.SendTell("hi", "Bob"),
+            SendTell("hi", "Bob"),
             (
                 m.SystemChat('You tell Bob, "hi"', 4),
                 m.WeenieErrorWithString(TextErrorCode.MESSAGE_BLOCKED_X, "Bob has you squelched."),
             ),
             "squelched",
         ),
-        (using.Recall(), (m.SystemChat("Your spirit has not been attuned."),), "not been attuned"),
+        (Recall(), (m.SystemChat("Your spirit has not been attuned."),), "not been attuned"),
         (
-            using.Recall(),
+            Recall(),
             (m.SystemChat("Me is recalling.", 23), m.WeenieError(ErrorCode.YOU_HAVE_MOVED_TOO_FAR)),
             "moved too far",
         ),
-        (combat.Cast(99, None), (), "not in the character's spell book"),
+        (Cast(99, None), (), "not in the character's spell book"),
     ],
 )
 def test_a_refusal_has_its_reason(action, answers, words):
@@ -96,22 +104,22 @@ def test_a_refusal_has_its_reason(action, answers, words):
 
 def test_a_tell_to_someone_away_is_still_sent():
     away = m.WeenieErrorWithString(TextErrorCode.AFK, "Bob is away")
-    assert Play().do(chat.SendTell("hi", "Bob"), m.SystemChat("You tell Bob", 4), away) is None
+    assert Play().do(SendTell("hi", "Bob"), m.SystemChat("You tell Bob", 4), away) is None
 
 
 def test_a_command_never_shows_its_text():
-    assert "secret" not in f"{chat.Command('passwd secret')!r} {chat.Command('passwd secret')}"
+    assert "secret" not in f"{Command('passwd secret')!r} {Command('passwd secret')}"
 
 
 def test_the_dead_do_nothing():
     play = Play(m.PrivateUpdateAttribute2ndLevel(key=2, value=0))
     with pytest.raises(ActionRefused, match="dead"):
-        play.do(using.Use(play.target(APPLE)))
+        play.do(Use(play.target(APPLE)))
 
 
 def test_a_walk_that_the_server_gives_up_is_no_use():
     play = Play(door(east=3))
-    request = play.start(using.Use(play.target(DOOR)))
+    request = play.start(Use(play.target(DOOR)))
     chase = m.MoveToObject(target_guid=DOOR, cell=at(3).cell, origin=at(3).origin)
     play.hear(m.UpdateMotion(guid=ME, movement_seq=1, server_control_seq=1, motion=chase))
     play.hear(position(DOOR, at(40), 1, teleport=1), m.UseDone())
@@ -122,32 +130,30 @@ def test_a_walk_that_the_server_gives_up_is_no_use():
 def test_an_object_that_the_server_lacks_cannot_be_appraised():
     play = Play()
     with pytest.raises(ActionRefused, match="cannot find Apple"):
-        play.do(
-            using.Appraise(play.target(APPLE)), m.IdentifyObjectResponse(guid=APPLE, success=False)
-        )
+        play.do(Appraise(play.target(APPLE)), m.IdentifyObjectResponse(guid=APPLE, success=False))
 
 
 def test_a_yes_to_crafting_waits_for_the_craft():
     play = Play(m.ConfirmationRequest(5, 1, "You have a 50% chance."))
     (question,) = play.state.questions
-    request = play.start(using.ConfirmCraft(question))
+    request = play.start(ConfirmCraft(question))
     assert (play.outcome(request), play.state.questions) == (None, ())
     play.hear(m.UseDone())
     assert play.result(request) is None
     with pytest.raises(ActionRefused, match="no longer open"):
-        play.do(using.Confirm(question, True))
+        play.do(Confirm(question, True))
 
 
 def test_being_busy_just_after_a_pick_up_is_waited_out():
     play = Play(thing(GEM, "Gem", at(1)), door())
-    play.do(items.MoveItem(play.target(GEM), None), m.ItemServerSaysContainId(GEM, ME))
-    request = play.start(using.Use(play.target(DOOR)))
+    play.do(MoveItem(play.target(GEM), None), m.ItemServerSaysContainId(GEM, ME))
+    request = play.start(Use(play.target(DOOR)))
     play.hear(m.UseDone(BUSY))
     play.wait(GRACE)
     play.hear(m.UseDone())
     assert (play.result(request), len(play.sent_of(m.UseItem))) == (None, 2)
     with pytest.raises(ActionRefused, match="busy"):
-        play.do(using.Use(play.target(DOOR)), m.UseDone(BUSY))
+        play.do(Use(play.target(DOOR)), m.UseDone(BUSY))
 
 
 @pytest.mark.parametrize(
@@ -159,7 +165,7 @@ def test_being_busy_just_after_a_pick_up_is_waited_out():
 )
 def test_a_drop_is_over_when_the_item_lies_on_the_ground(amount, answer, landing):
     play = Play()
-    request = play.start(items.Drop(play.target(APPLE), amount))
+    request = play.start(Drop(play.target(APPLE), amount))
     play.hear(answer)
     assert play.outcome(request) is None
     play.hear(landing)
@@ -169,7 +175,7 @@ def test_a_drop_is_over_when_the_item_lies_on_the_ground(amount, answer, landing
 def test_a_full_main_pack_spills_into_a_side_pack():
     pack = item(PACK, "Pack", item_type=0x200, item_capacity=24)
     play = Play(pack, thing(GEM, "Gem", at(1)), capacity=1)
-    play.start(items.MoveItem(play.target(GEM), None))
+    play.start(MoveItem(play.target(GEM), None))
     assert play.sent == [m.PutItemInContainer(GEM, PACK)]
 
 
@@ -177,7 +183,7 @@ def test_a_gift_that_comes_back_was_not_given():
     play = Play(bob())
     with pytest.raises(ActionRefused, match="Bob cannot carry"):
         play.do(
-            items.Give(play.target(APPLE), play.target(BOB), None),
+            Give(play.target(APPLE), play.target(BOB), None),
             m.InventoryRemoveObject(APPLE),
             m.WeenieErrorWithString(TextErrorCode.X_CANNOT_CARRY_ANYMORE, "Bob"),
             m.InventoryServerSaveFailed(APPLE),
@@ -188,7 +194,7 @@ def test_weapons_are_changed_in_peace_mode():
     sword = worn(GEM, "Sword", EquipMask.MELEE_WEAPON)
     play = Play(sword, item(WAND, "Wand", valid_locations=EquipMask.HELD), mode(2))
     answers = mode(1), m.ItemServerSaysContainId(GEM, ME), m.WieldItem(WAND, EquipMask.HELD)
-    play.do(items.Equip(play.target(WAND), None), *answers)
+    play.do(Equip(play.target(WAND), None), *answers)
     assert play.sent == [
         m.ChangeCombatMode(1),
         m.PutItemInContainer(GEM, ME),
@@ -199,7 +205,7 @@ def test_weapons_are_changed_in_peace_mode():
 def test_a_second_ring_goes_on_the_free_hand():
     left, right = EquipMask.FINGER_WEAR_LEFT, EquipMask.FINGER_WEAR_RIGHT
     play = Play(worn(WAND, "Ring", left), item(GEM, "Ring", valid_locations=left | right))
-    play.start(items.Equip(play.target(GEM), None))
+    play.start(Equip(play.target(GEM), None))
     assert play.sent == [m.GetAndWieldItem(GEM, right)]
 
 
@@ -209,7 +215,7 @@ def test_a_second_ring_goes_on_the_free_hand():
 def test_clothes_make_way_only_within_a_layer(layers, first):
     new = item(GEM, "Clothes", valid_locations=0x6, clothing_priority=layers)
     play = Play(worn(WAND, "Shirt", 0x6, clothing_priority=0x8), new)
-    play.start(items.Equip(play.target(GEM), None))
+    play.start(Equip(play.target(GEM), None))
     assert [type(message) for message in play.sent] == [first]
 
 
@@ -225,14 +231,14 @@ LOOTING = (
 def test_opening_waits_for_the_contents_and_does_not_toggle():
     play = Play(corpse())
     for answers in (LOOTING[:3], ()):
-        found = play.do(containers.Open(play.target(CORPSE)), *answers)
+        found = play.do(Open(play.target(CORPSE)), *answers)
         assert [each.guid for each in found] == [GEM]
     assert len(play.sent_of(m.UseItem)) == 1
 
 
 def test_contents_held_up_by_a_lost_packet_are_waited_for():
     play = Play(corpse())
-    request = play.start(containers.Open(play.target(CORPSE)))
+    request = play.start(Open(play.target(CORPSE)))
     play.hear(*LOOTING[:2])
     play.wait(5 * GRACE)
     play.answer(LOOTING[2])
@@ -241,7 +247,7 @@ def test_contents_held_up_by_a_lost_packet_are_waited_for():
 
 def test_silence_is_a_refusal_once_a_later_ping_is_answered():
     play = Play(corpse())
-    request = play.start(containers.Open(play.target(CORPSE)))
+    request = play.start(Open(play.target(CORPSE)))
     play.hear(m.UseDone())
     play.wait(GRACE)
     play.answer()
@@ -252,7 +258,7 @@ def test_silence_is_a_refusal_once_a_later_ping_is_answered():
 @pytest.mark.parametrize("step", range(len(LOOTING)))
 def test_a_corpse_that_vanishes_at_any_step_ends_the_wait_and_the_next_opens(step):
     play = Play(corpse(), corpse(PACK))
-    request = play.start(containers.Loot(play.target(CORPSE), (GEM,)))
+    request = play.start(Loot(play.target(CORPSE), (GEM,)))
     play.hear(*LOOTING[:step], m.DeleteObject(CORPSE))
     outcome = play.outcome(request)
     if step == 4:
@@ -261,7 +267,7 @@ def test_a_corpse_that_vanishes_at_any_step_ends_the_wait_and_the_next_opens(ste
         assert isinstance(outcome.error, TargetGone)
     owed = {0: [m.UseDone()], 1: [m.UseDone()], 3: [m.InventoryServerSaveFailed(GEM)]}
     play.hear(*owed.get(step, ()))
-    assert play.do(containers.Open(play.target(PACK)), m.ViewContents(PACK), m.UseDone()) == []
+    assert play.do(Open(play.target(PACK)), m.ViewContents(PACK), m.UseDone()) == []
 
 
 def test_a_purchase_waits_for_the_stock_and_then_for_the_goods():
@@ -269,7 +275,7 @@ def test_a_purchase_waits_for_the_stock_and_then_for_the_goods():
     stock = m.VendorItem(guid=7, weenie=m.WeenieDesc(name="Gem", wcid=9, value=5))
     shop = m.ApproachVendor(vendor_guid=SHOP, items=(stock,))
     bought = play.do(
-        commerce.Buy(play.target(SHOP), " gem", 2),
+        Buy(play.target(SHOP), " gem", 2),
         *(m.UseDone(), shop),
         *(m.ItemServerSaysContainId(GEM, ME), shop, m.UseDone()),
         *(item(GEM, "Gem", wcid=9), item(WAND, "Gem", wcid=9)),
@@ -280,12 +286,12 @@ def test_a_purchase_waits_for_the_stock_and_then_for_the_goods():
 def test_an_offer_that_the_bot_has_not_seen_is_never_accepted():
     play = Play(m.RegisterTrade(ME, BOB), m.AddToTrade(GEM, 2))
     with pytest.raises(ActionRefused, match="changed the offer"):
-        play.do(commerce.AcceptTrade((WAND,)))
+        play.do(AcceptTrade((WAND,)))
     assert play.sent == []
 
 
 def attack(play, to_the_death=False):
-    return combat.Attack(play.target(RAT), 0.5, AttackHeight.LOW, to_the_death)
+    return Attack(play.target(RAT), 0.5, AttackHeight.LOW, to_the_death)
 
 
 def test_one_attack_is_called_off_during_its_blow():
@@ -357,14 +363,14 @@ def test_a_mode_that_the_server_set_by_itself_is_not_a_refusal():
 
 def test_the_tables_choose_how_a_spell_is_aimed():
     play = Play(mode(8), tables=TABLES)
-    play.do(combat.Cast(STRENGTH_SELF, None), m.UseDone())
-    play.do(combat.Cast(RING, None), m.UseDone())
+    play.do(Cast(STRENGTH_SELF, None), m.UseDone())
+    play.do(Cast(RING, None), m.UseDone())
     assert play.sent == [
         m.MagicCastTargetedSpell(ME, STRENGTH_SELF),
         m.MagicCastUntargetedSpell(RING),
     ]
     with pytest.raises(ActionRefused, match="Flame Bolt I needs a target"):
-        play.do(combat.Cast(FLAME_BOLT, None))
+        play.do(Cast(FLAME_BOLT, None))
 
 
 @pytest.mark.parametrize(
@@ -377,4 +383,4 @@ def test_the_tables_choose_how_a_spell_is_aimed():
 def test_a_spell_without_effect_failed(line, words):
     play = Play(rat(), mode(8))
     with pytest.raises(ActionRefused, match=words):
-        play.do(combat.Cast(FLAME_BOLT, play.target(RAT)), line, m.UseDone())
+        play.do(Cast(FLAME_BOLT, play.target(RAT)), line, m.UseDone())

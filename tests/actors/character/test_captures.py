@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 import portalspace
-from portalspace.actors.character.state.properties import property_name
-from portalspace.actors.events.items import ItemReceived
+from portalspace.actors.features.inventory.events import ItemReceived
+from portalspace.actors.property_names import property_name
 from tests.actors.directory.support import Witness
 from tests.conformance import ROOT, load, needs_captures
 

@@ -5,10 +5,10 @@ from itertools import accumulate
 import pytest
 
 from portalspace.actors.character import host_queues
-from portalspace.actors.character.actions.using import Use
 from portalspace.actors.character.host_queues import RETRY_DELAYS
-from portalspace.actors.events.chat import Notice
 from portalspace.actors.events.entities import Placed, Spawned
+from portalspace.actors.features.chat.events import Notice
+from portalspace.actors.features.using.actions import Use
 from portalspace.actors.protocol.hosts import Attach, Detach, Receipt
 from portalspace.net import messages as m
 from portalspace.runtime import handles

@@ -5,14 +5,31 @@ from random import Random
 import attrs
 import pytest
 
-from portalspace.actors.character.readers.objects import APPRAISALS_KEPT
-from portalspace.actors.character.state.character import CombatMode
-from portalspace.actors.character.state.commerce import Trade
-from portalspace.actors.character.state.company import Person
-from portalspace.actors.character.state.properties import property_name
-from portalspace.actors.events import combat, items, objects, social
-from portalspace.actors.events.chat import Chat, Notice, Tell
 from portalspace.actors.events.entities import Removed
+from portalspace.actors.features.allegiance.events import AllegianceChanged
+from portalspace.actors.features.appraisal.readers import APPRAISALS_KEPT
+from portalspace.actors.features.chat.events import Chat, Notice, Tell
+from portalspace.actors.features.combat.events import (
+    AttackEvaded,
+    AttackMissed,
+    CombatModeChanged,
+    DamageDealt,
+    DamageTaken,
+    Died,
+    HealthReported,
+    Killed,
+    PlayerDied,
+)
+from portalspace.actors.features.combat.state import CombatMode
+from portalspace.actors.features.containers.events import ContainerClosed, ContainerOpened
+from portalspace.actors.features.friends.events import FriendChanged
+from portalspace.actors.features.friends.state import Person
+from portalspace.actors.features.inventory.events import GiftReceived, ItemLost, ItemReceived
+from portalspace.actors.features.properties.events import PropertyChanged
+from portalspace.actors.features.trade.events import TradeChanged
+from portalspace.actors.features.trade.state import Trade
+from portalspace.actors.features.travel.events import EnvironmentChanged
+from portalspace.actors.property_names import property_name
 from portalspace.actors.session.routes import route_table
 from portalspace.actors.snapshot import Phase
 from portalspace.net import messages as m
@@ -61,24 +78,24 @@ FIZZLE = ErrorCode.YOUR_SPELL_FIZZLED
         (m.WeenieError(FIZZLE), Notice("The spell fizzled.", "error", FIZZLE)),
         (
             m.AttackerNotification("Rat", 3, 0.5, 6),
-            combat.DamageDealt("Rat", 6, "slash|pierce", False),
+            DamageDealt("Rat", 6, "slash|pierce", False),
         ),
         (
             m.DefenderNotification("Rat", 16, 0.1, 2, 0, True),
-            combat.DamageTaken("Rat", 2, "fire", True),
+            DamageTaken("Rat", 2, "fire", True),
         ),
-        (m.EvasionAttackerNotification("Rat"), combat.AttackMissed("Rat")),
-        (m.EvasionDefenderNotification("Rat"), combat.AttackEvaded("Rat")),
-        (m.UpdateHealth(RAT, 0.5), combat.HealthReported(RAT, 0.5)),
-        (m.KillerNotification("Splat"), combat.Killed("Splat")),
-        (m.VictimNotification("Ouch"), combat.Died("Ouch")),
-        (m.PlayerKilled("Alas", BOB, RAT), combat.PlayerDied("Alas", BOB, RAT)),
-        (m.AdminEnvirons(1), objects.EnvironmentChanged("red fog", 1)),
-        (m.AdminEnvirons(0x66), objects.EnvironmentChanged("sound", 0x66)),
-        (own(PropertyInt.LEVEL, 8), objects.PropertyChanged(ME, "level", 8)),
+        (m.EvasionAttackerNotification("Rat"), AttackMissed("Rat")),
+        (m.EvasionDefenderNotification("Rat"), AttackEvaded("Rat")),
+        (m.UpdateHealth(RAT, 0.5), HealthReported(RAT, 0.5)),
+        (m.KillerNotification("Splat"), Killed("Splat")),
+        (m.VictimNotification("Ouch"), Died("Ouch")),
+        (m.PlayerKilled("Alas", BOB, RAT), PlayerDied("Alas", BOB, RAT)),
+        (m.AdminEnvirons(1), EnvironmentChanged("red fog", 1)),
+        (m.AdminEnvirons(0x66), EnvironmentChanged("sound", 0x66)),
+        (own(PropertyInt.LEVEL, 8), PropertyChanged(ME, "level", 8)),
         (
             m.PublicUpdatePropertyBool(guid=APPLE, key=9001, value=True),
-            objects.PropertyChanged(APPLE, "bool_9001", True),
+            PropertyChanged(APPLE, "bool_9001", True),
         ),
     ],
     ids=lambda value: type(value).__name__,
@@ -95,7 +112,7 @@ def test_a_name_shared_by_two_tables_stays_with_the_one_in_use():
 def test_combat_mode_is_announced_once():
     play = Play()
     play.hear(own(PropertyInt.COMBAT_MODE, 8), own(PropertyInt.COMBAT_MODE, 8))
-    assert play.events(combat.CombatModeChanged) == [combat.CombatModeChanged(CombatMode.MAGIC)]
+    assert play.events(CombatModeChanged) == [CombatModeChanged(CombatMode.MAGIC)]
 
 
 def test_the_dead_are_known_until_they_go_or_rise():
@@ -139,13 +156,13 @@ def test_a_question_is_open_until_it_is_withdrawn():
 
 
 def moves(play):
-    found = play.events(items.ItemReceived, items.ItemLost)
+    found = play.events(ItemReceived, ItemLost)
     return [(type(event).__name__, event.item.guid) for event in found]
 
 
 def test_what_is_held_at_login_or_merely_put_on_is_not_received():
     play = Play()
-    assert not [event for event in play.at_login if isinstance(event, items.ItemReceived)]
+    assert not [event for event in play.at_login if isinstance(event, ItemReceived)]
     play.hear(m.PublicUpdateInstanceID(guid=APPLE, key=2, value=0), m.WieldItem(APPLE, 1))
     assert moves(play) == []
 
@@ -171,7 +188,7 @@ def test_a_pack_comes_and_goes_with_its_contents():
 def test_an_item_is_lost_before_it_is_removed():
     play = Play()
     play.hear(m.InventoryRemoveObject(APPLE))
-    assert [type(event) for event in play.host.events] == [items.ItemLost, Removed]
+    assert [type(event) for event in play.host.events] == [ItemLost, Removed]
 
 
 @pytest.mark.parametrize("object_first", [True, False])
@@ -184,7 +201,7 @@ def test_a_gift_names_its_giver_and_is_not_taken_for_its_like(object_first):
     for message in words:
         play.hear(message)
         play.wait(10)
-    (gift,) = play.events(items.GiftReceived)
+    (gift,) = play.events(GiftReceived)
     assert (gift.item.guid, gift.giver, gift.giver_guid) == (GEM, "Bob", BOB)
 
 
@@ -194,16 +211,16 @@ def test_a_gift_names_its_giver_and_is_not_taken_for_its_like(object_first):
 )
 def test_words_alone_make_no_gift(line):
     play = Play(bob(), m.ItemServerSaysContainId(GEM, ME), item(GEM, "Ruby"))
-    assert items.GiftReceived not in map(type, play.news(line))
+    assert GiftReceived not in map(type, play.news(line))
 
 
 def test_a_container_is_closed_by_the_next_one_or_by_vanishing():
     play = Play(corpse(), corpse(GEM))
     assert play.news(m.ViewContents(CORPSE), m.ViewContents(GEM), m.DeleteObject(GEM)) == [
-        items.ContainerOpened(CORPSE, ()),
-        items.ContainerClosed(CORPSE),
-        items.ContainerOpened(GEM, ()),
-        items.ContainerClosed(GEM),
+        ContainerOpened(CORPSE, ()),
+        ContainerClosed(CORPSE),
+        ContainerOpened(GEM, ()),
+        ContainerClosed(GEM),
     ]
 
 
@@ -214,7 +231,7 @@ def test_prices_are_rounded_as_ace_rounds_them():
 
     wares = ware(10), ware(3, amount=2), ware(0), ware(100, ItemType.PROMISSORY_NOTE)
     (opened,) = Play().news(m.ApproachVendor(vendor_guid=SHOP, sell_rate=1.7, items=wares))
-    assert [each[2:4] for each in opened.vendor.wares] == [
+    assert [(each.price, each.stock) for each in opened.vendor.wares] == [
         (17, None),
         (6, 2),
         (1, None),
@@ -228,9 +245,9 @@ def test_a_new_offer_withdraws_both_acceptances(opening):
     play.hear(opening, m.AddToTrade(APPLE, 1), m.AcceptTrade(BOB), m.AcceptTrade(ME))
     assert play.state.trade == Trade(BOB, (APPLE,), (), True, True)
     assert play.news(m.AddToTrade(GEM, 2), m.ClearTradeAcceptance(), m.CloseTrade()) == [
-        items.TradeChanged(Trade(BOB, (APPLE,), (GEM,))),
-        items.TradeChanged(Trade(BOB)),
-        items.TradeChanged(None),
+        TradeChanged(Trade(BOB, (APPLE,), (GEM,))),
+        TradeChanged(Trade(BOB)),
+        TradeChanged(None),
     ]
 
 
@@ -238,7 +255,7 @@ def test_friends_come_go_and_log_in():
     play = Play()
     away, back = m.Friend(guid=BOB, name="Bob"), m.Friend(guid=BOB, name="Bob", online=True)
     assert play.news(m.FriendsListUpdate((away,)), m.FriendsListUpdate((back,), 4)) == [
-        social.FriendChanged(Person(BOB, "Bob", True))
+        FriendChanged(Person(BOB, "Bob", True))
     ]
     assert play.state.friends[BOB].online
     assert play.news(m.FriendsListUpdate((back,), 2))[0].removed
@@ -269,7 +286,7 @@ def test_the_allegiance_is_seen_from_the_character():
     known = play.state.allegiance
     assert (known.monarch.name, known.patron) == ("Queen", Person(BOB, "Bob", True))
     assert (known.rank, known.vassals) == (2, (Person(4, "Page", False),))
-    assert play.news(m.AllegianceUpdate()) == [social.AllegianceChanged(None)]
+    assert play.news(m.AllegianceUpdate()) == [AllegianceChanged(None)]
 
 
 @pytest.mark.parametrize("seed", range(4))

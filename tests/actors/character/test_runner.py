@@ -2,10 +2,6 @@
 
 import pytest
 
-from portalspace.actors.character.actions.chat import CHAT_INTERVAL, Say, SendTell
-from portalspace.actors.character.actions.deeds import PATIENCE
-from portalspace.actors.character.actions.movement import Obey
-from portalspace.actors.character.actions.using import Use
 from portalspace.actors.character.runner import ACTION_LIMIT, LINGER
 from portalspace.actors.errors import (
     ActionError,
@@ -15,9 +11,13 @@ from portalspace.actors.errors import (
     TargetGone,
 )
 from portalspace.actors.events.base import Outcome
-from portalspace.actors.protocol.steering import Halt, MoveTo
+from portalspace.actors.features.chat.actions import CHAT_INTERVAL, Say, SendTell
+from portalspace.actors.features.hands import HAND_DEADLINE
+from portalspace.actors.features.movement.actions import Obey
+from portalspace.actors.features.using.actions import Use
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
+from portalspace.world.motion.orders import MoveTo, Stop
 from tests.actors.character.support import APPLE, DOOR, ME, Play, at, door
 
 
@@ -25,7 +25,7 @@ from tests.actors.character.support import APPLE, DOOR, ME, Play, at, door
 def play():
     play = Play(door())
     yield play
-    play.wait(2 * (PATIENCE + LINGER))
+    play.wait(2 * (HAND_DEADLINE + LINGER))
     assert (len(play.character.actions), play.timers()) == (0, None)
     requests = [outcome.request for outcome in play.events(Outcome)]
     assert sorted(requests) == list(range(1, len(requests) + 1))
@@ -71,7 +71,7 @@ def test_good_news_and_failed_speech_do_not_fail_a_use(play):
 
 def test_no_answer_is_a_timeout_and_frees_the_lane_in_the_end(play):
     silent, following = use(play), use(play, APPLE)
-    play.wait(PATIENCE)
+    play.wait(HAND_DEADLINE)
     assert isinstance(play.outcome(silent).error, ActionTimedOut)
     play.wait(LINGER)
     play.hear(m.UseDone())
@@ -159,7 +159,7 @@ def test_a_use_whose_walk_ends_early_is_never_sent(ending):
     elif ending == "vanish":
         play.hear(m.DeleteObject(DOOR))
     elif ending != "timeout":
-        play.start(Halt() if ending == "halt" else MoveTo(at(30)))
+        play.start(Stop() if ending == "halt" else MoveTo(at(30)))
     play.wait(20)
     play.answer()
     assert isinstance(play.outcome(request).error, ActionError)
@@ -169,7 +169,7 @@ def test_a_use_whose_walk_ends_early_is_never_sent(ending):
 
 def test_a_use_after_a_walk_cannot_overtake_its_last_report(play):
     dispatcher, held_up = play.dispatcher, ("directory", "session")
-    for action in (Halt(), Use(play.target(DOOR))):
+    for action in (Stop(), Use(play.target(DOOR))):
         play.host.perform(action)
         while others := [c for c in dispatcher.choices() if (c.sender, c.receiver) != held_up]:
             dispatcher.perform(others[0])

@@ -3,10 +3,17 @@
 import math
 
 import pytest
+from attrs import astuple
 
-from portalspace.actors.character.readers.magic import ENCHANTMENT_LIMIT
-from portalspace.actors.character.state.character import CharacterState
-from portalspace.actors.events import character as events
+from portalspace.actors.features.magic.events import (
+    EnchantmentRemoved,
+    SpellForgotten,
+    SpellLearned,
+)
+from portalspace.actors.features.magic.readers import ENCHANTMENT_LIMIT
+from portalspace.actors.features.sheet.events import SheetChanged, VitalChanged
+from portalspace.actors.features.sheet.state import Stat
+from portalspace.actors.features.state import CharacterState
 from portalspace.net import messages as m
 from portalspace.net.names import Attribute, PropertyInt, Skill, Vital
 from portalspace.net.names import EnchantmentType as Does
@@ -23,11 +30,15 @@ def stronger(spell, value, **fields):
 def test_without_tables_the_sheet_says_what_it_lacks():
     state = Play().state
     assert (state.name, state.level, state.pyreals, state.burden) == ("Me", 7, 100, 0.5)
-    assert (state.health, state.stamina, state.mana) == ((25, 25), (45, 45), (20, 20))
-    assert state.attributes["strength"] == (40, 40)
-    assert state.skills["run"] == (105, 105, "trained", 5)
+    assert (state.health, state.stamina, state.mana) == (
+        Vital(25, 25),
+        Vital(45, 45),
+        Vital(20, 20),
+    )
+    assert state.attributes["strength"] == Stat(40, 40)
+    assert astuple(state.skills["run"]) == (105, 105, "trained", 5)
     assert state.skills["jump"].current == 60
-    assert state.skills["heavy_weapons"] == (None, None, "specialized", 0)
+    assert astuple(state.skills["heavy_weapons"]) == (None, None, "specialized", 0)
     assert state.options == {"auto_repeat_attacks"}
     assert [sentence.split()[2] for sentence in state.missing] == ["spell", "skill", "vital"]
 
@@ -38,7 +49,7 @@ def test_tables_give_every_figure_and_overrule_the_standard_rules():
     assert state.health.maximum == 47
     assert state.skills["heavy_weapons"].base == 10 + 40
     assert state.skills["melee_defense"].base == 60
-    assert state.skills["war_magic"] == (0, 0, "untrained", 0)
+    assert astuple(state.skills["war_magic"]) == (0, 0, "untrained", 0)
 
 
 def test_a_blank_state_is_not_dead():
@@ -49,7 +60,7 @@ def test_only_the_strongest_of_a_category_counts_until_it_ends():
     play = Play()
     play.hear(stronger(7, 20, category=1, power=50, layer=2), stronger(2, 10, category=1, power=1))
     play.hear(stronger(3, -5, category=2))
-    assert play.state.attributes["strength"] == (40, 55)
+    assert play.state.attributes["strength"] == Stat(40, 55)
     play.hear(m.MagicDispelEnchantment(7, 1))
     assert play.state.attributes["strength"].current == 55
     play.hear(m.MagicRemoveMultipleEnchantments((m.LayeredSpell(7, 2),)))
@@ -62,17 +73,17 @@ def test_an_attribute_carries_through_to_vitals_and_skills():
     play = Play(tables=TABLES)
     news = play.news(enchantment(9, Does.ATTRIBUTE, Attribute.ENDURANCE, 10))
     assert news[1:] == [
-        events.VitalChanged("health", 25, 57),
-        events.VitalChanged("stamina", 45, 55),
+        VitalChanged("health", 25, 57),
+        VitalChanged("stamina", 45, 55),
     ]
     play.hear(stronger(2, 30))
-    assert play.state.skills["heavy_weapons"][:2] == (50, 60)
+    assert astuple(play.state.skills["heavy_weapons"])[:2] == (50, 60)
 
 
 def test_vitae_scales_vitals_and_skills_before_bonuses_and_leaves_attributes():
     play = Play(tables=TABLES)
     play.hear(VITAE, enchantment(8, Does.SKILL, Skill.RUN, 10), own(326, 1))
-    assert play.state.skills["run"][:2] == (105, 53 + 10 + 5)
+    assert astuple(play.state.skills["run"])[:2] == (105, 53 + 10 + 5)
     assert (play.state.mana.maximum, play.state.attributes["strength"].current) == (10, 40)
 
 
@@ -108,7 +119,7 @@ def test_death_purges_only_what_would_have_run_out():
     cooldown = enchantment(0x8001, Does.COOLDOWN, 0, 1, duration=60.0)
     play.hear(good, stronger(2, -5, duration=60.0), stronger(3, 5), cooldown, VITAE)
     (removed,) = play.news(m.MagicPurgeBadEnchantments())
-    assert (type(removed), removed.enchantment.spell) == (events.EnchantmentRemoved, 2)
+    assert (type(removed), removed.enchantment.spell) == (EnchantmentRemoved, 2)
     play.hear(m.MagicPurgeEnchantments())
     assert [each.spell for each in play.state.enchantments] == [3, 0x8001, 666]
 
@@ -129,13 +140,13 @@ def test_raising_and_learning():
         m.MagicUpdateSpell(6),
         m.MagicRemoveSpell(2),
     ) == [
-        events.SheetChanged("self"),
-        events.VitalChanged("mana", 20, 30),
-        events.SheetChanged("health"),
-        events.VitalChanged("health", 28, 30),
-        events.SheetChanged("run"),
-        events.SpellLearned(6),
-        events.SpellForgotten(2),
+        SheetChanged("self"),
+        VitalChanged("mana", 20, 30),
+        SheetChanged("health"),
+        VitalChanged("health", 28, 30),
+        SheetChanged("run"),
+        SpellLearned(6),
+        SpellForgotten(2),
     ]
     assert (play.state.skills["run"].current, play.state.spells) == (109, {6, 27, 1785})
 

@@ -1,0 +1,63 @@
+"""Immutable, bounded collections for the character's state."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import islice
+from typing import TypeVar
+
+from immutables import Map
+
+from portalspace.net.messages import Table
+
+V = TypeVar("V")
+
+ENTRY_LIMIT = 1_024
+"""A full mapping still changes the entries that it has, but takes no new ones."""
+
+
+def by_number(entries: Iterable[tuple[int, V]]) -> Map[int, V]:
+    return Map(islice(entries, ENTRY_LIMIT))
+
+
+def with_entry(mapping: Map[int, V], key: int, value: V) -> Map[int, V]:
+    return mapping.set(key, value) if key in mapping or len(mapping) < ENTRY_LIMIT else mapping
+
+
+def without(mapping: Map[int, V], key: int) -> Map[int, V]:
+    return mapping.delete(key) if key in mapping else mapping
+
+
+def by_name(entries: Mapping[str, V]) -> Mapping[str, V]:
+    """A `Map` would list its names in a different order in each process, and spoil replays."""
+    return Table(islice(entries.items(), ENTRY_LIMIT))
+
+
+class Numbers(Set[int]):
+    """A set of GUIDs or spells. Unlike a frozenset, it is not copied whole for each change."""
+
+    __slots__ = ("_members",)
+
+    def __init__(self, members: Iterable[int] = ()) -> None:
+        self._members: Map[int, None] = (
+            members if isinstance(members, Map) else Map(dict.fromkeys(members))
+        )
+
+    def __contains__(self, number: object) -> bool:
+        return number in self._members
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._members)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __repr__(self) -> str:
+        return f"Numbers({sorted(self)})"
+
+    def plus(self, number: int) -> "Numbers":
+        return Numbers(self._members.set(number, None))
+
+    def minus(self, number: int) -> "Numbers":
+        return Numbers(without(self._members, number))

@@ -1,1 +1,0 @@
-"""What the server has said about the character, as immutable values."""

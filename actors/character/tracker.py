@@ -1,0 +1,75 @@
+"""Keeps the character's state, by passing each of the server's messages to its readers."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import attrs
+
+from portalspace.actors.character.tables import Tables
+from portalspace.actors.events.base import Event
+from portalspace.actors.snapshot import Snapshot, WorldView
+from portalspace.net.messages import ServerMessage
+
+Reader = Callable[["Tracker", Any], None]
+R = TypeVar("R", bound=Reader)
+M = TypeVar("M")
+
+_READERS: dict[type, list[Reader]] = {}
+_ROUTES: dict[type[ServerMessage], str] = {}
+
+
+def on_route(route: str) -> Callable[..., Callable[[R], R]]:
+    """Gives a feature its `reads` decorator, for messages that arrive on that inbound route.
+
+    `@reads(A, B)` has every tracker call the function for each A and each B. These may be the
+    server's messages, the client's own, or the Directory's events about entities.
+    """
+
+    def reads(*kinds: type) -> Callable[[R], R]:
+        def register(reader: R) -> R:
+            for kind in kinds:
+                _READERS.setdefault(kind, []).append(reader)
+                if issubclass(kind, ServerMessage):
+                    _ROUTES.setdefault(kind, route)
+            return reader
+
+        return register
+
+    return reads
+
+
+def routes() -> Mapping[type[ServerMessage], str]:
+    """The route of each message that has a reader. Its first reader decides it."""
+    return _ROUTES
+
+
+class Tracker:
+    """One generation's state. `world` is already as it will be after the turn being read."""
+
+    def __init__(self, tables: Tables | None = None) -> None:
+        self.tables = tables
+        self.state = Snapshot().character.with_tables(tables)
+        self.world = WorldView()
+        self.now = 0.0
+        self._events: list[Event] = []
+        self._memories: dict[type, Any] = {}
+
+    def read(self, change: object) -> list[Event]:
+        """Takes in a message of either direction or an entity event; gives the events it causes."""
+        for reader in _READERS.get(type(change), ()):
+            reader(self, change)
+        events, self._events = self._events, []
+        return events
+
+    def update(self, **changes: Any) -> None:
+        self.state = attrs.evolve(self.state, **changes)
+
+    def tell(self, event: Event) -> None:
+        self._events.append(event)
+
+    def memory(self, kind: type[M]) -> M:
+        """A feature's own mutable notes, which hosts never see. They are made on first use."""
+        if kind not in self._memories:
+            self._memories[kind] = kind()
+        memory: M = self._memories[kind]
+        return memory

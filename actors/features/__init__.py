@@ -1,0 +1,1 @@
+"""One folder for each area of the game, with its state, events, readers and actions."""

@@ -1,0 +1,1 @@
+"""The allegiance: the monarch, the patron and the vassals."""

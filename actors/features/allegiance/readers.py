@@ -1,0 +1,41 @@
+"""Follows the allegiance."""
+
+import attrs
+
+from portalspace.actors.character.tracker import Tracker, on_route
+from portalspace.actors.features.allegiance.events import AllegianceChanged
+from portalspace.actors.features.allegiance.state import Allegiance
+from portalspace.actors.features.friends.state import Person
+from portalspace.net import messages as m
+
+reads = on_route("social")
+
+
+@reads(m.AllegianceUpdate)
+def _allegiance_described(tracker: Tracker, update: m.AllegianceUpdate) -> None:
+    _set_allegiance(tracker, Allegiance.of(update, update.player_guid))
+
+
+@reads(m.AllegianceLoginNotification)
+def _ally_logged(tracker: Tracker, message: m.AllegianceLoginNotification) -> None:
+    def updated(person: Person) -> Person:
+        return (
+            attrs.evolve(person, online=message.online) if person.guid == message.guid else person
+        )
+
+    if known := tracker.state.allegiance:
+        _set_allegiance(
+            tracker,
+            attrs.evolve(
+                known,
+                monarch=updated(known.monarch),
+                patron=known.patron and updated(known.patron),
+                vassals=tuple(map(updated, known.vassals)),
+            ),
+        )
+
+
+def _set_allegiance(tracker: Tracker, allegiance: Allegiance | None) -> None:
+    if allegiance != tracker.state.allegiance:
+        tracker.update(allegiance=allegiance)
+        tracker.tell(AllegianceChanged(allegiance))

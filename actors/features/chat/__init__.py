@@ -1,0 +1,1 @@
+"""Speech, tells, channels, server commands and the server's own lines."""

@@ -1,0 +1,1 @@
+"""Stances, attacks, blows and deaths."""

@@ -1,0 +1,29 @@
+"""The combat modes, and the result of an attack."""
+
+import enum
+from collections.abc import Mapping
+
+import attrs
+
+from portalspace.actors.values import Value
+from portalspace.net import names
+
+
+@attrs.frozen
+class AttackResult(Value):
+    """`damage` leaves out a killing blow, whose size the server does not tell."""
+
+    hits: int = 0
+    misses: int = 0
+    damage: int = 0
+    killed: bool = False
+
+
+class CombatMode(enum.StrEnum):
+    PEACE = "peace"
+    MELEE = "melee"
+    MISSILE = "missile"
+    MAGIC = "magic"
+
+
+COMBAT_MODES: Mapping[int, CombatMode] = dict(zip(names.CombatMode, CombatMode, strict=True))

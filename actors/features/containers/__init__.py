@@ -1,0 +1,1 @@
+"""Chests and corpses."""

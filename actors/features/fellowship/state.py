@@ -1,0 +1,18 @@
+"""A fellowship as it stands."""
+
+import attrs
+from immutables import Map
+
+from portalspace.actors.values import Value
+from portalspace.net import messages as m
+
+
+@attrs.frozen
+class Fellowship(Value):
+    """`members` is by GUID, and includes the character."""
+
+    name: str
+    leader_guid: int
+    members: Map[int, m.Fellow]
+    shares_experience: bool
+    open: bool

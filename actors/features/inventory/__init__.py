@@ -1,0 +1,1 @@
+"""What the character carries, wears, gains and loses."""

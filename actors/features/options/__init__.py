@@ -1,0 +1,1 @@
+"""The options that the server keeps for a character."""

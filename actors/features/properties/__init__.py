@@ -1,0 +1,1 @@
+"""The named values that the server keeps for each object."""

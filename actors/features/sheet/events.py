@@ -1,0 +1,21 @@
+"""Changes to the character's own figures."""
+
+import attrs
+
+from portalspace.actors.events.base import Event
+
+
+@attrs.frozen
+class VitalChanged(Event):
+    """The level or the maximum of "health", "stamina" or "mana"."""
+
+    vital: str
+    current: int
+    maximum: int
+
+
+@attrs.frozen
+class SheetChanged(Event):
+    """The attribute, vital or skill of that `name` was raised. At login, `name` is None."""
+
+    name: str | None

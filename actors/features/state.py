@@ -1,0 +1,112 @@
+"""Everything that the server has said about the character, gathered from all the features."""
+
+from collections.abc import Mapping
+
+import attrs
+from immutables import Map
+
+from portalspace.actors.character.mappings import Numbers, by_name
+from portalspace.actors.character.tables import Tables
+from portalspace.actors.features.allegiance.state import Allegiance
+from portalspace.actors.features.appraisal.state import Appraisal
+from portalspace.actors.features.combat.state import CombatMode
+from portalspace.actors.features.fellowship.state import Fellowship
+from portalspace.actors.features.friends.state import Person
+from portalspace.actors.features.magic.state import Enchantment
+from portalspace.actors.features.properties.state import Properties
+from portalspace.actors.features.sheet.state import Sheet, Skill, Stat, Vital
+from portalspace.actors.features.trade.state import Trade
+from portalspace.actors.features.using.events import Question
+from portalspace.actors.features.vendors.state import Vendor
+from portalspace.actors.values import Value
+
+
+@attrs.frozen(repr=False)
+class CharacterState(Value):
+    """It never changes: read `bot.character` again for a newer one."""
+
+    sheet: Sheet = attrs.field(default=Sheet(), repr=False)
+    health: Vital = Vital()
+    stamina: Vital = Vital()
+    mana: Vital = Vital()
+    spells: Numbers = Numbers()
+    enchantments: tuple[Enchantment, ...] = ()
+    options: frozenset[str] = frozenset()
+    combat_mode: CombatMode = CombatMode.PEACE
+    fallen: Numbers = Numbers()
+    """The GUIDs of creatures that have died and are not yet gone."""
+    unpacking: bool = False
+    """Whether some of the possessions that the server listed at login have yet to be spawned."""
+    appraisals: Map[int, Appraisal] = Map()
+    questions: tuple[Question, ...] = ()
+    open_container: int | None = None
+    vendor: Vendor | None = None
+    trade: Trade | None = None
+    rooms: Mapping[str, int] = by_name({})
+    """The number of each chat room that the character may speak in."""
+    friends: Map[int, Person] = Map()
+    fellowship: Fellowship | None = None
+    allegiance: Allegiance | None = None
+
+    @property
+    def properties(self) -> Properties:
+        return self.sheet.properties
+
+    @property
+    def name(self) -> str:
+        return str(self.properties.get("name", ""))
+
+    @property
+    def level(self) -> int:
+        return self.sheet.number("level")
+
+    @property
+    def experience(self) -> int:
+        return self.sheet.number("total_experience")
+
+    @property
+    def pyreals(self) -> int:
+        return self.sheet.number("coin_value")
+
+    @property
+    def attributes(self) -> Mapping[str, Stat]:
+        return self.sheet.attributes
+
+    @property
+    def skills(self) -> Mapping[str, Skill]:
+        return self.sheet.skills
+
+    @property
+    def burden(self) -> float:
+        """1 is a full load, from where the character slows; at 3 it can carry no more."""
+        return self.sheet.burden
+
+    @property
+    def dead(self) -> bool:
+        return self.health.maximum > 0 and self.health.current == 0
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """A sentence for each table of the DAT files that was not given, and what it costs."""
+        tables = self.sheet.tables
+        return tuple(
+            f"Without the {name} table of client_portal.dat, {cost}."
+            for name, present, cost in (
+                ("spell", tables and tables.spells, "spells have numbers but no names"),
+                ("skill", tables and tables.skills, "only run and jump have skill levels"),
+                ("vital", tables and tables.vitals, "maximum vitals follow the standard rules"),
+            )
+            if not present
+        )
+
+    def with_tables(self, tables: Tables | None) -> "CharacterState":
+        return attrs.evolve(self, sheet=attrs.evolve(self.sheet, tables=tables))
+
+    def _members(self) -> dict[str, object]:
+        members = super()._members()
+        del members["sheet"]  # The properties show all that is worked out from it.
+        return members
+
+    def __repr__(self) -> str:
+        health = f"{self.health.current}/{self.health.maximum}"
+        return f"<character {self.name!r}, level {self.level}, health {health}>"

@@ -1,0 +1,1 @@
+"""Secure trade with another player."""

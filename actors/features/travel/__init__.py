@@ -1,0 +1,1 @@
+"""Portals, recalls and the surroundings."""

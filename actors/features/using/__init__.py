@@ -1,0 +1,1 @@
+"""Using things, and the server's questions."""

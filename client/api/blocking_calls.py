@@ -1,0 +1,319 @@
+"""The blocking copies of the async methods of `Client`."""
+
+# Written by `python -m tools.generate` from client.py and verbs/. Do not edit.
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import trio
+
+from portalspace.actors.entity import Entity
+from portalspace.actors.features.appraisal.state import Appraisal
+from portalspace.actors.features.combat.state import AttackResult, CombatMode
+from portalspace.actors.features.fellowship.state import Fellowship
+from portalspace.actors.features.friends.state import Person
+from portalspace.actors.features.using.events import Question
+from portalspace.actors.features.vendors.state import Vendor, Ware
+from portalspace.api.client import Client, E, T
+from portalspace.api.verbs.base import Thing
+from portalspace.api.verbs.finding import Where
+from portalspace.hosting.waiting import block_on
+from portalspace.world.position import Position
+
+
+def block(coroutine: Coroutine[Any, Any, T]) -> T:
+    if trio.lowlevel.in_trio_run():
+        coroutine.close()
+        raise RuntimeError("a blocking call would stop this trio run; await the Client instead")
+    return block_on(coroutine)
+
+
+class BlockingCalls:
+    _client: Client
+
+    def wait_for(
+        self,
+        kind: type[E] | tuple[type[E], ...],
+        where: Callable[[E], object] | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> E:
+        """Returns the first such event since this task's last action began, or its last wait ended.
+
+        It looks back a minute at most. Raises ActionTimedOut.
+        """
+        return block(self._client.wait_for(kind, where, timeout=timeout))
+
+    def wait_until(self, condition: Callable[[], T | None], *, timeout: float | None = None) -> T:
+        """Returns the condition's first true value, asking now and at each new snapshot."""
+        return block(self._client.wait_until(condition, timeout=timeout))
+
+    def sleep(self, seconds: float) -> None:
+        """Lets time pass on the runtime's clock, under any loop or none."""
+        return block(self._client.sleep(seconds))
+
+    def ready(self, *, timeout: float | None = None) -> None:
+        """Returns when the character is in the world, which may be at once."""
+        return block(self._client.ready(timeout=timeout))
+
+    def reconnect(self) -> None:
+        """Logs off, and returns when back in the world."""
+        return block(self._client.reconnect())
+
+    def wait_closed(self) -> None:
+        """Returns when the client is closed, or raises the error that it gave up on."""
+        return block(self._client.wait_closed())
+
+    def appraise(self, thing: Thing, *, timeout: float | None = None) -> Appraisal:
+        """Looks closely at something, from any distance."""
+        return block(self._client.appraise(thing, timeout=timeout))
+
+    def say(self, text: str, *, timeout: float | None = None) -> None:
+        """Returns when those nearby have heard it."""
+        return block(self._client.say(text, timeout=timeout))
+
+    def emote(self, text: str, *, timeout: float | None = None) -> None:
+        """Shows those nearby the character's name followed by `text`."""
+        return block(self._client.emote(text, timeout=timeout))
+
+    def tell(self, to: str | Thing, text: str, *, timeout: float | None = None) -> None:
+        """Tells a player anywhere by name, or anyone in view."""
+        return block(self._client.tell(to, text, timeout=timeout))
+
+    def say_on(self, channel: str, text: str, *, timeout: float | None = None) -> None:
+        """Speaks on a channel such as "general", "trade", "allegiance", "fellow" or "patron"."""
+        return block(self._client.say_on(channel, text, timeout=timeout))
+
+    def command(self, text: str, *, timeout: float | None = None) -> list[str]:
+        """Runs a server command, with or without its @, and returns its immediate reply."""
+        return block(self._client.command(text, timeout=timeout))
+
+    def set_combat_mode(self, mode: CombatMode | str, *, timeout: float | None = None) -> None:
+        """Takes the stance "peace", "melee", "missile" or "magic"."""
+        return block(self._client.set_combat_mode(mode, timeout=timeout))
+
+    def attack(
+        self,
+        target: Thing,
+        *,
+        power: float = 0.5,
+        height: str = "medium",
+        timeout: float | None = None,
+    ) -> AttackResult:
+        """Takes the stance for the weapon in hand, and strikes or shoots once.
+
+        `power`, which is accuracy for a missile, is 0 to 1; `height` is "high", "medium" or "low".
+        """
+        return block(self._client.attack(target, power=power, height=height, timeout=timeout))
+
+    def kill(
+        self,
+        target: Thing,
+        *,
+        power: float = 0.5,
+        height: str = "medium",
+        timeout: float | None = None,
+    ) -> AttackResult:
+        """Attacks until the target is dead. Raises ActionRefused if the character dies first."""
+        return block(self._client.kill(target, power=power, height=height, timeout=timeout))
+
+    def open(self, container: Thing, *, timeout: float | None = None) -> list[Entity]:
+        """Opens a chest or a corpse, and returns what is in it."""
+        return block(self._client.open(container, timeout=timeout))
+
+    def close_container(self, *, timeout: float | None = None) -> None:
+        """Closes the open container, if there is one."""
+        return block(self._client.close_container(timeout=timeout))
+
+    def loot(
+        self, container: Thing, where: Where | None = None, *, timeout: float | None = None
+    ) -> list[Entity]:
+        """Opens a container, takes all that `where` accepts, closes it, and returns the haul.
+
+        It stops at the first refusal. `timeout` is for the opening, and again for the rest.
+        """
+        return block(self._client.loot(container, where, timeout=timeout))
+
+    def create_fellowship(
+        self, name: str, *, share_experience: bool = True, timeout: float | None = None
+    ) -> Fellowship:
+        """Founds a fellowship, with the character as its leader."""
+        return block(
+            self._client.create_fellowship(name, share_experience=share_experience, timeout=timeout)
+        )
+
+    def recruit(self, player: Thing, *, timeout: float | None = None) -> None:
+        """Returns when the player has joined the fellowship."""
+        return block(self._client.recruit(player, timeout=timeout))
+
+    def quit_fellowship(self, *, disband: bool = False, timeout: float | None = None) -> None:
+        """Leaves the fellowship, if there is one. Its leader may `disband` it."""
+        return block(self._client.quit_fellowship(disband=disband, timeout=timeout))
+
+    def add_friend(self, name: str, *, timeout: float | None = None) -> Person:
+        """Puts a player on the list of friends."""
+        return block(self._client.add_friend(name, timeout=timeout))
+
+    def remove_friend(self, name: str, *, timeout: float | None = None) -> None:
+        """Takes a player off the list of friends."""
+        return block(self._client.remove_friend(name, timeout=timeout))
+
+    def pick_up(
+        self, item: Thing, into: Thing | None = None, *, timeout: float | None = None
+    ) -> Entity:
+        """Takes an item from the ground or the open container, into a pack that has room."""
+        return block(self._client.pick_up(item, into, timeout=timeout))
+
+    def move_item(self, item: Thing, container: Thing, *, timeout: float | None = None) -> None:
+        """Puts an item in a side pack, the open container, or the main pack, which is `player`."""
+        return block(self._client.move_item(item, container, timeout=timeout))
+
+    def drop(self, item: Thing, amount: int | None = None, *, timeout: float | None = None) -> None:
+        """Drops an item, or `amount` of a stack."""
+        return block(self._client.drop(item, amount, timeout=timeout))
+
+    def give(
+        self, item: Thing, to: Thing, amount: int | None = None, *, timeout: float | None = None
+    ) -> None:
+        """Returns when a player or a creature has taken the item, or `amount` of a stack."""
+        return block(self._client.give(item, to, amount, timeout=timeout))
+
+    def equip(self, item: Thing, slot: str | None = None, *, timeout: float | None = None) -> None:
+        """Wears or holds an item, after packing away what is in its place.
+
+        `slot` is for a choice, such as "finger_wear_right", or "shield" for a second weapon.
+        """
+        return block(self._client.equip(item, slot, timeout=timeout))
+
+    def unequip(self, item: Thing, *, timeout: float | None = None) -> None:
+        """Puts what is worn or held into a pack that has room."""
+        return block(self._client.unequip(item, timeout=timeout))
+
+    def split(self, stack: Thing, amount: int, *, timeout: float | None = None) -> Entity:
+        """Returns a new stack of `amount`, in a pack that has room."""
+        return block(self._client.split(stack, amount, timeout=timeout))
+
+    def merge(
+        self, stack: Thing, into: Thing, amount: int | None = None, *, timeout: float | None = None
+    ) -> int:
+        """Moves all of `stack` or `amount` of it, as far as it fits; returns how many moved."""
+        return block(self._client.merge(stack, into, amount, timeout=timeout))
+
+    def cast(
+        self, spell: int | str, target: Thing | None = None, *, timeout: float | None = None
+    ) -> None:
+        """Casts on `target`, or else on the character. A name needs the DAT files.
+
+        Raises ActionRefused if the spell fizzles or is resisted. A bolt may still be in flight.
+        """
+        return block(self._client.cast(spell, target, timeout=timeout))
+
+    def move_to(
+        self,
+        goal: Position | str | Thing,
+        *,
+        within: float = 0.6,
+        run: bool = True,
+        timeout: float | None = None,
+    ) -> None:
+        """Goes straight to a position, text such as "42.1N, 33.6E" or an entity; returns there.
+
+        Raises TargetGone, or ActionError if the way is blocked.
+        """
+        return block(self._client.move_to(goal, within=within, run=run, timeout=timeout))
+
+    def turn_to(
+        self, goal: float | Position | str | Thing, *, timeout: float | None = None
+    ) -> None:
+        """Returns when facing a position, an entity or a heading (0 to 360 degrees from north)."""
+        return block(self._client.turn_to(goal, timeout=timeout))
+
+    def follow(self, leader: Thing, *, within: float = 2.0, timeout: float | None = None) -> None:
+        """Keeps up with `leader` until cancelled. Raises TargetGone when the leader is lost."""
+        return block(self._client.follow(leader, within=within, timeout=timeout))
+
+    def jump(self, power: float = 1.0, *, timeout: float | None = None) -> None:
+        """Jumps with a `power` of 0 to 1, and returns on landing. Raises ActionRefused."""
+        return block(self._client.jump(power, timeout=timeout))
+
+    def stop(self, *, timeout: float | None = None) -> None:
+        """Ends any walk and lets go of all keys; returns at once."""
+        return block(self._client.stop(timeout=timeout))
+
+    def hold_keys(
+        self,
+        *,
+        forward: int = 0,
+        sidestep: int = 0,
+        turn: int = 0,
+        run: bool = True,
+        timeout: float | None = None,
+    ) -> None:
+        """Holds each axis at -1, 0 or 1 (right is 1) until the next order; returns at once."""
+        return block(
+            self._client.hold_keys(
+                forward=forward, sidestep=sidestep, turn=turn, run=run, timeout=timeout
+            )
+        )
+
+    def set_position(self, position: Position | str, *, timeout: float | None = None) -> None:
+        """Returns once the player is put there without walking. The server may put it back."""
+        return block(self._client.set_position(position, timeout=timeout))
+
+    def set_option(self, name: str, on: bool = True, *, timeout: float | None = None) -> None:
+        """Sets a character option such as "auto_repeat_attacks", which the server keeps."""
+        return block(self._client.set_option(name, on, timeout=timeout))
+
+    def open_trade(self, player: Thing, *, timeout: float | None = None) -> None:
+        """Walks to a player and opens a secure trade, which `character.trade` then shows."""
+        return block(self._client.open_trade(player, timeout=timeout))
+
+    def offer(self, item: Thing, *, timeout: float | None = None) -> None:
+        """Adds an item to the character's side of the trade."""
+        return block(self._client.offer(item, timeout=timeout))
+
+    def accept_trade(self, *, timeout: float | None = None) -> list[Entity]:
+        """Accepts the trade as it stands, waits for the partner, and returns what was gained.
+
+        Raises ActionRefused if the partner changes or declines it. Giving up declines it.
+        """
+        return block(self._client.accept_trade(timeout=timeout))
+
+    def close_trade(self, *, timeout: float | None = None) -> None:
+        """Closes the trade, if there is one."""
+        return block(self._client.close_trade(timeout=timeout))
+
+    def recall(self, *, timeout: float | None = None) -> None:
+        """Recalls to the lifestone, and returns there."""
+        return block(self._client.recall(timeout=timeout))
+
+    def use(self, thing: Thing, *, timeout: float | None = None) -> None:
+        """Walks to it if need be, and uses it. Through a portal, returns on the other side."""
+        return block(self._client.use(thing, timeout=timeout))
+
+    def use_on(self, item: Thing, target: Thing, *, timeout: float | None = None) -> None:
+        """Uses a carried item on something: a key on a chest, a healing kit on `player`."""
+        return block(self._client.use_on(item, target, timeout=timeout))
+
+    def confirm(
+        self, question: Question, accept: bool = True, *, timeout: float | None = None
+    ) -> None:
+        """Answers a `Question`. Raises ActionRefused if it is no longer open."""
+        return block(self._client.confirm(question, accept, timeout=timeout))
+
+    def browse(self, vendor: Thing, *, timeout: float | None = None) -> Vendor:
+        """Walks to a vendor, and returns its stock and prices."""
+        return block(self._client.browse(vendor, timeout=timeout))
+
+    def buy(
+        self, vendor: Thing, ware: str | Ware, amount: int = 1, *, timeout: float | None = None
+    ) -> list[Entity]:
+        """Walks to a vendor, buys by name or from `browse`, and returns the new items."""
+        return block(self._client.buy(vendor, ware, amount, timeout=timeout))
+
+    def sell(self, vendor: Thing, *items: Thing, timeout: float | None = None) -> int:
+        """Walks to a vendor, sells whole stacks, and returns the pyreals gained.
+
+        If the vendor turns one item down this raises ActionRefused, and the rest are still sold.
+        """
+        return block(self._client.sell(vendor, *items, timeout=timeout))

@@ -1,0 +1,24 @@
+"""The fellowship."""
+
+from typing import cast
+
+from portalspace.actors.features.fellowship.actions import CreateFellowship, QuitFellowship, Recruit
+from portalspace.actors.features.fellowship.state import Fellowship
+from portalspace.api.verbs.base import Base, Thing, checked
+
+
+class FellowshipVerbs(Base):
+    async def create_fellowship(
+        self, name: str, *, share_experience: bool = True, timeout: float | None = None
+    ) -> Fellowship:
+        """Founds a fellowship, with the character as its leader."""
+        action = CreateFellowship(checked("name", name, str), share_experience)
+        return cast(Fellowship, await self._perform(action, timeout))
+
+    async def recruit(self, player: Thing, *, timeout: float | None = None) -> None:
+        """Returns when the player has joined the fellowship."""
+        await self._perform(Recruit(self._target(player)), timeout)
+
+    async def quit_fellowship(self, *, disband: bool = False, timeout: float | None = None) -> None:
+        """Leaves the fellowship, if there is one. Its leader may `disband` it."""
+        await self._perform(QuitFellowship(disband), timeout)

@@ -1,0 +1,17 @@
+"""Spells and enchantments."""
+
+from portalspace.actors.features.magic.actions import Cast
+from portalspace.api.verbs.base import Thing, checked
+from portalspace.api.verbs.reading import Reading
+
+
+class MagicVerbs(Reading):
+    async def cast(
+        self, spell: int | str, target: Thing | None = None, *, timeout: float | None = None
+    ) -> None:
+        """Casts on `target`, or else on the character. A name needs the DAT files.
+
+        Raises ActionRefused if the spell fizzles or is resisted. A bolt may still be in flight.
+        """
+        number = self.spell_id(spell) if isinstance(spell, str) else checked("spell", spell, int)
+        await self._perform(Cast(number, self._optional(target)), timeout)
