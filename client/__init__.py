@@ -72,6 +72,7 @@ if TYPE_CHECKING:
     from portalspace.actors.features.combat.events import HealthReported as HealthReported
     from portalspace.actors.features.combat.events import Killed as Killed
     from portalspace.actors.features.combat.events import PlayerDied as PlayerDied
+    from portalspace.actors.features.combat.stances import SetCombatMode as SetCombatMode
     from portalspace.actors.features.combat.state import AttackResult as AttackResult
     from portalspace.actors.features.combat.state import CombatMode as CombatMode
     from portalspace.actors.features.containers.actions import Close as Close
@@ -297,6 +298,7 @@ else:
         "SendTell": "actors.features.chat.actions",
         "ServerSilent": "actors.errors",
         "SessionStatus": "actors.snapshot",
+        "SetCombatMode": "actors.features.combat.stances",
         "SetOption": "actors.features.options.actions",
         "SheetChanged": "actors.features.sheet.events",
         "Skill": "actors.features.sheet.state",

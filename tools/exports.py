@@ -20,6 +20,7 @@ INTERNAL = {"Effects", "Modifier", "Obey", "Sheet"}
 
 LISTED = {
     "actors.entity": "Entity Kind",
+    "actors.features.combat.stances": "SetCombatMode",
     "actors.features.state": "CharacterState",
     "actors.hosts.backoff": "Backoff Retrying",
     "actors.hosts.host": "Host",

@@ -3,8 +3,9 @@
 import difflib
 import re
 
-from portalspace.actors.character.actions import chat, using
 from portalspace.actors.errors import ActionRefused
+from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
+from portalspace.actors.features.travel.actions import Recall
 from portalspace.actors.protocol.hosts import Action
 
 _CHANNELS = {
@@ -45,28 +46,28 @@ def action_of_line(line: str) -> Action:
     """
     line = line.strip()
     if not line.startswith(("/", "@")):
-        return chat.Say(line)
+        return Say(line)
     word, text = split_word(line[1:])
     match word.lower():
         case "say" | "s":
-            return chat.Say(text)
+            return Say(text)
         case "emote" | "e" | "me":
-            return chat.Emote(text)
+            return Emote(text)
         case "tell" | "t":
             name, _, words = map(str.strip, text.partition(","))
             if not (name and words):
                 raise ActionRefused("a tell is written /tell Name, text")
-            return chat.SendTell(words, name)
+            return SendTell(words, name)
         case "lifestone" | "ls":
-            return using.Recall()
+            return Recall()
         case "allegiance" if command := _allegiance_command(text):
             raise ActionRefused(
                 f"this looks like /allegiance {command}, which only the game's client has; "
                 "to say it on the channel, use /a"
             )
         case name if name in _CHANNELS:
-            return chat.SayOn(text, _CHANNELS[name])
-    return chat.Command(line[1:].strip())
+            return SayOn(text, _CHANNELS[name])
+    return Command(line[1:].strip())
 
 
 def _allegiance_command(text: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from portalspace.actors.events.chat import Chat, Notice
+from portalspace.actors.features.chat.events import Chat, Notice
 from portalspace.api.chat_lines import action_of_line, split_word
 from portalspace.api.client import Client
 

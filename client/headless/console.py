@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterable, Callable, Sequence
 
 from portalspace.actors.errors import ConfigError, Error
-from portalspace.actors.events.chat import Chat, Notice
+from portalspace.actors.features.chat.events import Chat, Notice
 from portalspace.api.chat_lines import split_word
 from portalspace.headless import chat_box
 from portalspace.headless.supervisor import Supervisor

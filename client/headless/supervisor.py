@@ -19,13 +19,13 @@ from portalspace.actors.errors import (
     first_of,
 )
 from portalspace.actors.events.base import Event
-from portalspace.actors.events.chat import Chat, Notice
 from portalspace.actors.events.session import (
     CharacterSelected,
     Connected,
     Disconnected,
     EnteredWorld,
 )
+from portalspace.actors.features.chat.events import Chat, Notice
 from portalspace.api.client import Bot, Client
 from portalspace.api.connecting import open_client
 from portalspace.api.runtime import Runtime

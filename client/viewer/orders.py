@@ -1,14 +1,14 @@
 """What the page asks of the character, as the actions that every other host uses."""
 
-from portalspace.actors.character.actions.commerce import Buy
 from portalspace.actors.errors import ActionRefused, NotInWorld, TargetGone
+from portalspace.actors.features.vendors.actions import Buy
 from portalspace.actors.protocol.hosts import Action
-from portalspace.actors.protocol.steering import Halt, HoldKeys, Leap, MoveTo, Target
 from portalspace.actors.snapshot import Snapshot
 from portalspace.api.chat_lines import action_of_line
 from portalspace.viewer.land import WORLD_SIZE, point_of
 from portalspace.viewer.things import entity_of, offers
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
+from portalspace.world.motion.orders import HoldKeys, Jump, MoveTo, Stop, Target
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
@@ -31,9 +31,9 @@ def action_of(message: object, snapshot: Snapshot, geometry: Geometry) -> Action
         }:
             return HoldKeys(int(forward), int(sidestep), int(turn), run)
         case {"do": "jump"}:
-            return Leap()
+            return Jump()
         case {"do": "halt"}:
-            return Halt()
+            return Stop()
         case {"do": "chat", "text": str(text)}:
             return action_of_line(text)
         case {

@@ -5,6 +5,7 @@ import math
 import pytest
 from attrs import astuple
 
+import portalspace
 from portalspace.actors.features.magic.events import (
     EnchantmentRemoved,
     SpellForgotten,
@@ -31,9 +32,9 @@ def test_without_tables_the_sheet_says_what_it_lacks():
     state = Play().state
     assert (state.name, state.level, state.pyreals, state.burden) == ("Me", 7, 100, 0.5)
     assert (state.health, state.stamina, state.mana) == (
-        Vital(25, 25),
-        Vital(45, 45),
-        Vital(20, 20),
+        portalspace.Vital(25, 25),
+        portalspace.Vital(45, 45),
+        portalspace.Vital(20, 20),
     )
     assert state.attributes["strength"] == Stat(40, 40)
     assert astuple(state.skills["run"]) == (105, 105, "trained", 5)

@@ -1,22 +1,23 @@
 import pytest
 
 from portalspace import ActionRefused
-from portalspace.actors.character.actions import chat, using
+from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
+from portalspace.actors.features.travel.actions import Recall
 from portalspace.api.chat_lines import action_of_line
 
 
 @pytest.mark.parametrize(
     ("line", "action"),
     [
-        ("  hello there ", chat.Say("hello there")),
-        ("/s /ls is short", chat.Say("/ls is short")),
-        ("/T Sir Rat , hi, you", chat.SendTell("hi, you", "Sir Rat")),
-        ("@ME\twaves", chat.Emote("waves")),
-        ("/crp Hail", chat.SayOn("Hail", "roleplay")),
-        ("/allegiance hello all", chat.SayOn("hello all", "allegiance")),
-        ("/a hometown", chat.SayOn("hometown", "allegiance")),
-        ("/ls", using.Recall()),
-        ("/ vt start", chat.Command("vt start")),
+        ("  hello there ", Say("hello there")),
+        ("/s /ls is short", Say("/ls is short")),
+        ("/T Sir Rat , hi, you", SendTell("hi, you", "Sir Rat")),
+        ("@ME\twaves", Emote("waves")),
+        ("/crp Hail", SayOn("Hail", "roleplay")),
+        ("/allegiance hello all", SayOn("hello all", "allegiance")),
+        ("/a hometown", SayOn("hometown", "allegiance")),
+        ("/ls", Recall()),
+        ("/ vt start", Command("vt start")),
     ],
 )
 def test_a_line_stands_for_an_action(line, action):
