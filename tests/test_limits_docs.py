@@ -19,10 +19,11 @@ TABLES = {
         actors.directory.belongings:PROPERTY_LIMIT actors.directory.table:LONGEST_CHAIN
         actors.directory.record:_LARGEST_SCALE world.motion.formulas:MAX_SPEED
         world.motion.interpolation:MAX_POINTS
-        actors.character.readers.items:POSSESSION_LIMIT actors.character.state.mappings:ENTRY_LIMIT
-        actors.character.readers.magic:ENCHANTMENT_LIMIT
-        actors.character.readers.objects:APPRAISALS_KEPT,QUESTIONS_KEPT
-        actors.character.readers.trade:OFFER_LIMIT actors.character.runner:ACTION_LIMIT
+        actors.features.inventory.readers:POSSESSION_LIMIT actors.character.mappings:ENTRY_LIMIT
+        actors.features.magic.readers:ENCHANTMENT_LIMIT
+        actors.features.appraisal.readers:APPRAISALS_KEPT
+        actors.features.using.readers:QUESTIONS_KEPT
+        actors.features.trade.readers:OFFER_LIMIT actors.character.runner:ACTION_LIMIT
         actors.character.procedure:HEARD_LIMIT
         actors.character.host_queues:EVENT_LIMIT api.client:STREAM_LIMIT
         hosting.outbox:HISTORY_LIMIT,HISTORY_SECONDS
