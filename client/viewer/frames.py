@@ -2,8 +2,9 @@
 
 import math
 
+import attrs
+
 from portalspace.actors.entity import Entity
-from portalspace.actors.protocol.steering import Target
 from portalspace.actors.snapshot import Snapshot
 from portalspace.net.names import ObjectFlag, PhysicsState
 from portalspace.viewer.gauges import Gauges
@@ -13,6 +14,7 @@ from portalspace.viewer.lines import Line
 from portalspace.viewer.projector import Projector
 from portalspace.viewer.stage import Seat, Stage
 from portalspace.viewer.things import Json, describe_inventory, describe_selection
+from portalspace.world.motion.orders import Target
 
 _SLOW_INTERVAL = 0.4
 """Seconds between two looks at what is costly to work out and seldom changes."""
@@ -140,9 +142,9 @@ def _character(snapshot: Snapshot) -> Json | None:
         "level": character.level,
         "stance": character.combat_mode,
         "dead": character.dead,
-        "health": character.health,
-        "stamina": character.stamina,
-        "mana": character.mana,
+        "health": attrs.astuple(character.health),
+        "stamina": attrs.astuple(character.stamina),
+        "mana": attrs.astuple(character.mana),
     }
 
 

@@ -12,6 +12,7 @@ def test_every_verb_and_field_is_named():
         "snapshot",
         "sheet",
         "rooms",
+        "to_dict",
         "with_tables",
     }
     public = {name for name in members if not name.startswith("_")}

@@ -1,3 +1,4 @@
+import attrs
 import pytest
 import trio
 
@@ -85,7 +86,7 @@ async def test_spells_need_a_wand_take_effect_and_run_out(sim):
         await alice.cast(STRENGTH_OTHER, seen_bob)
         await bob.wait_until(lambda: bob.character.enchantments, timeout=5)
         for bot in (alice, bob):
-            base, current = bot.character.attributes["strength"]
+            base, current = attrs.astuple(bot.character.attributes["strength"])
             assert current == base + 10
 
         rat = await spawn(sim, alice, "Rat", east=8)

@@ -2,6 +2,7 @@ import pytest
 import trio
 
 from portalspace import ActionRefused, Chat, Tell
+from portalspace.actors.features.friends.state import Person
 from portalspace.testing import simulated
 from tests.client.api.verbs.support import meet
 
@@ -73,7 +74,7 @@ async def test_a_fellowship_is_declined_joined_and_left(sim):
 @simulated(world="empty")
 async def test_friends(sim):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
-        assert await alice.add_friend("bob") == (bob.player.guid, "Bob", True)
+        assert await alice.add_friend("bob") == Person(bob.player.guid, "Bob", True)
         with pytest.raises(ActionRefused, match="Nobody has that name"):
             await alice.add_friend("Nobody")
         await alice.remove_friend("Bob")
