@@ -12,6 +12,8 @@ def error_of(result: Result) -> ActionError | None:
             return NotInWorld(result.reason)
         case Result.NO_TARGET | Result.TARGET_LOST:
             return TargetGone(result.reason)
-        case Result.CANCELLED | Result.TELEPORTED | Result.BLOCKED:
+        case Result.CANCELLED | Result.TELEPORTED | Result.BLOCKED | Result.OTHER_LEVEL:
             return ActionError(result.reason)
+        case Result.UNKNOWN_GROUND:
+            return ActionRefused(result.reason)
     return ActionRefused(result.reason, int(result))

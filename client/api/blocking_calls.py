@@ -232,9 +232,26 @@ class BlockingCalls:
         """Keeps up with `leader` until cancelled. Raises TargetGone when the leader is lost."""
         return block(self._client.follow(leader, within=within, timeout=timeout))
 
-    def jump(self, power: float = 1.0, *, timeout: float | None = None) -> None:
-        """Jumps with a `power` of 0 to 1, and returns on landing. Raises ActionRefused."""
+    def jump(self, power: float | None = None, *, timeout: float | None = None) -> None:
+        """Jumps with a `power` of 0 to 1, and returns on landing. Raises ActionRefused.
+
+        Without a power, it uses the charge since `charge_jump`, or else full power.
+        """
         return block(self._client.jump(power, timeout=timeout))
+
+    def charge_jump(self, *, timeout: float | None = None) -> None:
+        """Starts to charge the next `jump`, which is at full power after 1 s; returns at once.
+
+        From a standstill, `hold_keys` then aims the jump and does not move the character.
+        """
+        return block(self._client.charge_jump(timeout=timeout))
+
+    def gesture(self, name: str, *, timeout: float | None = None) -> None:
+        """Stops to play a motion such as "wave", and returns when it has been played.
+
+        A pose such as "sit" is held until the next move. Raises ActionRefused in a combat stance.
+        """
+        return block(self._client.gesture(name, timeout=timeout))
 
     def stop(self, *, timeout: float | None = None) -> None:
         """Ends any walk and lets go of all keys; returns at once."""

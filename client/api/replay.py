@@ -10,7 +10,7 @@ from portalspace.actors.hosts.headless import Close
 from portalspace.actors.protocol.lifetime import Captured, Reconnect
 from portalspace.api.client import Client
 from portalspace.hosting.assembly import AnyHost, Assembly
-from portalspace.hosting.options import check_step, geometry_of, load_dats
+from portalspace.hosting.options import check_step, default_dats, geometry_of, load_dats
 from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.net.capture import (
     DEFAULT_PORTS,
@@ -47,7 +47,7 @@ class Replay:
         on_message: Callable[[CapturedMessage], object] | None = None,
     ) -> None:
         check_step(step)
-        tables = load_dats(dats)
+        tables = load_dats(dats) or (None if geometry else default_dats())
         self.time = 0.0
         self._on_message = on_message
         self._dispatcher = ManualDispatcher(lambda: self.time)

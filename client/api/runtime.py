@@ -14,7 +14,7 @@ from portalspace.hosting.assembly import Assembly
 from portalspace.hosting.background import on_own_thread
 from portalspace.hosting.engines import Engine, manual_engine, trio_engine
 from portalspace.hosting.links.link import Recording
-from portalspace.hosting.options import Options, Plan, geometry_of, load_dats
+from portalspace.hosting.options import Options, Plan, default_dats, geometry_of, load_dats
 from portalspace.hosting.paths import AnyPath
 from portalspace.hosting.waiting import Job, block_on, in_trio
 from portalspace.runtime import Dispatcher
@@ -130,7 +130,8 @@ class Runtime:
     def _launch(
         self, server: ServerAddress, plan: Plan, given: ServerAddress | None = None
     ) -> Client:
-        dats = load_dats(plan.dats) or self._dats
+        geometry = plan.geometry or self._geometry
+        dats = load_dats(plan.dats) or self._dats or (None if geometry else default_dats())
         with self._lock, contextlib.ExitStack() as on_failure:
             engine = self._running_engine()
             recording = Recording(plan.record, engine.dispatcher.now) if plan.record else None
@@ -139,7 +140,7 @@ class Runtime:
             on_failure.callback(link.close)
             assembly = Assembly(
                 engine.dispatcher,
-                geometry=plan.geometry or self._geometry or geometry_of(dats),
+                geometry=geometry or geometry_of(dats),
                 tables=dats,
                 step=plan.step,
                 link=link,

@@ -1,5 +1,6 @@
 """How a client logs in and behaves."""
 
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Required, TypedDict
 
@@ -89,6 +90,14 @@ def load_dats(folder: AnyPath | None) -> "Dats | None":
         return open_dats(folder)
     except DatError as error:
         raise ConfigError(str(error)) from None
+
+
+def default_dats() -> "Dats | None":
+    """The files that PORTALSPACE_DATS names, for a client given neither `dats` nor `geometry`."""
+    try:
+        return load_dats(os.environ.get("PORTALSPACE_DATS", "").strip().strip('"') or None)
+    except ConfigError as error:
+        raise ConfigError(f"PORTALSPACE_DATS: {error}") from None
 
 
 def geometry_of(dats: "Dats | None") -> Geometry:

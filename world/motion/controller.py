@@ -8,6 +8,7 @@ from portalspace.world.motion import commands
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.commands import NO_COMMAND, READY, HoldKey
 from portalspace.world.motion.formulas import Abilities
+from portalspace.world.motion.gestures import GESTURES
 from portalspace.world.motion.move_to import Goal
 from portalspace.world.motion.orders import (
     ChargeJump,
@@ -56,12 +57,23 @@ class Controller:
         self._stamp = 0
         self._move_token: Hashable = None
         self._jump_tokens: list[Hashable] = []
+        self._gesture_tokens: list[Hashable] = []
         self._unsent_actions: tuple[OneShot, ...] = ()
         self._jumps: list[JumpReport] = []
         self._events: list[Output] = []
         self._has_arrived = False
         if abilities:
             self.set_abilities(abilities)
+
+    @property
+    def _is_dead(self) -> bool:
+        return self._interpreter.state.forward == commands.DEAD
+
+    @property
+    def _is_on_its_way(self) -> bool:
+        """Whether it is carrying out a move of its own, or holding keys."""
+        holds_keys = self._keys.holds_any and self._interpreter.autonomous
+        return not self._server_in_charge and (self.body.is_moving_to or holds_keys)
 
     def set_abilities(self, abilities: Abilities) -> None:
         interpreter = self._interpreter
@@ -73,6 +85,12 @@ class Controller:
             self._movement.move_to.resume()
 
     def request(self, token: Hashable, request: Order) -> None:
+        if self._is_dead:
+            is_halt = isinstance(request, Stop) or (
+                isinstance(request, HoldKeys) and not request.holds_any
+            )
+            self._finish(token, Result.DONE if is_halt else Result.DEAD)
+            return
         match request:
             case HoldKeys():
                 self._hold(request)
@@ -86,8 +104,8 @@ class Controller:
                 # Even from a standstill, since the server may have begun an approach by now.
                 self.reporter.forget_state()
                 self._finish(token, Result.DONE)
-            case Gesture(command):
-                self._finish(token, self._perform(command))
+            case Gesture(name):
+                self._gesture(token, commands.widen(GESTURES[name]))
             case MoveTo() | TurnTo() | Follow():
                 self._stop()
                 self._interpreter.autonomous = False
@@ -98,33 +116,49 @@ class Controller:
             case _:
                 raise TypeError(f"a body cannot carry out {request!r}")
 
+    def refuse_jump(self, token: Hashable, result: Result) -> None:
+        self._end_charge()
+        self._finish(token, result)
+
     def cancel(self, token: Hashable) -> None:
         """Ends that request if it is still under way, and disturbs no other."""
-        if token in self._jump_tokens:
-            self._jump_tokens.remove(token)
-            self._finish(token, Result.CANCELLED)
-        elif token == self._move_token and not self._server_in_charge:
+        for tokens in (self._jump_tokens, self._gesture_tokens):
+            if token in tokens:
+                tokens.remove(token)
+                self._finish(token, Result.CANCELLED)
+        if token == self._move_token and not self._server_in_charge:
             self._movement.move_to.cancel()
 
     def receive(self, movement: ServerMovement) -> None:
-        """Puts the server in charge, but for an echo, or a pose during the player's own move."""
+        """Puts the server in charge, unless the player is on its way somewhere and alive.
+
+        A walk, turn or swing that the server orders during the player's own move answers an
+        earlier request. The move's MoveToState has called that off, so the order is void.
+        """
         if movement.autonomous or not movement.is_usable:
             return
         self.reporter.forget_state()
         order = movement.order
-        is_on_its_way = self.body.is_moving_to and not self._server_in_charge
-        if is_on_its_way and isinstance(order, AdoptState) and order.is_mere_pose:
-            # ACE sends an action's closing pose after its answer, so the next move may have begun.
-            self._carry_on_in(order.state.style or movement.style)
-        else:
-            self._movement.interrupt()
+        is_death = isinstance(order, AdoptState) and order.state.forward == commands.DEAD
+        if is_death or not self._is_on_its_way:
+            self._movement.move_to.cancel(Result.DEAD if is_death else Result.CANCELLED)
             self._server_in_charge = True
             self._movement.receive(movement, self._on_approach_end)
+        elif isinstance(order, AdoptState):
+            self._carry_on_in(order.state.style or movement.style)
+        else:
+            self._carry_on_in(movement.style)
+            self._events.append(ApproachEnded(Result.CANCELLED))
 
     def break_off(self, result: Result) -> None:
         """Ends every request under way, for a teleport or for good."""
+        if self._is_dead:
+            # Its last keys may have crossed the news of its death, so they are reported afresh.
+            self._server_in_charge = False
         self._movement.stop_completely(result)
-        self._end_jumps(result)
+        self._keys = HoldKeys()
+        self._finish_all(self._jump_tokens, result)
+        self._finish_all(self._gesture_tokens, result)
         self._end_charge()
 
     def retire(self) -> list[Output]:
@@ -148,7 +182,9 @@ class Controller:
         elif position := reporter.position_if_due():
             news.append(position)
         if self.body.on_walkable:
-            self._end_jumps(Result.DONE)
+            self._finish_all(self._jump_tokens, Result.DONE)
+        if not self._interpreter.pending:
+            self._finish_all(self._gesture_tokens, Result.DONE)
         news += self._events
         self._jumps, self._events, self._has_arrived = [], [], False
         return news
@@ -180,12 +216,11 @@ class Controller:
     def _hold(self, keys: HoldKeys) -> None:
         interpreter = self._interpreter
         is_repeat, self._keys = keys == self._keys, keys
-        is_any_held = keys.forward or keys.sidestep or keys.turn
         # Neither a host that repeats its keys every frame nor a late release interrupts a move.
         if is_repeat and self.body.is_moving_to:
             return
         raw = interpreter.raw
-        if is_any_held or raw.forward in _FORWARD_KEYS[1:] or raw.sidestep or raw.turn:
+        if keys.holds_any or raw.forward in _FORWARD_KEYS[1:] or raw.sidestep or raw.turn:
             self._take_charge()
             self._switch(raw.forward, _FORWARD_KEYS[keys.forward])
             self._switch(raw.sidestep, _SIDESTEP_KEYS[keys.sidestep])
@@ -207,13 +242,16 @@ class Controller:
         self._keys = HoldKeys()
         self._interpreter.stop_all()
 
-    def _perform(self, command: int) -> Result:
-        self._take_charge()
+    def _gesture(self, token: Hashable, command: int) -> None:
+        self._stop()
         self._stamp = (self._stamp + 1) % STAMP_RANGE
         result = self._interpreter.press(command, stamp=self._stamp)
         if result is Result.DONE and command & commands.ACTION:
             self._unsent_actions += (OneShot(command, stamp=self._stamp, autonomous=True),)
-        return result
+        if result is Result.DONE:
+            self._gesture_tokens.append(token)
+        else:
+            self._finish(token, result)
 
     def _charge(self) -> Result:
         # Between the nodes of a move the body is still, and a long jump would pin it there.
@@ -244,9 +282,9 @@ class Controller:
             self._jump_tokens.append(token)
             self._jumps.append(JumpReport(power, launch, self.body.position))
 
-    def _end_jumps(self, result: Result) -> None:
-        while self._jump_tokens:
-            self._finish(self._jump_tokens.pop(0), result)
+    def _finish_all(self, tokens: list[Hashable], result: Result) -> None:
+        while tokens:
+            self._finish(tokens.pop(0), result)
 
     def _on_move_end(self, token: Hashable, result: Result) -> None:
         self._has_arrived |= result is Result.DONE
@@ -274,6 +312,7 @@ def _goal_of(request: MoveTo | TurnTo | Follow) -> Goal:
         distance_to_object=max(request.within, _NEAREST_TO_A_POINT),
         hold_key=HoldKey.RUN if request.run else HoldKey.NONE,
         ignore_height=is_point or follows,
+        checks_level=not follows,
         replan_angle=_REPLAN_ANGLE,
         give_up_after=math.inf if follows else _GIVE_UP_AFTER,
     )

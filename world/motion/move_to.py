@@ -228,18 +228,29 @@ class MoveToManager:
         body, target, params = self._body, trip.target, trip.goal.params
         assert trip.destination is not None
         offset = body.position.offset_to(trip.destination)
-        # A body on unknown ground cannot climb, so it would circle below its goal for ever.
-        if params.ignore_height or not body.footing.is_on_terrain:
+        if (rise := self._rise(trip)) is not None:
+            offset = Vec3(offset.x, offset.y, rise if rise < params.distance_to_object else 0.0)
+        elif params.ignore_height or not body.footing.is_on_terrain:
+            # A body on unknown ground cannot climb, so it would circle below its goal for ever.
             offset = Vec3(offset.x, offset.y)
         if not params.has(MoveFlag.USE_SPHERES):
             return offset.length
         radius, height = (target.shape.radius, target.shape.height) if target else (0.0, 0.0)
         return cylinder_distance(offset, body.shape.radius + radius, body.shape.height, height)
 
+    def _rise(self, trip: Trip) -> float | None:
+        """Indoors, how much more than the body's height its goal is above or below it."""
+        here, there = self._body.position, trip.destination
+        if not (trip.goal.params.checks_level and there and (here.indoors or there.indoors)):
+            return None
+        return max(abs(there.origin.z - here.origin.z) - self._body.shape.height, 0.0)
+
     def _arrive(self, trip: Trip) -> None:
         if trip.target and trip.goal.walks:
             self._body.stand_level_with(trip.target)
-        if not trip.goal.follows:
+        if (rise := self._rise(trip)) and rise >= trip.goal.params.distance_to_object:
+            self._end(trip, Result.OTHER_LEVEL)
+        elif not trip.goal.follows:
             is_sticky = trip.goal.params.has(MoveFlag.STICKY)
             self._end(trip, Result.DONE, stick_to=trip.target if is_sticky else None)
 

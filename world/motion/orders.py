@@ -9,6 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 import attrs
 from attrs.validators import instance_of
 
+from portalspace.world.motion.gestures import gesture_named
 from portalspace.world.position import InvalidPosition, Position
 
 
@@ -128,6 +129,10 @@ class HoldKeys(Order):
     turn: int = attrs.field(default=0, validator=_axis)
     run: bool = attrs.field(default=True, converter=bool)
 
+    @property
+    def holds_any(self) -> bool:
+        return bool(self.forward or self.sidestep or self.turn)
+
 
 @attrs.frozen
 class ChargeJump(Order):
@@ -148,9 +153,9 @@ class Stop(Order):
 
 @attrs.frozen
 class Gesture(Order):
-    """Plays a motion such as a wave, or takes a posture such as sitting."""
+    """Plays a motion such as "wave", or takes a pose such as "sit" until the next move."""
 
-    command: int = attrs.field(validator=instance_of(int))
+    name: str = attrs.field(converter=gesture_named)
 
 
 @attrs.frozen

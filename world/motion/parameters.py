@@ -60,7 +60,9 @@ class MovementParameters:
     """A server sends the first seven; the rest serve moves that the client starts itself.
 
     Past `replan_angle` off course a body stops and turns on the spot, where it would otherwise
-    circle a goal that lies inside its turning radius. It ends the move when it has got no nearer
+    circle a goal that lies inside its turning radius. With `checks_level`, it fails when it gets
+    to a goal indoors and finds that on another floor.
+    It ends the move when it has got no nearer
     for `give_up_after` seconds, which the original client never does.
     """
 
@@ -73,6 +75,7 @@ class MovementParameters:
     desired_heading: float = 0.0
     hold_key: HoldKey = HoldKey.INHERIT
     ignore_height: bool = False
+    checks_level: bool = False
     replan_angle: float = 180.0
     give_up_after: float = math.inf
 

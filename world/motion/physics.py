@@ -28,7 +28,8 @@ class PhysicsBody:
     """It has no will of its own: `body.Body` adds the managers that decide on its strides.
 
     `velocity` is what carries it through the air. `pace` is how fast its last step moved it, by
-    any means. `shape` is already scaled; `scale` also lengthens its stride.
+    any means. `shape` is already scaled; `scale` also lengthens its stride. `shown_ground` is
+    the last place near it where the server has shown that something can stand.
     """
 
     __slots__ = (
@@ -48,6 +49,7 @@ class PhysicsBody:
         "position",
         "scale",
         "shape",
+        "shown_ground",
         "velocity",
     )
 
@@ -70,6 +72,7 @@ class PhysicsBody:
         self.in_contact = self.on_walkable = True
         self.velocity = self.pace = ZERO
         self.footing = Footing(position.origin.z)
+        self.shown_ground = position
         self.constraint = Constraint()
         self.clock = ObjectClock()
         self.geometry = NO_GEOMETRY
@@ -91,6 +94,11 @@ class PhysicsBody:
     def is_suspended(self) -> bool:
         """Time does not move it. A player is hidden while in portal space."""
         return self.physics_state & (STATIC | HIDDEN | FROZEN) != 0
+
+    @property
+    def knows_ground(self) -> bool:
+        """False where the height of the ground under it is a guess."""
+        return self.geometry.has_terrain and not self.position.indoors
 
     def travel(self, stride: Stride, seconds: float) -> None:
         if not self.on_walkable:
@@ -116,6 +124,7 @@ class PhysicsBody:
 
     def feel_ground(self, position: Position) -> None:
         """The server says that there is something to stand on at `position`."""
+        self.shown_ground = position
         self.footing = shared(Footing.at(self.geometry, self.shape, position))
 
     def stand_level_with(self, other: "PhysicsBody") -> None:
@@ -123,10 +132,13 @@ class PhysicsBody:
 
         A server measures reach in three dimensions, so from the old height all would be refused.
         """
-        is_blind = self.is_local and self.on_walkable and not self.geometry.has_terrain
-        if is_blind and not (self.position.indoors or other.position.indoors or other.is_missile):
-            self.position = self.position.at_height(other.footing.level)
-            self.footing = Footing(other.footing.level)
+        is_guessing = self.is_local and self.on_walkable and not self.knows_ground
+        if is_guessing and not (self.position.indoors or other.is_missile):
+            self.stand_at_height(other.footing.level)
+            self.shown_ground = other.position.at_height(other.footing.level)
+
+    def stand_at_height(self, z: float) -> None:
+        self.position, self.footing = self.position.at_height(z), Footing(z)
 
     def push(self, velocity: Vec3) -> None:
         """Sets its velocity, in the world's axes. The ground absorbs all but a lift."""

@@ -80,7 +80,10 @@ class Reporter:
         if not body.on_walkable:
             self._plane = None
             return None
-        is_urgent = body.position.cell != self._position.cell or body.footing.normal != self._plane
+        here, reported = body.position, self._position
+        # A new guess at the height cannot wait: the server jumps and shoots from the last one.
+        is_new_guess = here.origin.z != reported.origin.z and not body.knows_ground
+        is_urgent = here.cell != reported.cell or body.footing.normal != self._plane or is_new_guess
         is_time = body.clock.now - self._reported_at >= POSITION_INTERVAL
         return self.position() if is_urgent or (is_time and self.owes_position) else None
 

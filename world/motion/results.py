@@ -1,4 +1,4 @@
-"""How a request to move ends. The numbers are the game's own error codes."""
+"""How a request to move ends. The positive numbers are the game's own error codes."""
 
 import enum
 
@@ -11,6 +11,7 @@ class Result(enum.IntEnum):
     TARGET_LOST = 0x37
     NO_TARGET = 0x38
     BLOCKED = 0x39
+    DEAD = 0x3A
     TELEPORTED = 0x3C
     TOO_FAR = 0x3D
     NO_CROUCH_IN_COMBAT = 0x3F
@@ -21,6 +22,8 @@ class Result(enum.IntEnum):
     CONSTRAINED = 0x47
     WRONG_POSTURE = 0x48
     OVERBURDENED = 0x49
+    OTHER_LEVEL = -1
+    UNKNOWN_GROUND = -2
 
     @property
     def reason(self) -> str:
@@ -35,6 +38,7 @@ _REASONS = {
     Result.TARGET_LOST: "the target left, teleported or was picked up",
     Result.NO_TARGET: "the target is not in the world",
     Result.BLOCKED: "the way is blocked, and the player gets no nearer",
+    Result.DEAD: "the player is dead",
     Result.TELEPORTED: "the player was teleported",
     Result.TOO_FAR: "the chase went too far from its start",
     Result.NO_CROUCH_IN_COMBAT: "nobody can crouch in combat",
@@ -45,4 +49,9 @@ _REASONS = {
     Result.CONSTRAINED: "the player is too far from the last position that the server confirmed",
     Result.WRONG_POSTURE: "the player cannot jump from this posture",
     Result.OVERBURDENED: "the player carries too much to jump",
+    Result.OTHER_LEVEL: "the goal is on another level, above or below the player",
+    Result.UNKNOWN_GROUND: (
+        "the height of the ground here is unknown, so the server might take a jump for a long"
+        " fall; pass dats= with the game's DAT files, or jump beside something that stands there"
+    ),
 }

@@ -4,7 +4,6 @@ import math
 
 import attrs
 
-from portalspace.world.motion.commands import DEAD
 from portalspace.world.motion.parameters import MovementParameters
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
@@ -18,11 +17,6 @@ class AdoptState:
     actions: tuple[OneShot, ...] = ()
     stick_to: int | None = None
     standing_long_jump: bool = False
-
-    @property
-    def is_mere_pose(self) -> bool:
-        """Whether it leaves the body free to go: neither dead nor stuck to a target."""
-        return self.state.forward != DEAD and not self.stick_to
 
 
 @attrs.frozen

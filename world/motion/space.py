@@ -7,11 +7,12 @@ from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.body import NOWHERE, Body
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 from portalspace.world.motion.controller import Controller
-from portalspace.world.motion.formulas import Abilities
-from portalspace.world.motion.orders import Order, Target
+from portalspace.world.motion.formulas import GRAVITY, Abilities
+from portalspace.world.motion.orders import Jump, Order, Target
 from portalspace.world.motion.outputs import Finished, GoalSnapshot, Moved, Output
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.server_movement import ServerMovement
+from portalspace.world.motion.survey import HIGHEST_SAFE_FALL, Survey
 from portalspace.world.motion.targets import TargetStatus
 from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO, Vec3
@@ -19,6 +20,8 @@ from portalspace.world.vectors import ZERO, Vec3
 INTERPOLATION_RANGE = 96.0
 # An item in a pack on a person is two deep. The limit ends a cycle.
 _DEEPEST_HOLDER = 8
+# Ground that is at most this many metres down adds nothing to the danger of a jump.
+_KNOWN_WELL_ENOUGH = 1.0
 
 
 class Space:
@@ -43,6 +46,7 @@ class Space:
         self._holders: dict[int, int] = {}
         self._controller: Controller | None = None
         self._abilities: Abilities | None = None
+        self._survey = Survey()
         self._moved: dict[int, Body] = {}
         self._news: list[Output] = []
         self._poses_are_due = self._player_stirred = self._had_player = False
@@ -79,6 +83,8 @@ class Space:
             body.feel_ground(body.position)
         with self._changing(body, now):
             self._look_for_target()
+        if body.on_walkable:
+            self._note_ground(body, body.position)
 
     def add_player(self, controller: Controller, now: float) -> None:
         """Takes over the local player, with whatever it was asked to do beforehand."""
@@ -128,6 +134,8 @@ class Space:
                 if controller := self._controller_of(body):
                     controller.break_off(Result.TELEPORTED)
                     controller.reporter.accept_teleport()
+            if grounded:
+                self._note_ground(body, position)
 
     def force(
         self,
@@ -152,6 +160,8 @@ class Space:
                 else:
                     body.stop_interpolating()
                     body.put(position, grounded=grounded)
+            if grounded:
+                self._note_ground(body, position)
 
     def receive_position(
         self, guid: int, position: Position, now: float, *, grounded: bool = True
@@ -172,6 +182,7 @@ class Space:
                 body.interpolation.add(position, keep_heading=body.is_moving_to)
                 if not (body.is_interpolating and body.on_walkable):  # A glide ends by feeling it.
                     body.feel_ground(position)
+        self._note_ground(body, position)
 
     def receive_movement(self, guid: int, movement: ServerMovement, now: float) -> None:
         if (body := self._bodies.get(guid)) and movement.is_usable:
@@ -200,7 +211,10 @@ class Space:
         """Exactly one `Finished` will carry `token`."""
         if controller := self._controller:
             with self._changing(controller.body, now):
-                controller.request(token, request)
+                if isinstance(request, Jump) and self._might_hurt(controller.body, request):
+                    controller.refuse_jump(token, Result.UNKNOWN_GROUND)
+                else:
+                    controller.request(token, request)
         else:
             self._news.append(Finished(token, Result.NO_BODY))
 
@@ -284,6 +298,7 @@ class Space:
         for seconds in body.clock.quanta(self._now, self._step):
             body.advance(seconds)
             if body.is_local:
+                self._survey.settle(body)
                 self._player_stirred = True
                 self._collect()
         if body.position is not position or body.pace != pace:
@@ -317,8 +332,26 @@ class Space:
             self._controller = None
         body.surroundings, body.is_active = NOWHERE, False
         self._active.pop(guid, None)
+        self._survey.forget(guid)
         self._suspended.discard(guid)
         self._moved.pop(guid, None)
+
+    def _note_ground(self, body: Body, position: Position) -> None:
+        """The server has `body` standing at `position`, which may change the player's guess."""
+        if self.geometry.has_terrain or body.is_local or not self._survey.note(body, position):
+            return
+        if (player := self.player) and not self._is_stopped(player):
+            with self._changing(player, self._now):
+                self._survey.settle(player)
+
+    def _might_hurt(self, player: Body, jump: Jump) -> bool:
+        """The server flies a jump itself, from the height that we claim to the true ground."""
+        if player.knows_ground or not player.on_walkable:
+            return False
+        abilities = player.movement.interpreter.abilities or Abilities()
+        speed = abilities.launch_speed(1.0 if jump.power is None else jump.power, player.scale)
+        fall = self._survey.longest_fall(player)
+        return fall > _KNOWN_WELL_ENOUGH and fall + speed**2 / (2 * GRAVITY) > HIGHEST_SAFE_FALL
 
     def _controller_of(self, body: Body) -> Controller | None:
         return self._controller if body is self.player else None

@@ -1,10 +1,10 @@
 """Walking, turning and jumping."""
 
-import math
-
-from portalspace.api.verbs.base import Base, Thing, check_range
+from portalspace.api.verbs.base import Base, Thing
 from portalspace.world.motion.orders import (
+    ChargeJump,
     Follow,
+    Gesture,
     HoldKeys,
     Jump,
     MoveTo,
@@ -34,7 +34,6 @@ class MovementVerbs(Base):
 
         Raises TargetGone, or ActionError if the way is blocked.
         """
-        check_range("within", within, 0, math.inf)
         await self._perform(MoveTo(self._goal(goal), within, run), timeout)
 
     async def turn_to(
@@ -42,8 +41,7 @@ class MovementVerbs(Base):
     ) -> None:
         """Returns when facing a position, an entity or a heading (0 to 360 degrees from north)."""
         if isinstance(goal, float) or (isinstance(goal, int) and abs(goal) < _LOWEST_GUID):
-            check_range("a heading", goal, -math.inf, math.inf)
-            await self._perform(TurnTo(goal % 360.0), timeout)
+            await self._perform(TurnTo(goal), timeout)
         else:
             await self._perform(TurnTo(self._goal(goal)), timeout)
 
@@ -51,13 +49,28 @@ class MovementVerbs(Base):
         self, leader: Thing, *, within: float = 2.0, timeout: float | None = None
     ) -> None:
         """Keeps up with `leader` until cancelled. Raises TargetGone when the leader is lost."""
-        check_range("within", within, 0, math.inf)
         await self._perform(Follow(self._target(leader), within), timeout)
 
-    async def jump(self, power: float = 1.0, *, timeout: float | None = None) -> None:
-        """Jumps with a `power` of 0 to 1, and returns on landing. Raises ActionRefused."""
-        check_range("power", power, 0, 1)
+    async def jump(self, power: float | None = None, *, timeout: float | None = None) -> None:
+        """Jumps with a `power` of 0 to 1, and returns on landing. Raises ActionRefused.
+
+        Without a power, it uses the charge since `charge_jump`, or else full power.
+        """
         await self._perform(Jump(power), timeout)
+
+    async def charge_jump(self, *, timeout: float | None = None) -> None:
+        """Starts to charge the next `jump`, which is at full power after 1 s; returns at once.
+
+        From a standstill, `hold_keys` then aims the jump and does not move the character.
+        """
+        await self._perform(ChargeJump(), timeout)
+
+    async def gesture(self, name: str, *, timeout: float | None = None) -> None:
+        """Stops to play a motion such as "wave", and returns when it has been played.
+
+        A pose such as "sit" is held until the next move. Raises ActionRefused in a combat stance.
+        """
+        await self._perform(Gesture(name), timeout)
 
     async def stop(self, *, timeout: float | None = None) -> None:
         """Ends any walk and lets go of all keys; returns at once."""
@@ -73,8 +86,6 @@ class MovementVerbs(Base):
         timeout: float | None = None,
     ) -> None:
         """Holds each axis at -1, 0 or 1 (right is 1) until the next order; returns at once."""
-        if not {forward, sidestep, turn} <= {-1, 0, 1}:
-            raise ValueError("forward, sidestep and turn are each -1, 0 or 1")
         await self._perform(HoldKeys(forward, sidestep, turn, run), timeout)
 
     async def set_position(self, position: Position | str, *, timeout: float | None = None) -> None:

@@ -76,7 +76,6 @@ def test_the_course_is_shown_while_it_lasts(bench):
         (lambda bench: bench.tell(Revoke(CURRENT, PLAYER)), NotInWorld, "not in the world"),
         (lambda bench: bench.tell(StopSteering(CURRENT, 1)), ActionError, "stopped"),
         (lambda bench: bench.steer(Stop()), ActionError, "stopped"),
-        (lambda bench: bench.inform(approach(PLAYER, OTHER)), ActionError, "replaced"),
     ],
 )
 @pytest.mark.parametrize("order", [MoveTo, Follow])

@@ -9,6 +9,7 @@ from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.formulas import Abilities, jump_height, run_rate
 from portalspace.world.motion.orders import (
     ChargeJump,
+    Follow,
     Gesture,
     HoldKeys,
     Jump,
@@ -32,7 +33,7 @@ from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.world.motion.support import ATHLETE, OTHER, PLAYER, STEPS, WAVE, Hills, Scene, at, state
-from tests.world.motion.vectors import angle, near
+from tests.world.motion.vectors import RecordingSink, angle, near
 
 APPROACH = ServerMovement(Approach(at(0, 12), target=OTHER))
 
@@ -119,6 +120,7 @@ def test_a_server_approach_sends_only_positions_even_as_it_ends(before):
     scene.add(at(0, 12))
     scene.ask(before)
     scene.run(0.2)
+    scene.ask(Stop(), "as an action does before its request")
     scene.news.clear()
     scene.tell(PLAYER, APPROACH)
     scene.run(0.4)
@@ -130,11 +132,11 @@ def test_a_server_approach_sends_only_positions_even_as_it_ends(before):
     assert scene.all(PositionReport)[-1].position == scene.player.position
 
 
-def test_keys_repeated_every_frame_do_not_interrupt_a_server_approach():
+def test_keys_released_every_frame_do_not_interrupt_a_server_approach():
     scene = Scene()
-    scene.ask(HoldKeys(forward=1))
+    scene.ask(HoldKeys())
     scene.tell(PLAYER, APPROACH)
-    scene.ask(HoldKeys(forward=1))
+    scene.ask(HoldKeys())
     assert scene.all(ApproachEnded) == []
 
 
@@ -184,33 +186,72 @@ def test_a_move_outlives_the_late_pose_of_the_action_before_it(style, after):
     assert (last.style, last.is_still) == (style, True)
 
 
-@pytest.mark.parametrize(
-    "movement",
-    [
-        APPROACH,
-        ServerMovement(Face(10)),
-        state(forward=commands.DEAD),
-        ServerMovement(AdoptState(MotionState(), stick_to=OTHER)),
-    ],
-)
-def test_a_move_yields_to_a_server_that_leads_holds_or_kills_the_player(movement):
+FLAT = Hills(lambda x, y: 0)
+LATE_ORDERS = [
+    APPROACH,
+    ServerMovement(Face(10)),
+    ServerMovement(AdoptState(MotionState(), stick_to=OTHER)),
+    state(style=commands.DUAL_WIELD),
+]
+
+
+@pytest.mark.parametrize("movement", LATE_ORDERS)
+def test_a_move_outlives_a_late_order_and_tells_the_server_again(movement):
     scene = Scene()
     scene.add(at(0, 12))
     scene.ask(MoveTo(at(30, 0)))
     scene.tell(PLAYER, movement)
-    assert scene.results() == [Result.CANCELLED]
-
-
-def test_a_server_state_holds_the_player_until_its_next_input():
-    scene = Scene()
-    scene.ask(HoldKeys(forward=1))
-    scene.tell(PLAYER, state())
-    scene.run(1)
-    assert scene.player.position == at()
-    scene.ask(HoldKeys(forward=1))
-    scene.run(0.2)
-    assert scene.player.position.distance_to(at()) > 2
     assert len(scene.all(StateReport)) == 2
+    scene.run(8)
+    assert scene.results() == [Result.DONE]
+    assert scene.player.position.distance_to(at(30, 0)) < 0.7
+    assert scene.all(StateReport)[-1].state.is_still
+
+
+@pytest.mark.parametrize("movement", LATE_ORDERS)
+def test_held_keys_outlive_a_late_order(movement):
+    scene = Scene()
+    scene.add(at(12, 0))
+    scene.ask(HoldKeys(forward=1))
+    scene.tell(PLAYER, movement)
+    scene.run(1)
+    assert scene.player.position.distance_to(at(0, 4 * run_rate(500, 0))) < 0.01
+    assert not scene.all(StateReport)[-1].state.is_still
+
+
+@pytest.mark.parametrize(
+    "order",
+    [MoveTo(at(9)), Follow(Target(OTHER)), HoldKeys(1), TurnTo(90), Jump(), Gesture("wave")],
+)
+def test_the_dead_do_not_move_until_they_are_back(order):
+    scene = Scene()
+    scene.add(at(0, 12))
+    scene.ask(MoveTo(at(0, 30)), "before")
+    scene.tell(PLAYER, state(forward=commands.DEAD))
+    scene.ask(Stop(), "stop")
+    scene.ask(order)
+    scene.run(2)
+    assert scene.results("before") == scene.results() == [Result.DEAD]
+    assert (scene.results("stop"), scene.player.position) == ([Result.DONE], at())
+    scene.space.teleport(PLAYER, at(0, 1), scene.now)
+    assert scene.all(StateReport)[-1].state.is_still
+    scene.ask(order, "after")
+    assert Result.DEAD not in scene.results("after")
+
+
+@pytest.mark.parametrize(
+    ("below", "within", "result"),
+    [(12, 0.6, Result.OTHER_LEVEL), (1, 0.6, Result.DONE), (6, 6, Result.DONE)],
+)
+@pytest.mark.parametrize("is_entity", [False, True])
+def test_indoors_a_goal_on_another_floor_is_not_reached(below, within, result, is_entity):
+    room = Position(0x80800105, Vec3(10, -30, 0))
+    scene, goal = Scene(start=room), room.moved(Vec3(9, 0, -below))
+    scene.add(goal)
+    scene.ask(MoveTo(Target(OTHER) if is_entity else goal, within))
+    scene.run(4)
+    assert scene.results() == [result]
+    assert result or scene.player.position.distance_to(goal) < within + 2.5
 
 
 @pytest.mark.parametrize("step", STEPS)
@@ -264,7 +305,7 @@ def test_a_move_ends_a_charge_that_would_pin_it():
 
 
 def test_an_unanswered_player_slows_to_a_halt_and_cannot_jump_until_it_is_answered():
-    scene = Scene(echo=False)
+    scene = Scene(geometry=FLAT, echo=False)
     scene.space.receive_position(PLAYER, at(), scene.now)
     scene.ask(HoldKeys(forward=1), "keys")
     scene.run(30)
@@ -308,8 +349,8 @@ def test_speed_follows_skill_burden_and_stamina_in_mid_run(request_, abilities, 
 
 def test_an_action_is_reported_once_with_a_new_stamp():
     scene = Scene()
-    scene.ask(Gesture(WAVE))
-    scene.ask(Gesture(WAVE))
+    scene.ask(Gesture("wave"))
+    scene.ask(Gesture("wave"))
     scene.ask(HoldKeys(forward=1))
     sent = [report.actions for report in scene.all(StateReport)]
     assert sent == [(OneShot(WAVE, 1, 1, True),), (OneShot(WAVE, 1, 2, True),), ()]
@@ -401,3 +442,19 @@ def test_keys_that_are_still_held_are_reported_again_on_landing(forward):
     scene.news.clear()
     scene.run(4)
     assert [report.state.forward for report in scene.all(StateReport)] == [WALK_FORWARD] * forward
+
+
+def test_a_gesture_ends_when_its_animation_does_and_a_pose_is_held_until_the_next_move():
+    scene = Scene()
+    scene.player.movement.interpreter.sink = RecordingSink({WAVE: 2.0})
+    scene.ask(Gesture("Wave"))
+    scene.run(1.8)
+    assert scene.results() == []
+    scene.run(0.4)
+    assert scene.results() == [Result.DONE]
+    scene.ask(Gesture("sit_cross_legged"), "sit")
+    assert scene.all(StateReport)[-1].state.forward == 0x4300013E
+    scene.ask(MoveTo(at(0, 5)), "walk")
+    scene.run(2)
+    assert scene.results("sit") == scene.results("walk") == [Result.DONE]
+    assert scene.all(StateReport)[-1].state.is_still

@@ -33,7 +33,7 @@ from portalspace.world.motion.server_movement import AdoptState, Approach, Face,
 from portalspace.world.motion.states import MotionState
 from portalspace.world.physics_state import HAS_GRAVITY, HIDDEN
 from portalspace.world.vectors import ZERO, Vec3
-from tests.world.motion.support import ATHLETE, OTHER, PLAYER, STEPS, WAVE, Hills, Scene, at, state
+from tests.world.motion.support import ATHLETE, OTHER, PLAYER, STEPS, Hills, Scene, at, state
 
 
 def test_only_moving_bodies_are_stepped_and_reported():
@@ -75,7 +75,7 @@ def relay(report, onlooker):
 @pytest.mark.parametrize("step", STEPS)
 @pytest.mark.parametrize("onlookers_step", STEPS)
 def test_an_onlooker_sees_a_run_a_jump_and_a_stop_and_ends_in_the_same_place(step, onlookers_step):
-    runner, onlooker = Scene(step), Scene(onlookers_step)
+    runner, onlooker = Scene(step, Hills(lambda x, y: 0)), Scene(onlookers_step)
     seen = onlooker.add(at())
     script = [MoveTo(at(20, 10)), HoldKeys(forward=1), Jump(1), Stop()]
     for request, seconds in zip(script, (4, 1, 3, 2), strict=True):
@@ -101,7 +101,7 @@ requests = st.one_of(
     st.builds(MoveTo, places | targets),
     st.builds(TurnTo, places | targets | st.floats(0, 360)),
     st.builds(Follow, targets),
-    st.sampled_from([ChargeJump(), Jump(), Stop(), Gesture(WAVE), Gesture(commands.SITTING)]),
+    st.sampled_from([ChargeJump(), Jump(), Stop(), Gesture("wave"), Gesture("sit")]),
 )
 orders = st.one_of(
     st.builds(AdoptState, st.just(MotionState()), st.just(()), guids, st.booleans()),
