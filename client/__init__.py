@@ -151,6 +151,7 @@ if TYPE_CHECKING:
     from portalspace.api.runtime import Runtime as Runtime
     from portalspace.api.scripts import destination as destination
     from portalspace.api.scripts import run_script as run_script
+    from portalspace.api.stopping import stop_requested as stop_requested
     from portalspace.hosting.links.loopback import open_sandbox as open_sandbox
     from portalspace.hosting.outbox import EventStream as EventStream
     from portalspace.hosting.waiting import Job as Job
@@ -336,6 +337,7 @@ else:
         "list_characters": "api.connecting",
         "open_sandbox": "hosting.links.loopback",
         "run_script": "api.scripts",
+        "stop_requested": "api.stopping",
         "view": "viewer",
     }
     __all__ = list(_HOMES)

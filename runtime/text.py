@@ -1,5 +1,8 @@
 """Text on its way to a terminal."""
 
+LONGEST_ERROR = 500
+"""Characters of an error that a command shows, however much input the error quotes."""
+
 
 def printable(text: str) -> str:
     """One line that cannot drive a terminal."""

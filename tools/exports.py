@@ -32,6 +32,7 @@ LISTED = {
     "api.replay": "Replay",
     "api.runtime": "Runtime",
     "api.scripts": "destination run_script",
+    "api.stopping": "stop_requested",
     "hosting.links.loopback": "open_sandbox",
     "hosting.outbox": "EventStream",
     "hosting.waiting": "Job JobCancelled",

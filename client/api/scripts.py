@@ -11,11 +11,13 @@ from typing import Required
 
 import trio
 
-from portalspace.actors.errors import CredentialError, Error
+from portalspace.actors.errors import CredentialError, Error, RuntimeFailure
 from portalspace.api.client import Bot
 from portalspace.api.connecting import connect
+from portalspace.api.stopping import GRACE, StopRequest
 from portalspace.hosting.background import on_own_thread
 from portalspace.hosting.options import Options
+from portalspace.hosting.signals import on_stop_signal
 from portalspace.runtime.text import printable
 
 PASSWORD_VARIABLE = "PORTALSPACE_PASSWORD"
@@ -38,17 +40,26 @@ def destination() -> Iterator[Destination]:
 
 
 def run_script(bot: Bot, *, visitor: Bot | None = None) -> None:
-    """Runs `async def bot(client)` as the command line says, until it returns or Ctrl-C.
+    """Runs `async def bot(client)` as the command line says, until it returns or is stopped.
 
     On the sandbox, `visitor` plays a second character beside it, and its return ends the script.
     """
     parser = _parser()
     parser.add_argument("--seconds", type=float, default=math.inf, help="log off after so long")
+    parser.add_argument(
+        "--grace", type=float, default=GRACE, help="seconds to finish, when stopped"
+    )
     arguments = parser.parse_args()
-    if not arguments.seconds >= 0:
-        parser.error("--seconds must be 0 or more")
+    if not (arguments.seconds >= 0 and arguments.grace >= 0):
+        parser.error("--seconds and --grace must be 0 or more")
     with _destination(arguments) as there:
-        trio.run(_play, there, bot, None if arguments.server else visitor, arguments.seconds)
+        request, signalled = StopRequest(arguments.grace), trio.Event()
+        visitor = None if arguments.server else visitor
+        trio.run(_play, there, bot, visitor, arguments.seconds, request, signalled)
+        if request.has_cut_off:
+            raise RuntimeFailure(f"the bot {request.describe_cut_off()}")
+        if signalled.is_set():
+            raise SystemExit
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -115,21 +126,34 @@ def find_password(account: str) -> str:
     raise CredentialError(f"no password: set {PASSWORD_VARIABLE}")
 
 
-async def _play(there: Destination, bot: Bot, visitor: Bot | None, seconds: float) -> None:
+async def _play(
+    there: Destination,
+    bot: Bot,
+    visitor: Bot | None,
+    seconds: float,
+    request: StopRequest,
+    signalled: trio.Event,
+) -> None:
     async def visit(visitor: Bot) -> None:
         elsewhere = there.copy()
         elsewhere["account"], elsewhere["create"] = "visitor", None
         async with connect(**elsewhere) as guest:
             await visitor(guest)
-        nursery.cancel_scope.cancel()
+        request.made.ring()
+
+    async def stop_later() -> None:
+        with trio.move_on_after(seconds):
+            await signalled.wait()
+        request.made.ring()
 
     async with connect(**there) as client:
         try:
             async with trio.open_nursery() as nursery:
-                nursery.cancel_scope.relative_deadline = seconds
+                nursery.start_soon(stop_later)
                 if visitor is not None:
                     nursery.start_soon(visit, visitor)
-                await bot(client)
+                with on_stop_signal(signalled.set):
+                    await request.run(lambda: bot(client))
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
             error: BaseException = group

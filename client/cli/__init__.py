@@ -1,5 +1,6 @@
 """The command line. Each command is imported only when it is asked for."""
 
+import contextlib
 import importlib
 import io
 import os
@@ -10,7 +11,8 @@ from typing import NoReturn
 import click
 
 from portalspace.actors.errors import Error, RuntimeFailure, first_of
-from portalspace.cli.output import complain
+from portalspace.cli import output
+from portalspace.runtime.text import LONGEST_ERROR, shortened
 
 COMMANDS = {
     "demo": "Play a short tour on a practice server.",
@@ -70,28 +72,35 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Whatever goes wrong ends in one line and an exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(_run(arguments))
+    sys.exit(_run(sys.argv[1:] if arguments is None else arguments))
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _run(arguments: Sequence[str]) -> int:
+    output.has_printed_json = False
     try:
         return cli.main(arguments, prog_name="portalspace", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as help_wanted:
         help_wanted.show()
         return help_wanted.exit_code
     except click.ClickException as error:
-        complain(f"error: {' '.join(error.format_message().split())}")
-        return error.exit_code
+        cause, code = " ".join(error.format_message().split()), error.exit_code
     except click.Abort:
-        return _INTERRUPTED
+        cause, code = "interrupted", _INTERRUPTED
     except Exception as error:
         if os.environ.get("PORTALSPACE_DEBUG"):
             raise
-        return _report(first_of(error))
+        cause, code = _explain(first_of(error))
+    cause = shortened(cause, LONGEST_ERROR)
+    if code != _INTERRUPTED:
+        output.complain(f"error: {cause}")
+    # The arguments are searched, since a usage error comes before they have been parsed.
+    if "--json" in arguments and not output.has_printed_json:
+        with contextlib.suppress(OSError):
+            output.print_json({"error": cause, "exit_code": code})
+    return code
 
 
-def _report(error: BaseException) -> int:
+def _explain(error: BaseException) -> tuple[str, int]:
     if not isinstance(error, Error):
         error = RuntimeFailure(f"{type(error).__name__}: {error} (PORTALSPACE_DEBUG=1 shows where)")
-    complain(f"error: {error}")
-    return error.exit_code
+    return str(error), error.exit_code

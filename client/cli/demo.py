@@ -9,6 +9,7 @@ import click
 import portalspace
 from portalspace import Arrived, Backoff, Client, Disconnected, Event, Host, Runtime, Spawned
 from portalspace.cli import common
+from portalspace.cli.files import check_outputs
 from portalspace.cli.output import complain, print_json, say
 from portalspace.cli.tour import TOUR
 
@@ -66,6 +67,7 @@ def demo(
 
     With --view it stays up after the tour, for you to play until Ctrl-C.
     """
+    check_outputs([record], [], dats)
     watcher, steps = TourWatcher(), list[str]()
     narrate = (lambda line: None) if as_json else say
 

@@ -9,6 +9,9 @@ import click
 
 from portalspace.runtime.text import printable
 
+has_printed_json = False
+"""A command that fails before it has printed its object gets one that gives the error."""
+
 
 def say(line: str = "") -> None:
     click.echo(printable(line))
@@ -19,6 +22,8 @@ def complain(line: str) -> None:
 
 
 def print_json(value: Mapping[str, object]) -> None:
+    global has_printed_json
+    has_printed_json = True
     click.echo(json.dumps(plain(value)))
 
 

@@ -3,31 +3,32 @@
 import contextlib
 import logging
 import math
+import os
 import signal
 import sys
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Awaitable, Callable, Sequence
 
 import click
 import trio
 
 import portalspace
-from portalspace.actors.errors import ConfigError, Error
 from portalspace.actors.hosts.backoff import NEVER, Backoff
 from portalspace.api.runtime import Runtime
-from portalspace.api.scripts import find_password
-from portalspace.cli import common
+from portalspace.api.scripts import PASSWORD_VARIABLE
+from portalspace.api.stopping import GRACE
+from portalspace.cli import common, run_setup
 from portalspace.cli.output import print_json, say
+from portalspace.headless.bot_files import BotFiles
 from portalspace.headless.config import Config, SessionConfig, load_config
 from portalspace.headless.console import Console
 from portalspace.headless.keyboard import Keyboard
 from portalspace.headless.logs import logging_at
-from portalspace.headless.policies import IDLE
-from portalspace.headless.supervisor import LOGIN_TIMEOUT, RunOptions, Supervisor
+from portalspace.headless.options import LOGIN_TIMEOUT, RunOptions
+from portalspace.headless.supervisor import Supervisor
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.background import open_background
-from portalspace.hosting.options import Plan
-from portalspace.hosting.user_code import load_bot
+from portalspace.hosting.paths import user_path
+from portalspace.hosting.signals import on_stop_signal
 
 logger = logging.getLogger("portalspace.headless")
 
@@ -41,6 +42,16 @@ logger = logging.getLogger("portalspace.headless")
 @click.option("--create", metavar="NAME", help="Create this character if the account lacks it.")
 @click.option("--config", "path", metavar="FILE", help="Sessions in OpenAC's format, instead.")
 @click.option("--bot", metavar="FILE.py:FUNC", help="Run `async def FUNC(client)` when idle.")
+@click.option("--restart", is_flag=True, help="Start a bot again when it raises.")
+@click.option("--reload", is_flag=True, help="Swap a bot when its file is saved.")
+@click.option(
+    "--grace",
+    type=common.Number(0),
+    default=GRACE,
+    show_default=True,
+    metavar="S",
+    help="How long a bot has to finish when it is stopped.",
+)
 @click.option(
     "--duration",
     type=common.Number(0),
@@ -83,6 +94,9 @@ def run(
     create: str | None,
     path: str | None,
     bot: str | None,
+    restart: bool,
+    reload: bool,
+    grace: float,
     duration: float,
     console: bool,
     no_reconnect: bool,
@@ -110,34 +124,56 @@ def run(
         when_displaced=retry_when_displaced,
     )
     config = _choose_config(path, server, account, character, create)
-    if bot is not None and not any(each.policy == IDLE for each in config.sessions):
-        raise ConfigError(f"--bot runs in sessions with the policy {IDLE}, and {path} has none")
+    recordings, dat_folder = (
+        run_setup.name_recordings(record, len(config.sessions)),
+        dats or config.dats,
+    )
+    run_setup.check_files(path, config, recordings, dat_folder)
+    options = RunOptions(
+        duration=duration,
+        login_timeout=login_timeout,
+        heartbeat=heartbeat,
+        grace=grace,
+        restart=restart,
+        reload=reload,
+    )
     level = logging.DEBUG if verbose else logging.WARNING if quiet else logging.INFO
-    # With --json, nothing else may reach standard output: not even a bot's `print`.
-    with logging_at(level), contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+    sessions: list[Supervisor] = []
+    with (
+        logging_at(level, lambda: next((each.id for each in sessions if each.is_in_turn), "")),
+        # With --json, nothing else may reach standard output: not even a bot's `print`.
+        contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout),
+    ):
         for warning in config.warnings:
             logger.warning("%s", warning)
-        runtime, keyboard = Runtime(dats=dats or config.dats, own_thread=True), Keyboard()
-        options = RunOptions(
-            bot=None if bot is None else load_bot(bot),
-            duration=duration,
-            login_timeout=login_timeout,
-            heartbeat=heartbeat,
-        )
-        recordings = _recordings(record, len(config.sessions))
-        sessions = [
-            Supervisor(each, _plan(each, keyboard, backoff, recording), options)
-            for each, recording in zip(config.sessions, recordings, strict=True)
-        ]
+        runtime, keyboard, files = Runtime(dats=dat_folder, own_thread=True), Keyboard(), BotFiles()
+        bots = run_setup.load_bots(files, config, bot)
+        if (restart or reload) and not bots:
+            raise click.UsageError("--restart and --reload need a bot.")
+        passwords = [os.environ.get(PASSWORD_VARIABLE, "")]
+        for each, recording in zip(config.sessions, recordings, strict=True):
+            plan = run_setup.plan_login(each, keyboard, backoff, recording)
+            passwords.append(plan.password)
+            sessions.append(Supervisor(each, plan, options, bots.get(each.id)))
+        run_setup.check_login_commands(config, passwords)
+        helpers: list[Callable[[], Awaitable[None]]] = [files.reload_when_saved] if reload else []
+        if console and sessions:
+            reader = Console(
+                sessions, _show, passwords=passwords, is_script=not keyboard.is_terminal
+            )
+            helpers.append(lambda: reader.serve(keyboard.lines()))
         if sessions:
-            trio.run(_host, runtime, sessions, keyboard if console else None, view)
+            trio.run(_host, runtime, sessions, helpers, view)
     if as_json:
         print_json({"sessions": [_summary(session) for session in sessions]})
     return next((session.exit_code for session in sessions if session.error), 0)
 
 
 async def _host(
-    runtime: Runtime, sessions: Sequence[Supervisor], keyboard: Keyboard | None, view: bool
+    runtime: Runtime,
+    sessions: Sequence[Supervisor],
+    helpers: Sequence[Callable[[], Awaitable[None]]],
+    view: bool,
 ) -> None:
     def log_off() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -146,7 +182,7 @@ async def _host(
             session.stop()
 
     async with contextlib.AsyncExitStack() as stack:
-        stack.enter_context(common.on_stop_signal(log_off))
+        stack.enter_context(on_stop_signal(log_off))
         await stack.enter_async_context(runtime)
         if view:
             # Its web server would announce an address that lacks the token.
@@ -154,8 +190,8 @@ async def _host(
             viewer = await stack.enter_async_context(portalspace.view(runtime))
             _show(f"Watch and play at {viewer.url}")
         async with open_background() as background, trio.open_nursery() as nursery:
-            if keyboard is not None:
-                background.start(Console(sessions, _show).serve, keyboard.lines())
+            for helper in helpers:
+                background.start(helper)
             for session in sessions:
                 nursery.start_soon(session.run, runtime)
 
@@ -175,7 +211,7 @@ def _choose_config(
     if path is not None:
         if {server, account, character, create} != {None}:
             raise click.UsageError("--config takes the place of --server, --account and the rest.")
-        return load_config(Path(path))
+        return load_config(user_path(path))
     if server is None or account is None:
         raise click.UsageError("Give --server and --account, or --config.")
     session = SessionConfig(
@@ -188,32 +224,6 @@ def _choose_config(
     return Config((session,))
 
 
-def _recordings(record: str | None, count: int) -> list[Path | None]:
-    """Several sessions get a file each, numbered in the config's order."""
-    if record is None:
-        return [None] * count
-    path = Path(record)
-    if count == 1:
-        return [path]
-    return [path.parent / f"{path.stem}-{n}{path.suffix}" for n in range(1, count + 1)]
-
-
-def _plan(config: SessionConfig, keyboard: Keyboard, backoff: Backoff, record: Path | None) -> Plan:
-    credential = config.credential
-    try:
-        return Plan(
-            account=config.account,
-            password=credential.password(keyboard) if credential else find_password(config.account),
-            character=config.character,
-            create=config.create,
-            enter_world=config.policy is not None,
-            reconnect=backoff,
-            record=record,
-        )
-    except Error as error:
-        raise type(error)(f"{config.id}: {error}") from None
-
-
 def _summary(session: Supervisor) -> dict[str, object]:
     return {
         "id": session.id,
@@ -222,6 +232,7 @@ def _summary(session: Supervisor) -> dict[str, object]:
         "characters": session.characters,
         "entered_world": session.logins > 0,
         "logins": session.logins,
+        "restarts": session.keeper.restarts,
         "exit_code": session.exit_code,
         "error": session.error and str(session.error),
     }

@@ -9,6 +9,7 @@ import click
 
 from portalspace.actors.errors import ConfigError
 from portalspace.cli import common
+from portalspace.cli.files import check_outputs
 from portalspace.swarm.workload import MOST_CLIENTS, Workload
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -79,6 +80,7 @@ def swarm(
     if report and html and report.resolve() == html.resolve():
         raise click.UsageError("--report and --html name the same file")
     workload = Workload(**choices)
+    check_outputs([report, html], [], workload.dats)
     try:
         from portalspace.cli.swarm_run import run_swarm
     except ModuleNotFoundError as error:

@@ -12,9 +12,9 @@ import trio
 from portalspace.actors.errors import ConfigError
 from portalspace.actors.session.login import Login
 from portalspace.api.scripts import find_password
-from portalspace.cli.common import on_stop_signal
 from portalspace.cli.output import complain, plain, print_json
 from portalspace.hosting.paths import user_path
+from portalspace.hosting.signals import on_stop_signal
 from portalspace.swarm import terminal
 from portalspace.swarm.accounts import Accounts
 from portalspace.swarm.coordinator import coordinate

@@ -20,17 +20,17 @@ async def run_after_login(client: Client, config: SessionConfig, status: StatusF
             except NotInWorld:
                 raise
             except ActionError as error:
-                logger.warning("%s: could not set the option %s: %s", config.id, option, error)
+                logger.warning("could not set the option %s: %s", option, error)
     for index, command in enumerate(config.login_commands):
         if index:
             await client.sleep(config.login_command_delay)
         try:
             for answer in await chat_box.submit(client, command):
-                logger.info("%s: %s", config.id, answer)
+                logger.info("%s", answer)
         except NotInWorld:
             raise
         except (ActionError, ValueError) as error:
-            logger.warning("%s: loginCommands[%d] failed: %s", config.id, index, error)
+            logger.warning("loginCommands[%d] failed: %s", index, error)
             status.write(
                 "loginCommandFailed", commandIndex=index, command=command, error=str(error)
             )

@@ -20,6 +20,7 @@ from portalspace.headless.structuring import (
 )
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.paths import user_path
+from portalspace.hosting.user_code import split_spec
 
 _Where = tuple[str | int, ...]
 
@@ -40,6 +41,8 @@ class SessionConfig:
     login_command_delay: float = written.COMMAND_DELAY_MS / 1000
     status_file: Path | None = None
     plugins: tuple[str, ...] = ()
+    bot: str | None = None
+    bot_settings: Mapping[str, object] = attrs.field(factory=dict, repr=False)
 
 
 @attrs.frozen
@@ -125,6 +128,8 @@ class _Interpreter:
             login_command_delay=entry.login_command_delay_ms / 1000,
             status_file=entry.status_file and self._path(entry.status_file, *where, "statusFile"),
             plugins=tuple(entry.plugins or ()),
+            bot=_bot(entry),
+            bot_settings=entry.bot_settings or {},
         )
 
     def _credential(self, credential: written.Credential, where: _Where) -> Credential:
@@ -162,6 +167,19 @@ def _check_mode(entry: written.SessionEntry) -> None:
             raise BadMember("must be left out of a probe", name)
         if not (entry.mode or getattr(entry, name)):
             raise BadMember("is missing", name)
+
+
+def _bot(entry: written.SessionEntry) -> str | None:
+    if (entry.bot or entry.bot_settings) and not (entry.policy and entry.policy.id == IDLE):
+        raise BadMember(f"needs the policy {IDLE}", "bot" if entry.bot else "botSettings")
+    if entry.bot is None:
+        return None
+    spec = entry.bot.replace("\\", "/")
+    try:
+        split_spec(spec)
+    except ConfigError as error:
+        raise BadMember(f"is wrong: {error}", "bot") from None
+    return spec
 
 
 def _server(endpoint: written.Endpoint) -> ServerAddress:

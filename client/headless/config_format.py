@@ -8,7 +8,7 @@ import attrs
 from portalspace.actors.session.login import FIRST_PLAYER_GUID
 from portalspace.headless.credentials import PROVIDERS
 from portalspace.headless.policies import POLICIES
-from portalspace.headless.structuring import Text, one_of, whole_number
+from portalspace.headless.structuring import Text, any_value, one_of, whole_number
 from portalspace.hosting.addresses import LAST_PORT
 
 VERSION = 1
@@ -68,6 +68,9 @@ class SessionEntry:
     plugin_tags: list[Text] | None = None
     plugin_settings: dict[str, dict[str, str]] | None = None
     remote: Remote | None = None
+    # These two are not in OpenAC.
+    bot: Text | None = None
+    bot_settings: dict[str, Annotated[object, any_value]] | None = None
 
 
 @attrs.frozen

@@ -22,13 +22,24 @@ class Credential:
         """Raises CredentialError, which names the reference and never the secret."""
         return PROVIDERS[self.provider](self.reference, keyboard)
 
+    @property
+    def source(self) -> str:
+        """Where the password comes from, in words that cannot give it away."""
+        if self.provider == "environment":
+            return _describe_variable(self.reference)
+        return f"the file {self.reference}" if self.provider == "file" else "standard input"
+
+
+def _describe_variable(variable: str) -> str:
+    # Anything but a name in the usual capitals may be the password itself, in the wrong place.
+    is_a_name = re.fullmatch("[A-Z_][A-Z0-9_]*", variable) or variable in os.environ
+    return f"the environment variable {variable if is_a_name else 'that `reference` names'}"
+
 
 def _from_environment(variable: str, keyboard: Keyboard) -> str:
     if password := os.environ.get(variable):
         return password
-    # Anything but a name in the usual capitals may be the password itself, in the wrong place.
-    shown = variable if re.fullmatch("[A-Z_][A-Z0-9_]*", variable) else "that `reference` names"
-    raise CredentialError(f"the environment variable {shown} is not set, or is empty")
+    raise CredentialError(f"{_describe_variable(variable)} is not set, or is empty")
 
 
 def _from_standard_input(label: str, keyboard: Keyboard) -> str:

@@ -51,14 +51,14 @@ async def jump_probe(client: Client) -> None:
     async with trio.open_nursery() as nursery:
         nursery.start_soon(client.jump, 0.6)
         await client.wait_until(lambda: client.player.velocity.z > 0, timeout=_TAKE_OFF_TIMEOUT)
-        logger.info("%s left the ground", client.account)
+        logger.info("left the ground")
         try:
             await client.jump()
         except ActionRefused as refusal:
-            logger.info("%s could not jump again: %s", client.account, refusal)
+            logger.info("could not jump again: %s", refusal)
         else:
             raise RuntimeFailure("a second jump was allowed in mid-air")
-    logger.info("%s landed", client.account)
+    logger.info("landed")
 
 
 async def _teleport(client: Client, place: str) -> None:

@@ -5,7 +5,7 @@ import json
 import logging
 from pathlib import Path
 
-from portalspace.actors.errors import CredentialError, Error, LoginRefused
+from portalspace.actors.errors import ConfigError, CredentialError, Error, LoginRefused
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.session import (
     CharacterSelected,
@@ -27,9 +27,13 @@ _EXIT_REASONS = {
 
 
 class StatusFile:
-    """Opened anew for each line, so it can be rotated. A failure is reported once, and retried."""
+    """The file is opened anew for each line, so that it can be rotated.
+
+    A line that cannot be written is lost and leaves its cause in `error`. Later ones are tried.
+    """
 
     def __init__(self, path: Path | None, session_id: str) -> None:
+        self.error: Error | None = None
         self._path, self._session_id = path, session_id
         self._character: dict[str, object] = {}
         self._connected = self._failing = False
@@ -71,6 +75,7 @@ class StatusFile:
             with self._path.open("a", encoding="utf-8", newline="\n") as file:
                 file.write(json.dumps(line, separators=(",", ":")) + "\n")
         except OSError as error:
+            self.error = ConfigError(f"lines of the status file {self._path} were lost")
             if not self._failing:
                 logger.warning("cannot write the status file %s: %s", self._path, error.strerror)
             self._failing = True

@@ -26,6 +26,7 @@ GIVEN_TWICE = object()
 BACKSLASH_ADVICE = "write each backslash of a path twice, or use /"
 
 _NAME_SHOWN = 60
+_DEEPEST = 32
 _SLIPS: dict[tuple[type, type], str] = {
     (str, int): ", without quotes",
     (str, bool): ", without quotes",
@@ -90,6 +91,18 @@ def _text(value: object) -> str:
 
 Text = Annotated[str, _text]
 """A string that is not blank, without the spaces around it."""
+
+
+def any_value(value: object, depth: int = 0) -> object:
+    """Accepts all but a repeated member, and nesting too deep to copy."""
+    if value is GIVEN_TWICE:
+        raise BadMember("has a member that is given twice" if depth else "is given twice")
+    if depth > _DEEPEST:
+        raise BadMember(f"is nested more than {_DEEPEST} deep")
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            any_value(item, depth + 1)
+    return value
 
 
 def one_of(*choices: str) -> Callable[[object], str]:

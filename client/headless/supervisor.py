@@ -3,10 +3,8 @@
 import contextlib
 import logging
 import math
-import traceback
 from collections.abc import Callable
 
-import attrs
 import trio
 
 from portalspace.actors.errors import (
@@ -26,41 +24,34 @@ from portalspace.actors.events.session import (
     EnteredWorld,
 )
 from portalspace.actors.features.chat.events import Chat, Notice
-from portalspace.api.client import Bot, Client
+from portalspace.api.client import Client
 from portalspace.api.connecting import open_client
 from portalspace.api.runtime import Runtime
 from portalspace.headless import chat_box
 from portalspace.headless.after_login import run_after_login
-from portalspace.headless.bots import run_apart, whereabouts
+from portalspace.headless.bot_files import LoadedBot
+from portalspace.headless.bot_keeper import BotKeeper
 from portalspace.headless.config import SessionConfig
-from portalspace.headless.policies import IDLE, POLICIES
+from portalspace.headless.logs import for_session
+from portalspace.headless.options import RunOptions
+from portalspace.headless.policies import IDLE
 from portalspace.headless.status import StatusFile
 from portalspace.hosting.options import Plan
 from portalspace.hosting.outbox import HISTORY_LIMIT, EventStream
 
 logger = logging.getLogger("portalspace.headless")
 
-LOGIN_TIMEOUT = 20.0
-"""Time for seven handshakes, of which a link that loses a fifth spoils one in three."""
-
 HEARTBEAT_INTERVAL = 10.0
 
-_RESTART_PAUSE = 1.0
 _WATCHED = Connected, CharacterSelected, EnteredWorld, Disconnected, Chat, Notice
 
 
-@attrs.frozen(kw_only=True)
-class RunOptions:
-    """What the command line asks of every session. `bot` takes the place of the idle policy."""
-
-    bot: Bot | None = None
-    duration: float = math.inf
-    login_timeout: float = LOGIN_TIMEOUT
-    heartbeat: bool = False
-
-
 class Supervisor:
-    def __init__(self, config: SessionConfig, plan: Plan, options: RunOptions) -> None:
+    """A `bot` takes the place of the session's policy."""
+
+    def __init__(
+        self, config: SessionConfig, plan: Plan, options: RunOptions, bot: LoadedBot | None = None
+    ) -> None:
         self.id = config.id
         self.on_chat: Callable[[Supervisor, Chat | Notice], None] | None = None
         self.characters: list[str] | None = None
@@ -68,6 +59,7 @@ class Supervisor:
         self.logins = 0
         self.error: Error | None = None
         self.config, self._plan, self._options = config, plan, options
+        self.keeper = BotKeeper(bot or config.policy or IDLE, options)
         self._status = StatusFile(config.status_file, config.id)
         self._client: Client | None = None
         self._playing, self._routine = trio.CancelScope(), trio.CancelScope()
@@ -83,6 +75,11 @@ class Supervisor:
             return f"ended: {self.error}"
         return self._client.snapshot.session.phase if self._client else "not started"
 
+    @property
+    def is_in_turn(self) -> bool:
+        """Whether one of this session's actors is handling a message at this moment."""
+        return self._client is not None and self._client._assembly.is_in_turn
+
     async def started(self) -> Client:
         """Waits for the first login and its routine. Raises NotInWorld if that never came."""
         await self._started.wait()
@@ -90,25 +87,29 @@ class Supervisor:
             raise NotInWorld("the character is not in the world")
         return self._client
 
-    def stop(self) -> None:
+    def stop(self, error: Error | None = None) -> None:
         """Has `run` log off and return."""
+        self.error = self.error or error
         self._playing.cancel()
 
     async def run(self, runtime: Runtime) -> None:
         """Raises nothing: see `error`."""
-        self._status.write("started")
-        for plugin in self.config.plugins:
-            self._status.write("pluginFailed", plugin=plugin, error="plugins are not supported")
-        try:
-            await self._attend(runtime)
-        except Exception as error:
-            self._fail(error, "the host")
-        self._started.set()
-        self._status.note_exit(self.error, probe=self.config.policy is None)
-        if self.error:
-            logger.error("%s: %s", self.id, self.error)
-        elif self.logins:
-            logger.info("%s has logged off", self.id)
+        with for_session(self.id):
+            self._status.write("started")
+            for name in self.config.plugins:
+                self._status.write("pluginFailed", plugin=name, error="plugins are not supported")
+            try:
+                await self._attend(runtime)
+            except Exception as error:
+                self._fail(first_of(error))
+            self._started.set()
+            self.error = self.error or self.keeper.error or self._status.error
+            self._status.note_exit(self.error, probe=self.config.policy is None)
+            self.error = self.error or self._status.error
+            if self.error:
+                logger.error("%s", self.error)
+            elif self.logins:
+                logger.info("logged off")
 
     async def _attend(self, runtime: Runtime) -> None:
         async with (
@@ -124,7 +125,7 @@ class Supervisor:
             with self._playing:
                 await self._log_in(client)
                 if self._connected.is_set() and self.config.policy is not None:
-                    await self._play(client, self.config.policy)
+                    await self.keeper.run(client, lambda: self._prepared.wait())
 
     async def _log_in(self, client: Client) -> None:
         patient = self._plan.backoff.at_first_login
@@ -138,28 +139,6 @@ class Supervisor:
         else:
             self.error = ServerSilent(f"{self.config.server} did not answer within {seconds:g} s")
 
-    async def _play(self, client: Client, policy: str) -> None:
-        """A bot that a lost connection interrupts is started again after the next login."""
-        bot = self._options.bot if policy == IDLE else None
-        name = "the bot" if bot else f"the policy {policy}"
-        finished = False
-        while not finished:
-            await self._prepared.wait()
-            finished = True
-            try:
-                if bot:
-                    await run_apart(bot, f"{self.id}: {name}", client)
-                else:
-                    await POLICIES[policy](client)
-            except* NotInWorld:
-                finished = False
-            except* Exception as errors:
-                self._fail(errors, name, bot)
-                self.stop()
-            if not finished:
-                await trio.sleep(_RESTART_PAUSE)
-                logger.warning("%s: %s was cut off, and restarts at the next login", self.id, name)
-
     async def _watch(
         self, client: Client, events: EventStream[Event], helpers: trio.Nursery
     ) -> None:
@@ -168,7 +147,7 @@ class Supervisor:
             try:
                 self._note(await anext(events), client, helpers)
             except FellBehind as error:
-                logger.warning("%s: %s", self.id, error)
+                logger.warning("%s", error)
             except (StopAsyncIteration, Error) as end:
                 self.error = end if isinstance(end, Error) else self.error
                 helpers.cancel_scope.cancel()
@@ -181,14 +160,12 @@ class Supervisor:
                 self._connected.set()
                 if self.config.policy is None:
                     names = ", ".join(self.characters)
-                    logger.info("%s has the characters: %s", self.id, names or "none")
+                    logger.info("the characters are: %s", names or "none")
             case CharacterSelected(character, created, characters):
                 self.character, self.characters = character.name, [each.name for each in characters]
                 if created:
-                    logger.info("%s has created %s", self.id, characters[-1].name)
-                logger.info(
-                    "%s plays %s of the account %s", self.id, character.name, client.account
-                )
+                    logger.info("created %s", characters[-1].name)
+                logger.info("playing %s of the account %s", character.name, client.account)
             case EnteredWorld():
                 self.logins += 1
                 self._routine = trio.CancelScope()
@@ -201,7 +178,7 @@ class Supervisor:
                 self.on_chat(self, event)
             case Chat() | Notice():
                 for line in chat_box.show(event):
-                    logger.debug("%s: %s", self.id, line)
+                    logger.debug("%s", line)
 
     async def _prepare(self, client: Client, scope: trio.CancelScope) -> None:
         with scope, contextlib.suppress(Error):  # the watcher hears why the login ended
@@ -219,11 +196,8 @@ class Supervisor:
                 await client.sleep(HEARTBEAT_INTERVAL)
                 self._status.write("heartbeat")
 
-    def _fail(self, error: BaseException, culprit: str, bot: Bot | None = None) -> None:
-        logger.debug("%s: %s failed", self.id, culprit, exc_info=error)
-        error = first_of(error)
-        if isinstance(error, Error) and self._client is None:
-            self.error = error
-        elif self.error is None:
-            where = whereabouts(bot, traceback.walk_tb(error.__traceback__)) if bot else ""
-            self.error = RuntimeFailure(f"{culprit} raised {type(error).__name__}: {error}{where}")
+    def _fail(self, error: BaseException) -> None:
+        logger.debug("the host failed", exc_info=error)
+        if not isinstance(error, Error):
+            error = RuntimeFailure(f"the host raised {type(error).__name__}: {error}")
+        self.error = self.error or error

@@ -72,6 +72,12 @@ class Assembly:
             self._spawn(guest, address)
         self.tell(Begin())
 
+    @property
+    def is_in_turn(self) -> bool:
+        """Whether one of this client's actors is handling a message at this moment."""
+        link = [self._link.address] if self._link else []
+        return any(each.in_turn for each in (*self.crew.members, self._host, *self._guests, *link))
+
     def tell(self, message: object) -> bool:
         return self.dispatcher.tell(self._host, message)
 

@@ -155,3 +155,18 @@ def test_ctrl_c_in_a_scripts_own_task_logs_off_quietly(sandbox, monkeypatch):
     with pytest.raises(SystemExit) as caught:
         run_script(monkeypatch, ["--server", sandbox.address, "--account", "bob"], bot)
     assert (caught.value.code, sandbox.server.players) == (None, [])
+
+
+@pytest.mark.parametrize(("takes", "code"), [(0, None), (60, 6)])
+def test_a_script_is_told_of_sigterm_and_fails_if_it_is_cut_off(monkeypatch, takes, code):
+    finished = []
+
+    async def bot(client):
+        signal.raise_signal(signal.SIGTERM)
+        await portalspace.stop_requested()
+        await trio.sleep(takes)
+        finished.append(client.in_world)
+
+    with pytest.raises(SystemExit) as stop:
+        run_script(monkeypatch, ["--grace", "0.5"], bot)
+    assert (stop.value.code, finished) == (code, [] if code else [True])

@@ -18,8 +18,13 @@ class Result(NamedTuple):
 
     def error(self, code):
         """The one line of a command that failed with this code."""
-        assert (self.code, self.out) == (code, "")
+        assert self.code == code
         (line,) = self.err.splitlines()
+        if self.out:  # with --json
+            assert json.loads(self.out) == {
+                "error": line.removeprefix("error: "),
+                "exit_code": code,
+            }
         return line
 
 

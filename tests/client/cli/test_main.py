@@ -1,3 +1,4 @@
+import json
 import runpy
 import sys
 from unittest.mock import Mock
@@ -59,3 +60,24 @@ def test_ctrl_c_at_start_up_shows_no_traceback(monkeypatch):
     monkeypatch.setattr("portalspace.cli.main", Mock(side_effect=KeyboardInterrupt))
     with pytest.raises(SystemExit, match="130"):
         runpy.run_module("portalspace", run_name="__main__")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        *(([command, "--no-such-option"], 2) for command in COMMANDS),
+        (["validate", "--config", "absent.json"], 3),
+        (["replay", "absent.pcap"], 3),
+        (["characters", "--server", "127.0.0.1:9", "--account", "a"], 4),
+    ],
+)
+def test_json_is_printed_for_an_early_error(capsys, monkeypatch, arguments, code):
+    monkeypatch.delenv("PORTALSPACE_PASSWORD", raising=False)
+    result = invoke(capsys, *arguments, "--json")
+    assert json.loads(result.out)["error"] in result.error(code)
+
+
+def test_an_error_that_quotes_a_huge_argument_stays_short(capsys):
+    line = invoke(capsys, "validate", "--config", "x" * 100_000).error(3)
+    assert len(line) < 600
+    assert "cannot be read" in line

@@ -4,9 +4,11 @@ import attrs
 import trio
 
 from portalspace.headless.config import SessionConfig
-from portalspace.headless.supervisor import RunOptions, Supervisor
+from portalspace.headless.options import RunOptions
+from portalspace.headless.supervisor import Supervisor
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.options import Plan
+from portalspace.net import messages as m
 from portalspace.testing import Simulation
 
 
@@ -55,3 +57,8 @@ def document(*sessions, **members):
     ]
     kept = [{name: value for name, value in each.items() if value is not ...} for each in plain]
     return json.dumps({"version": 1, "sessions": kept} | members, indent=2)
+
+
+def said(sandbox, who):
+    talk = trio.from_thread.run_sync(sandbox.server.received, who, m.Talk, trio_token=sandbox.token)
+    return [each.text for each in talk]

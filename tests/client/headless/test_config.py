@@ -140,6 +140,8 @@ def test_a_drive_letter_draws_a_warning_where_there_are_no_drives(load):
         ({"loginCommands": ["a", None]}, "loginCommands[1] must be a string"),
         ({"loginCommandDelayMs": 0.5}, "loginCommandDelayMs must be a whole number"),
         ({"statusFile": "C:\new"}, "statusFile holds a control character; write each backslash"),
+        ({"bot": "absent.py:bot"}, "bot is wrong: there is no file absent.py"),
+        ({"botSettings": {"a": 1}, **PROBE}, "botSettings needs the policy idle"),
         ({"pluginSettings": {"a": {"k": 1}}}, "pluginSettings.a.k must be a string"),
     ],
 )

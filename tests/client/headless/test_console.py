@@ -2,11 +2,12 @@ import pytest
 import trio
 
 from portalspace.headless.console import Console
+from portalspace.net import messages as m
 from portalspace.testing import simulated
 from tests.client.headless.support import session
 
 
-async def converse(sim, accounts, *lines):
+async def converse(sim, accounts, *lines, **options):
     """What the console shows. A callable among the lines is called in its turn."""
     sessions, shown = [session(account) for account in accounts], []
 
@@ -16,10 +17,11 @@ async def converse(sim, accounts, *lines):
             await trio.sleep(0.1)
 
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(Console(sessions, shown.append).serve, typed())
+        nursery.start_soon(Console(sessions, shown.append, **options).serve, typed())
         for each in sessions:
             nursery.start_soon(each.run, sim.runtime)
     assert sim.server.players == []
+    shown += [f"{each.id} exits with {each.exit_code}" for each in sessions if each.error]
     return shown
 
 
@@ -58,3 +60,32 @@ async def test_lines_go_to_the_addressed_or_the_chosen_session(sim):
         "* bob: in world",
     ]
     assert "[bob] [server] Players in the world: 2" in shown
+
+
+def spoken(shown):
+    return {line.partition("[say] ")[2] for line in shown if "[say]" in line}
+
+
+@pytest.mark.parametrize("slip", ["/session Mlue", "/session", "/sesion mule", "/sessions mule"])
+@simulated(world="empty")
+async def test_after_a_mistyped_session_nothing_is_sent_until_one_is_chosen(sim, slip):
+    lines = slip, "one", "@main two", "/session mule", "three"
+    shown = await converse(sim, ["main", "mule"], *lines)
+    assert spoken(shown) == {"Main: two", "Mule: three"}
+    assert "[failed] not sent: first choose a session, with /session ID" in shown
+
+
+@simulated(world="empty")
+async def test_a_script_stops_at_a_mistyped_session(sim):
+    lines = "one", "/session mlue", "@main two"
+    shown = await converse(sim, ["main", "mule"], *lines, is_script=True)
+    assert spoken(shown) == {"Main: one"}
+    assert shown[-2:] == ["main exits with 3", "mule exits with 3"]
+
+
+@simulated(world="empty")
+async def test_a_line_that_is_a_password_is_never_sent(sim):
+    lines = "hunter2 ", "@alice hunter2", "@secret", "hello"
+    shown = await converse(sim, ["alice"], *lines, passwords=["hunter2", "@secret"])
+    assert [each.text for each in sim.server.received("Alice", m.Talk)] == ["hello"]
+    assert shown.count("[failed] that line is a password, so it was not sent") == 3

@@ -6,8 +6,10 @@ import sys
 import types
 
 import pytest
+import trio
 
 from portalspace import open_sandbox
+from portalspace.api.stopping import StopRequest
 from portalspace.cli import cli
 from portalspace.cli.run import run
 from portalspace.headless.character_options import OPTIONS
@@ -37,11 +39,13 @@ def test_the_tutorial_can_be_followed(capsys, monkeypatch):
 
 
 @simulated(world="empty")
-async def test_the_sample_bot_says_goodbye_when_cancelled(sim):
+async def test_the_sample_bot_says_goodbye_when_stopped(sim):
     [sample] = map(module, checkout.samples("headless"))
-    async with sim.connect() as client:
-        with sample.trio.move_on_after(5):
-            await sample.bot(client)
+    request = StopRequest(grace=10)
+    async with sim.connect() as client, trio.open_nursery() as nursery:
+        nursery.start_soon(request.run, lambda: sample.bot(client))
+        await trio.sleep(5)
+        request.made.ring()
     assert sim.server.received("Alice", m.Talk)[-1].text == "Closing"
 
 

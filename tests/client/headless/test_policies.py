@@ -75,8 +75,8 @@ async def test_the_jump_probe_jumps_once_and_reports(sim, caplog):
     assert (await run(sim, "jump-probe")).error is None
     assert len(sim.server.received("Alice", m.Jump)) == 1
     assert caplog.messages[:4] == [
-        "alice plays Alice of the account alice",
-        "alice left the ground",
-        "alice could not jump again: the player is in the air",
-        "alice landed",
+        "playing Alice of the account alice",
+        "left the ground",
+        "could not jump again: the player is in the air",
+        "landed",
     ]

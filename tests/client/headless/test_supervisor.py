@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from portalspace import Backoff
-from portalspace.headless.supervisor import LOGIN_TIMEOUT
+from portalspace.headless.options import LOGIN_TIMEOUT
 from portalspace.net import messages as m
 from portalspace.testing import simulated
 from tests.client.headless.support import run_beside, session, status_lines
@@ -55,10 +55,13 @@ async def test_the_duration_counts_from_the_entry_and_hearts_beat_meanwhile(sim,
 
 
 @simulated(world="empty")
-async def test_a_status_file_that_cannot_be_written_is_reported_once(sim, tmp_path, caplog):
+async def test_a_status_file_that_cannot_be_written_is_reported_once_and_in_the_exit_code(
+    sim, tmp_path, caplog
+):
     alice = session(duration=1, status_file=tmp_path)
     await alice.run(sim.runtime)
-    assert (alice.exit_code, caplog.text.count("cannot write the status file")) == (0, 1)
+    assert (alice.exit_code, caplog.text.count("cannot write the status file")) == (3, 1)
+    assert alice.logins == 1
 
 
 @pytest.mark.parametrize(

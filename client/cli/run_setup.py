@@ -1,0 +1,85 @@
+"""What `portalspace run` reads and checks before anyone logs in."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from portalspace.actors.errors import ConfigError, Error
+from portalspace.actors.hosts.backoff import Backoff
+from portalspace.api.scripts import find_password
+from portalspace.cli.files import check_outputs
+from portalspace.headless.bot_files import BotFiles, LoadedBot
+from portalspace.headless.config import Config, SessionConfig
+from portalspace.headless.keyboard import Keyboard
+from portalspace.headless.policies import IDLE
+from portalspace.hosting.options import Plan
+from portalspace.hosting.paths import AnyPath, user_path
+
+
+def name_recordings(record: str | None, count: int) -> list[Path | None]:
+    """Several sessions get a file each, numbered in the config's order."""
+    if record is None:
+        return [None] * count
+    path = Path(record)
+    if count == 1:
+        return [path]
+    return [path.parent / f"{path.stem}-{n}{path.suffix}" for n in range(1, count + 1)]
+
+
+def check_files(
+    path: str | None, config: Config, recordings: Sequence[Path | None], dats: AnyPath | None
+) -> None:
+    credentials = [each.credential for each in config.sessions if each.credential]
+    password_files = [each.reference for each in credentials if each.provider == "file"]
+    status_files = [each.status_file for each in config.sessions if each.status_file]
+    check_outputs([*recordings, *status_files], [path, *password_files], dats)
+    recorded = {user_path(each).resolve() for each in recordings if each}
+    for status_file in status_files:
+        if status_file.resolve() in recorded:
+            raise ConfigError(f"{status_file} cannot be both a recording and a status file")
+
+
+def load_bots(files: BotFiles, config: Config, default: str | None) -> dict[str, LoadedBot]:
+    """The command line's bot runs in the idle sessions that name none of their own."""
+    idle = [each for each in config.sessions if each.policy == IDLE]
+    if default is not None and all(each.bot for each in idle):
+        raise ConfigError(f"--bot needs a session with the policy {IDLE} and no bot of its own")
+    bots = {}
+    for each in idle:
+        with _naming(each):
+            if spec := each.bot or default:
+                bots[each.id] = files.load(each.id, spec, each.bot_settings)
+            elif each.bot_settings:
+                raise ConfigError("there are botSettings, but no bot")
+    return bots
+
+
+def check_login_commands(config: Config, passwords: Sequence[str]) -> None:
+    secrets = {password.strip() for password in passwords} - {""}
+    for each in config.sessions:
+        if secrets & {line.strip() for line in each.login_commands}:
+            raise ConfigError(f"{each.id}: a login command is a password, and would be spoken")
+
+
+@contextlib.contextmanager
+def _naming(session: SessionConfig) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise type(error)(f"{session.id}: {error}") from error.__cause__
+
+
+def plan_login(
+    config: SessionConfig, keyboard: Keyboard, backoff: Backoff, record: Path | None
+) -> Plan:
+    credential = config.credential
+    with _naming(config):
+        return Plan(
+            account=config.account,
+            password=credential.password(keyboard) if credential else find_password(config.account),
+            character=config.character,
+            create=config.create,
+            enter_world=config.policy is not None,
+            reconnect=backoff,
+            record=record,
+        )
