@@ -2,7 +2,7 @@
 
 from portalspace.actors.character.actor import Character
 from portalspace.actors.events.base import Event
-from portalspace.actors.events.entities import EntityEvent, Removed, Spawned
+from portalspace.actors.events.entities import EntityEvent, Removal, Removed, Spawned
 from portalspace.actors.events.session import Connecting, Disconnected, Disposed
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Changed, Detached
@@ -26,6 +26,8 @@ class EventLog(Watcher):
         """Each event's place in `events`, by its identity."""
         self.alive: dict[int, int] = {}
         """The incarnation of each GUID that has been spawned."""
+        self.forgotten: set[int] = set()
+        """The GUIDs that were ever removed for being out of sight."""
         self._connected = self._disposed = False
 
     def before(self, sender: Address | None, message: object) -> None:
@@ -60,6 +62,8 @@ class EventLog(Watcher):
             raise Violation(WITHIN_A_LIFE, f"{type(event).__name__} of {entity!r} does not")
         if isinstance(event, Removed):
             del self.alive[entity.guid]
+            if event.reason is Removal.FORGOTTEN:
+                self.forgotten.add(entity.guid)
         else:
             self.alive[entity.guid] = entity.incarnation
 

@@ -11,6 +11,7 @@ from portalspace.testing.invariants.agreement import check_agreement, check_noth
 from portalspace.testing.invariants.bodies import Controllers, LiveBodies, Slots
 from portalspace.testing.invariants.client_actors import ClientActors
 from portalspace.testing.invariants.events import IN_ORDER, EventLog, HostLog
+from portalspace.testing.invariants.model import Model
 from portalspace.testing.invariants.requests import Requests
 from portalspace.testing.invariants.teardown import ResetOrder, TeardownOrder
 from portalspace.testing.invariants.versions import RecordEpochs, Versions
@@ -22,10 +23,13 @@ TEARDOWN_ENDS = "a teardown finishes"
 class Invariants:
     """Add it to the dispatcher's observers before the session starts, and `check_end` when quiet.
 
-    Both raise `Violation`. The player must be driven, not passive.
+    Both raise `Violation`. The player must be driven, not passive. Ask for a `model` only if the
+    server is well behaved, because the model does not know what the client does with nonsense.
     """
 
-    def __init__(self, dispatcher: Dispatcher, crew: Crew, hosts: Iterable[Host] = ()) -> None:
+    def __init__(
+        self, dispatcher: Dispatcher, crew: Crew, hosts: Iterable[Host] = (), *, model: bool = False
+    ) -> None:
         self.actors = actors = ClientActors.of(dispatcher, crew)
         self.log = EventLog(actors.character)
         self.host_logs = [HostLog(host, self.log) for host in hosts]
@@ -35,6 +39,11 @@ class Invariants:
         self._before: dict[Address, list[Callable[[Address | None, object], None]]] = {}
         self._after: dict[Address, list[Callable[[object], None]]] = {}
 
+        self.model = Model(actors.directory)
+        self._has_model = model
+
+        if model:
+            self._watch(actors.directory, self.model)
         for owner in actors:
             self._watch(owner, Versions(owner))
         for previous, member in pairwise(actors.fence):
@@ -64,6 +73,8 @@ class Invariants:
             check_agreement(self.actors, self._bodies.suspended)
         else:
             check_nothing_remains(self.actors)
+        if self._has_model:
+            self.model.check(self.actors.character.snapshot, self.log.forgotten)
         self._requests.check_end(self.host_logs)
         for host_log in self.host_logs:
             missed = len(self.log.events) - host_log.heard

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-import attrs
-
 from portalspace.actors.events.entities import PlacementFailed
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.protocol.lifetime import Reconnect, Start, Stop
@@ -16,102 +14,9 @@ from portalspace.runtime.search import Fault, Violation
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.faulty import Crash, FaultyGeometry, FaultyScreen, ReactingHost
 from portalspace.testing.scenarios.offline import PUBLISHED, Offline
-from portalspace.testing.scenarios.script import ARROW, PLAYER, RAT, STRANGER
+from portalspace.testing.scenarios.script import PLAYER, RAT
+from portalspace.testing.scenarios.server_objects import NAMES, NEWS, ServerObject
 from portalspace.world.geometry import Geometry
-
-_SPOTS = (script.HERE, script.THERE, script.YONDER, script.NEARBY, script.AHEAD)
-_NAMES = {PLAYER: "the player", STRANGER: "the stranger", RAT: "the rat", ARROW: "the arrow"}
-
-
-@attrs.define
-class ServerObject:
-    """The server's side of one object. Each method gives its next message, rightly stamped."""
-
-    guid: int
-    instance: int = 0
-    stamp: int = 0
-    teleports: int = 0
-    forces: int = 0
-    state: int = script.SOLID
-
-    def appears(self) -> bytes:
-        return script.create(self.guid, _SPOTS[self._next() % len(_SPOTS)], instance=self.instance)
-
-    def is_reborn(self) -> bytes:
-        self.instance += 1
-        self.teleports = self.forces = 0
-        return self.appears()
-
-    def is_deleted(self) -> bytes:
-        return script.delete(self.guid, instance=self.instance)
-
-    def is_picked_up(self) -> bytes:
-        return script.pick_up(self.guid, stamp=self._next(), instance=self.instance)
-
-    def becomes_ours(self) -> bytes:
-        return script.identify(self.guid)
-
-    def moves(self) -> bytes:
-        stamp = self._next()
-        return script.move(
-            self.guid,
-            _SPOTS[stamp % len(_SPOTS)],
-            stamp=stamp,
-            teleports=self.teleports,
-            forces=self.forces,
-            instance=self.instance,
-        )
-
-    def teleports_away(self) -> bytes:
-        self.teleports += 1
-        return self.moves()
-
-    def is_forced(self) -> bytes:
-        self.forces += 1
-        return self.moves()
-
-    def enters_a_portal(self) -> bytes:
-        return script.announce_teleport(stamp=self.teleports + 1)
-
-    def approaches(self) -> bytes:
-        return script.approach(self.guid, script.NEARBY, stamp=self._next(), instance=self.instance)
-
-    def freezes_or_thaws(self) -> bytes:
-        return self._flip(script.FROZEN)
-
-    def flies_or_drops(self) -> bytes:
-        return self._flip(script.FLYING)
-
-    def _flip(self, state: int) -> bytes:
-        self.state ^= state ^ script.SOLID
-        return script.set_state(self.guid, self.state, stamp=self._next(), instance=self.instance)
-
-    def _next(self) -> int:
-        self.stamp += 1
-        return self.stamp
-
-
-_FOR_ALL = (
-    ServerObject.appears,
-    ServerObject.is_reborn,
-    ServerObject.is_picked_up,
-    ServerObject.moves,
-    ServerObject.teleports_away,
-    ServerObject.freezes_or_thaws,
-    ServerObject.flies_or_drops,
-    ServerObject.approaches,
-)
-_NEWS = {
-    PLAYER: (
-        *_FOR_ALL,
-        ServerObject.is_forced,
-        ServerObject.enters_a_portal,
-        ServerObject.becomes_ours,
-    ),
-    STRANGER: (ServerObject.appears, ServerObject.is_deleted, ServerObject.becomes_ours),
-    RAT: (*_FOR_ALL, ServerObject.is_deleted),
-    ARROW: (ServerObject.appears, ServerObject.flies_or_drops, ServerObject.moves),
-}
 
 
 class CombinedRaces(Offline):
@@ -133,7 +38,9 @@ class CombinedRaces(Offline):
         self._list_possible_faults()
         self.greet_each_generation(script.identify(), script.create(PLAYER))
         self.hear(script.create(PLAYER), script.create(RAT, script.AHEAD))
-        for name in self.random.choices(list(self.possible_faults), k=self.interferences):
+        # Faults meet each other more often if each schedule draws from only a few kinds.
+        kinds = self.random.sample(list(self.possible_faults), self.random.choice((4, 8, 40)))
+        for name in self.random.choices(kinds, k=self.interferences):
             self.allow(name)
 
     def allow(self, name: str) -> Fault:
@@ -150,10 +57,10 @@ class CombinedRaces(Offline):
     def _list_possible_faults(self) -> None:
         crew, possible_faults = self.crew, self.possible_faults
         host, screen = self.hosts[0], self.dispatcher.actor_at(self.hosts[1].address)
-        for guid, kinds in _NEWS.items():
+        for guid, kinds in NEWS.items():
             subject = ServerObject(guid)
             for news in kinds:
-                name = f"{_NAMES[guid]} {news.__name__.replace('_', ' ')}"
+                name = f"{NAMES[guid]} {news.__name__.replace('_', ' ')}"
                 possible_faults[name] = crew.session, partial(self._send_news, subject, news)
         for name, command in (("start", Start), ("reconnect", Reconnect), ("stop", Stop)):
             tell = partial(self.dispatcher.tell, crew.session, command(Authority()))
@@ -163,6 +70,7 @@ class CombinedRaces(Offline):
         react = partial(self.dispatcher.actor_at(host.address).react, script.YONDER)
         crash = partial(self.dispatcher.tell, crew.publication, Crash())
         possible_faults |= {
+            "the host cancels its first action": (host.address, partial(host.abandon, 1)),
             "the host reacts": (host.address, react),
             "a handler fails": (crew.publication, crash),
             "the camera fails": (screen.address, partial(screen.break_down, "camera", 2)),

@@ -13,7 +13,7 @@ from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Mover
 from portalspace.actors.protocol.steering import Reposition
-from portalspace.runtime import Actor, Authority, handles
+from portalspace.runtime import Actor, Address, Authority, handles
 from portalspace.runtime.search import Scenario
 from portalspace.testing.scenarios.script import HERE, PLAYER, SOLID, Meadow
 from portalspace.world.geometry import GeometryUnavailable
@@ -60,6 +60,24 @@ class ReactingHost(Host):
             self.goal = None
 
 
+@attrs.frozen
+class _Finished:
+    to: Address
+    answer: object
+
+
+class SlowHost(Host):
+    """It takes a second to acknowledge each receipt, so its events gather in its queue."""
+
+    def reply(self, message: object) -> None:
+        assert self.sender is not None
+        self.after(1.0, _Finished(self.sender, message))
+
+    @handles(_Finished)
+    def _on_finished(self, finished: _Finished) -> None:
+        self.send(finished.to, finished.answer)
+
+
 class FaultyScreen(GraphicalHost):
     """Its camera or its shadow can be made to fail, each time after it has been written."""
 
@@ -68,6 +86,9 @@ class FaultyScreen(GraphicalHost):
     def __init__(self) -> None:
         super().__init__()
         self.failures = 0
+        self.repair()
+
+    def repair(self) -> None:
         self._left = {"camera": 0.0, "shadow": 0.0}
 
     def break_down(self, part: str, times: float) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from portalspace.actors.events.session import TeardownStalled
-from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.lifetime import Dispose
 from portalspace.actors.session.actor import TEARDOWN_RETRY_DELAYS
 from portalspace.actors.session.lifetime import START_STEPS, STOP_STEPS
@@ -27,7 +26,6 @@ class SessionLifecycle(Offline):
 
     horizon = 2.0
     slack = 0.1
-    host_types = (Host,)
 
     def stage(self) -> None:
         draw, session, (host,) = self.random, self.crew.session, self.hosts

@@ -45,8 +45,7 @@ class Offline(Scenario):
 
     horizon = 0.5
     settle = 5.0
-    host_types: ClassVar[tuple[Callable[[], Host], ...]] = ()
-    """Each host multiplies the orderings, so a race has only those that it is about."""
+    host_types: ClassVar[tuple[Callable[[], Host], ...]] = (Host,)
 
     @abc.abstractmethod
     def stage(self) -> None:
@@ -64,7 +63,7 @@ class Offline(Scenario):
         for host, address in zip(self.hosts, addresses, strict=True):
             host.bind(crew.session, crew.character)
             self.dispatcher.spawn(host, address)
-        self.invariants = Invariants(self.dispatcher, crew, self.hosts)
+        self.invariants = Invariants(self.dispatcher, crew, self.hosts, model=True)
         self.actors = self.invariants.actors
         self.observe(PermittedSends(self.dispatcher))
         self.observe(self.invariants)

@@ -16,6 +16,7 @@ from portalspace.testing.scenarios.faulty import (
     FaultyScreen,
     ReactingHost,
     RivalBuilder,
+    SlowHost,
 )
 from portalspace.testing.scenarios.offline import Offline
 from portalspace.testing.scenarios.script import (
@@ -135,6 +136,8 @@ class DeleteReincarnate(Offline):
 class OwnerReplacement(Offline):
     """Once the Directory is reset for a reconnect, nothing of the old generation lands."""
 
+    host_types = (SlowHost,)
+
     def stage(self) -> None:
         self.observe(StaleMessages(self, self.crew))
         self.greet_each_generation(identify(), create(PLAYER, THERE))
@@ -167,6 +170,8 @@ class ClockEpoch(Offline):
 
 class ResetDispose(Offline):
     """A reset or disposal at any step retires every candidate, operation and controller."""
+
+    host_types = (SlowHost,)
 
     def stage(self) -> None:
         session = self.crew.session

@@ -17,6 +17,7 @@ ARROW = 0x8000_0002
 HERE = Position(0x7F7F_0025, Vec3(100.0, 100.0, 0.0))
 THERE, YONDER = HERE.moved(Vec3(20, 0)), HERE.moved(Vec3(0, 20))
 NEARBY, AHEAD = HERE.moved(Vec3(-3, 0)), HERE.moved(Vec3(0, 3.5))
+ELSEWHERE = HERE.moved(Vec3(-9, -9))
 UNMAPPED = HERE.moved(Vec3(200, 0))
 
 SOLID = PhysicsState.GRAVITY
@@ -84,6 +85,11 @@ def move(
 
 def teleport(guid: int, to: Position, *, stamp: int = 1) -> bytes:
     return move(guid, to, stamp=stamp, teleports=stamp)
+
+
+@cache
+def learn(spell: int) -> bytes:
+    return m.encode(m.MagicUpdateSpell(spell))
 
 
 @cache

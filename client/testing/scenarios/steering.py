@@ -4,7 +4,6 @@ import abc
 
 from portalspace.actors.errors import Error, TargetGone
 from portalspace.actors.events.base import Outcome
-from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.lifetime import Transmit
 from portalspace.actors.protocol.steering import MoveTo, Target
 from portalspace.net.messages import AutonomousPosition, MoveToState
@@ -31,7 +30,6 @@ class Walk(Offline):
     horizon = 1.0
     settle = 20.0
     slack = 0.1
-    host_types = (Host,)
 
     @abc.abstractmethod
     def interfere(self) -> None: ...

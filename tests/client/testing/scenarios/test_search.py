@@ -122,7 +122,7 @@ def test_a_walk_through_a_teleport():
 
 
 def test_whole_clients():
-    _, endings = search(SCENARIOS["full-client"], schedules=8)
+    _, endings = search(SCENARIOS["full-client"], schedules=16)
 
     logins = [count for ending in endings for _, count in ending]
     assert min(logins) == 1

@@ -35,6 +35,9 @@ class Threads(ThreadDispatcher):
         assert self.wait_until_idle(PATIENCE)
         self.running.clear()
 
+    def move_to(self, time):
+        self.time = max(time, self.time)
+
     def advance(self, seconds, check=lambda: None):
         end = self.time + seconds
         self.run_until_idle()
