@@ -26,7 +26,7 @@ from portalspace.actors.protocol.hosts import (
 from portalspace.actors.protocol.lifetime import Announce, Relay
 from portalspace.actors.protocol.steering import SetAbilities, Steer
 from portalspace.actors.snapshot import Phase, Snapshot, WorldView
-from portalspace.runtime import Address, Rejected, handles
+from portalspace.runtime import Address, Rejected, Stale, handles
 from portalspace.world.motion.formulas import Abilities
 
 
@@ -125,6 +125,14 @@ class Character(Member):
     def _on_expire(self, message: Expire) -> None:
         self.actions.expire(message.serial)
         self._publish()
+
+    def reject(self, message: object, reason: Stale | str) -> None:
+        """An action from an ended generation gets its outcome in order, like any other."""
+        super().reject(message, reason)
+        if isinstance(message, Perform):
+            error = NotInWorld(f"the session that the action was for has ended: {reason}")
+            self.hosts.add(Outcome(message.request, error=error), self.sender)
+            self._publish()
 
     def on_rejected(self, rejection: Rejected) -> None:
         match rejection.message:

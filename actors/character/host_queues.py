@@ -1,5 +1,6 @@
 """A queue of events for each host: in order, acknowledged, and never in anyone else's way."""
 
+import itertools
 from collections.abc import Callable, Sequence
 
 import attrs
@@ -7,11 +8,12 @@ import attrs
 from portalspace.actors.errors import HostDetached
 from portalspace.actors.events.base import Event
 from portalspace.actors.protocol.hosts import Acknowledge, Detached, Receipt
+from portalspace.actors.retries import Retries
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Actor, Address
 
 EVENT_LIMIT = 50_000
-RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8)
+RECEIPT_RETRIES = Retries(limit=5)
 
 
 @attrs.frozen
@@ -35,18 +37,20 @@ class HostQueues:
         self._on_detach = on_detach
         self._queues: dict[Address, _Queue] = {}
         self._snapshot = Snapshot()
+        self._sequence = itertools.count(1)
 
     def __contains__(self, host: Address | None) -> bool:
         return host in self._queues
 
     def attach(self, host: Address, backlog: Sequence[Event] = ()) -> None:
-        self._queues.setdefault(host, _Queue(list(backlog)))
+        self._queues.setdefault(host, _Queue([self._stamped(event) for event in backlog]))
 
     def detach(self, host: Address) -> None:
         if self._queues.pop(host, None) is not None:
             self._on_detach(host)
 
     def add(self, event: Event, only: Address | None = None) -> None:
+        event = self._stamped(event)
         for host, queue in self._queues.items():
             if only is None or host is only:
                 queue.events.append(event)
@@ -70,9 +74,9 @@ class HostQueues:
         if answer.failure is None:
             queue.waiting = False
             self._offer(host, queue)
-        elif queue.failures < len(RETRY_DELAYS):
-            self._owner.after(RETRY_DELAYS[queue.failures], RetryReceipt(host))
+        elif RECEIPT_RETRIES.allows(queue.failures + 1):
             queue.failures += 1
+            self._owner.after(RECEIPT_RETRIES.delay(queue.failures), RetryReceipt(host))
         else:
             self._expel(host, f"failed {queue.failures + 1} times in a row: {answer.failure}")
 
@@ -80,6 +84,9 @@ class HostQueues:
         if queue := self._queues.get(host):
             queue.waiting, queue.shown = False, None
             self._offer(host, queue)
+
+    def _stamped(self, event: Event) -> Event:
+        return attrs.evolve(event, time=self._owner.now, sequence=next(self._sequence))
 
     def _offer(self, host: Address, queue: _Queue) -> None:
         if not queue.waiting and (queue.events or queue.shown is not self._snapshot):

@@ -162,7 +162,7 @@ class Runner:
             m.encode(message)
         except m.UnencodableMessage as error:
             raise ActionRefused(str(error)) from None
-        self._owner.send(self._owner.crew.directory, Relay(self._owner.authority, message))
+        self._owner.send(self._owner.crew.directory, Relay(self._owner.authority, (message,)))
         self.tracker.read(message)
 
     def ping(self) -> int:

@@ -64,7 +64,7 @@ class Directory(Member):
 
     @handles(Relay)
     def _on_relay(self, relay: Relay) -> None:
-        self.send(self.crew.session, Transmit(relay.authority, relay.message))
+        self.send(self.crew.session, Transmit(relay.authority, relay.messages))
 
     @handles(SetIdentity)
     def _on_set_identity(self, message: SetIdentity) -> None:
@@ -156,12 +156,12 @@ class Directory(Member):
             teleport_seq=stamps.teleport,
             force_position_seq=stamps.force_position,
         )
-        self.send(self.crew.session, Transmit(self.authority, report))
+        self.send(self.crew.session, Transmit(self.authority, (report,)))
 
     def _end_turn(self) -> None:
         table = self.table
         if self.portal.in_transit and (player := table.player) and self.portal.arrive(player):
-            self.send(self.crew.session, Transmit(self.authority, LoginComplete()))
+            self.send(self.crew.session, Transmit(self.authority, (LoginComplete(),)))
             table.changes.append(Arrived(player.entity))
         if self.steering.waiting:
             self.steering.release()

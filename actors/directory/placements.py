@@ -14,6 +14,7 @@ from portalspace.actors.protocol import bodies
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Input, Landing
 from portalspace.actors.protocol.hosts import Steered
+from portalspace.actors.retries import Retries
 from portalspace.net.messages import UpdatePosition
 from portalspace.runtime import Authority
 from portalspace.world.collision import Obstacle
@@ -22,7 +23,7 @@ from portalspace.world.position import Position
 from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO
 
-RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
+PLACEMENT_RETRIES = Retries(limit=6)
 
 # The search slides 4 m at most; the rest is room for a large body.
 _OBSTACLE_RANGE = 30.0
@@ -126,9 +127,9 @@ class Placements:
         pending = record.pending if record else None
         if record is None or pending is None or pending.token != ended.token:
             return
-        if ended.ending is p.Ending.REJECTED and pending.failures < len(RETRY_DELAYS):
-            delay = RETRY_DELAYS[pending.failures]
+        if ended.ending is p.Ending.REJECTED and PLACEMENT_RETRIES.allows(pending.failures + 1):
             pending.failures += 1
+            delay = PLACEMENT_RETRIES.delay(pending.failures)
             pending.retry = self._owner.after(delay, RetryPlacement(record.guid))
         elif pending.request is not None and pending.fall_back is not None:
             refusal = ActionRefused(f"the player cannot stand there: {ended.reason}")

@@ -1,13 +1,24 @@
 """The base of all events, and the outcome of an action."""
 
+from typing import ClassVar
+
 import attrs
 
 from portalspace.actors.errors import Error
+from portalspace.actors.values import Value
 
 
 @attrs.frozen
-class Event:
-    """Something that happened."""
+class Event(Value):
+    """Something that happened. Two events are equal if they tell the same, whenever they came."""
+
+    time: float = attrs.field(default=0.0, kw_only=True, eq=False, repr=False)
+    """When the client handled it, on the clock of `client.now`."""
+    sequence: int = attrs.field(default=0, kw_only=True, eq=False, repr=False)
+    """It rises with each event of one client, through reconnects too, and may skip numbers."""
+
+    addressed: ClassVar[bool] = False
+    """Whether events of this type are meant for the character and await an answer, as tells do."""
 
 
 @attrs.frozen

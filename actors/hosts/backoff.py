@@ -12,6 +12,7 @@ from portalspace.actors.errors import (
     RuntimeFailure,
 )
 from portalspace.actors.events.base import Event
+from portalspace.actors.retries import Retries
 
 
 @attrs.frozen(kw_only=True)
@@ -41,11 +42,14 @@ class Backoff:
             passing = not error.permanent
         else:
             passing = isinstance(error, RuntimeFailure)
-        within_limit = self.attempts is None or attempt <= self.attempts
-        return passing and within_limit and (has_arrived or self.at_first_login)
+        return passing and self._retries.allows(attempt) and (has_arrived or self.at_first_login)
 
     def delay(self, attempt: int, jitter: float) -> float:
-        return min(self.first * 2.0 ** min(attempt - 1, 64), self.longest) * (1 - jitter / 2)
+        return self._retries.delay(attempt) * (1 - jitter / 2)
+
+    @property
+    def _retries(self) -> Retries:
+        return Retries(self.first, self.longest, self.attempts)
 
 
 NEVER = Backoff(attempts=0)

@@ -13,7 +13,7 @@ from portalspace.actors.events.entities import Arrived
 from portalspace.actors.hosts.backoff import NEVER, Backoff, Retrying
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Action
-from portalspace.actors.protocol.lifetime import Dispose
+from portalspace.actors.protocol.lifetime import Dispose, PlanRetry
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Authority, Timer, handles
 from portalspace.runtime.timers import cancel
@@ -203,7 +203,7 @@ class HeadlessHost(Host):
         delay = self._backoff.delay(attempt, jitter)
         logger.info("%s: %s; logging in again in %.1f s", self._account, error, delay)
         self._retry = self.after(delay, Begin())
-        self._outlet.publish(Retrying(error, attempt, delay), self.now)
+        self.send(self._session, PlanRetry(Retrying(error, attempt, delay)))
 
     def _close(self, error: Error | None) -> None:
         self._closing, self._failure = True, error

@@ -3,8 +3,8 @@
 import itertools
 import logging
 
-from portalspace.actors.errors import HostDetached, NotInWorld
-from portalspace.actors.events.base import Event, Outcome
+from portalspace.actors.errors import HostDetached
+from portalspace.actors.events.base import Event
 from portalspace.actors.protocol.hosts import (
     Abandon,
     Acknowledge,
@@ -15,7 +15,7 @@ from portalspace.actors.protocol.hosts import (
 )
 from portalspace.actors.protocol.lifetime import Accepted, Reconnect, Start, Stop
 from portalspace.actors.snapshot import Snapshot
-from portalspace.runtime import Actor, Address, Authority, Rejected, handles
+from portalspace.runtime import Actor, Address, Authority, handles
 
 logger = logging.getLogger("portalspace.host")
 
@@ -89,8 +89,3 @@ class Host(Actor):
     @handles(Accepted)
     def on_accepted(self, message: Accepted) -> None:
         """The Session has taken a start, reconnect or stop; its events tell the rest."""
-
-    def on_rejected(self, rejection: Rejected) -> None:
-        if isinstance(rejection.message, Perform):
-            error = NotInWorld(f"the session that the action was for has ended: {rejection.reason}")
-            self.on_event(Outcome(rejection.message.request, error=error))

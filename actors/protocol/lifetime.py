@@ -29,6 +29,13 @@ class Dispose:
 
 
 @attrs.frozen
+class PlanRetry:
+    """Host to Session: announce this `Retrying`, so that every host hears it in its place."""
+
+    event: Event
+
+
+@attrs.frozen
 class Accepted:
     command: object
 
@@ -69,9 +76,12 @@ class Inbound(Versioned):
 
 @attrs.frozen
 class Transmit(Versioned):
-    """To the Session's command gate. `Rejected` while it is inert, or if this cannot be encoded."""
+    """To the Session: send these together, in one datagram if they fit.
 
-    message: ClientMessage
+    It is `Rejected`, with nothing sent, outside the world or if any of them cannot be encoded.
+    """
+
+    messages: tuple[ClientMessage, ...]
 
 
 @attrs.frozen
@@ -81,7 +91,7 @@ class Relay(Versioned):
     A request that overtook the report of a walk's last step would be cancelled by it.
     """
 
-    message: ClientMessage
+    messages: tuple[ClientMessage, ...]
 
 
 @attrs.frozen

@@ -91,6 +91,7 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
         lifetime.Reconnect,
         lifetime.Stop,
         lifetime.Dispose,
+        lifetime.PlanRetry,
     },
     (Role.SESSION, Role.HOST): {lifetime.Accepted},
     (Role.SESSION, Role.SET_POSITION): {lifetime.Reset},

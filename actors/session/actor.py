@@ -10,6 +10,7 @@ from portalspace.actors.errors import Error, RuntimeFailure
 from portalspace.actors.events.session import Disposed, TeardownStalled
 from portalspace.actors.protocol import lifetime as commands
 from portalspace.actors.protocol.link import DatagramReceived, SocketClosed, SocketFailed
+from portalspace.actors.retries import Retries
 from portalspace.actors.session.lifetime import (
     LOBBY_STEPS,
     START_STEPS,
@@ -27,7 +28,7 @@ from portalspace.runtime.timers import cancel
 
 logger = logging.getLogger("portalspace.session")
 
-TEARDOWN_RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.8)
+TEARDOWN_RETRIES = Retries(limit=5)
 
 
 @attrs.frozen
@@ -78,13 +79,17 @@ class Session(Actor):
             self._end(None)
             self._advance()
 
+    @handles(commands.PlanRetry)
+    def _on_plan_retry(self, message: commands.PlanRetry) -> None:
+        self.life.announce(message.event)
+
     @handles(commands.Transmit)
     def _on_transmit(self, command: commands.Transmit) -> None:
         if not self.life.commands_active:
             self.reject(command, "commands are inert outside the world")
             return
         try:
-            self.life.conversation.send(command.message)
+            self.life.conversation.send(*command.messages)
         except UnencodableMessage as error:
             self.reject(command, str(error))
 
@@ -190,9 +195,9 @@ class Session(Actor):
 
     def _pause_teardown(self, steps: Steps, error: Error) -> None:
         self._teardown_paused = True
-        if self._teardown_failures < len(TEARDOWN_RETRY_DELAYS):
-            delay = TEARDOWN_RETRY_DELAYS[self._teardown_failures]
+        if TEARDOWN_RETRIES.allows(self._teardown_failures + 1):
             self._teardown_failures += 1
+            delay = TEARDOWN_RETRIES.delay(self._teardown_failures)
             self._teardown_retry = self.after(delay, RetryTeardown())
         else:
             self.running, self.life.starting = False, None

@@ -27,9 +27,10 @@ class Conversation:
     def enter(self) -> bool:
         return True
 
-    def send(self, message: ClientMessage) -> None:
+    def send(self, *messages: ClientMessage) -> None:
         """Raises UnencodableMessage."""
-        encode(message)
+        for message in messages:
+            encode(message)
 
     def leave(self) -> bool:
         """Logs off if it can, and disconnects."""

@@ -98,9 +98,9 @@ class LiveConversation(Conversation):
             self._ask_to_enter()
         return self._stage is Stage.IN_WORLD
 
-    def send(self, message: m.ClientMessage) -> None:
+    def send(self, *messages: m.ClientMessage) -> None:
         if self._wire is not None:
-            self._wire.send(message)
+            self._wire.send(*messages)
 
     def leave(self) -> bool:
         if self._stage not in (Stage.LEAVING, Stage.LEFT):

@@ -38,11 +38,17 @@ class Wire:
         session.send(link, OpenSocket(socket))
         self._flush(session.now)
 
-    def send(self, message: ClientMessage) -> None:
-        if isinstance(message, GameAction):
-            message = attrs.evolve(message, action_seq=self._actions_sent + 1)
-        self._connection.send_message(encode(message), message.queue)
-        self._actions_sent += isinstance(message, GameAction)
+    def send(self, *messages: ClientMessage) -> None:
+        """Sends all of them, or raises UnencodableMessage and sends none."""
+        actions, payloads = self._actions_sent, []
+        for message in messages:
+            if isinstance(message, GameAction):
+                actions += 1
+                message = attrs.evolve(message, action_seq=actions)
+            payloads.append((encode(message), message.queue))
+        self._actions_sent = actions
+        for payload, queue in payloads:
+            self._connection.send_message(payload, queue)
         self._flush(self._session.now)
 
     def poll(self, datagram: Datagram | None) -> list[ServerMessage | Closed]:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.protocol import placement as p
+from portalspace.actors.retries import Retries
 from portalspace.actors.set_position.operation import Operation, Stage
 from portalspace.runtime import Rejected, Versioned, handles
 from portalspace.world.geometry import NO_GEOMETRY, Geometry, GeometryUnavailable
 
 GEOMETRY_DEADLINE = 25.0
-FIRST_DEFERRAL = 0.05
-LONGEST_DEFERRAL = 5.0
+GEOMETRY_RETRIES = Retries(longest=5.0)
 
 
 class SetPosition(Member):
@@ -140,7 +140,7 @@ class SetPosition(Member):
         if self.now >= operation.deadline:
             self._abort(operation, p.Ending.EXPIRED, str(error))
             return
-        delay = min(FIRST_DEFERRAL * 2**operation.deferrals, LONGEST_DEFERRAL)
+        delay = GEOMETRY_RETRIES.delay(operation.deferrals + 1)
         operation.deferrals += 1
         resume = p.Resume(operation.authority, operation.request.guid)
         operation.retry = self.at(min(self.now + delay, operation.deadline), resume)

@@ -107,9 +107,7 @@ def _contents(message: object) -> list[object]:
     match message:
         case Perform():
             return [message.action]
-        case Transmit() if not isinstance(message.message, _MOVEMENT):
-            return [message.message]
-        case Inbound():
+        case Transmit() | Inbound():
             return [each for each in message.messages if not isinstance(each, _MOVEMENT)]
     return []
 

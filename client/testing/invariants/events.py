@@ -22,8 +22,8 @@ class EventLog(Watcher):
     def __init__(self, character: Character) -> None:
         self._character = character
         self.events: list[Event] = []
-        self.numbers: dict[int, int] = {}
-        """Each event's place in `events`, by its identity."""
+        self.kinds: set[type[Event]] = set()
+        """The types among `events`. The Character's own events are of other types."""
         self.alive: dict[int, int] = {}
         """The incarnation of each GUID that has been spawned."""
         self.forgotten: set[int] = set()
@@ -42,7 +42,7 @@ class EventLog(Watcher):
                     self._add(change)
 
     def _add(self, event: Event) -> None:
-        self.numbers[id(event)] = len(self.events)
+        self.kinds.add(type(event))
         self.events.append(event)
         if self._disposed or (isinstance(event, EntityEvent) and not self._connected):
             raise Violation(WITHIN_A_GENERATION, f"{type(event).__name__} did")
@@ -87,9 +87,9 @@ class HostLog(Watcher):
     def after(self, message: object) -> None:
         self.detached |= isinstance(message, Detached)
         for event in self.seen[self._judged :]:
-            number = self._log.numbers.get(id(event))
-            if number not in (None, self.heard):
-                name, kind = self.host.address.name, type(event).__name__
-                raise Violation(IN_ORDER, f"{name} got {kind}, no. {number}, as no. {self.heard}")
-            self.heard += number is not None
+            if type(event) in self._log.kinds:
+                if [event] != self._log.events[self.heard : self.heard + 1]:
+                    name, kind = self.host.address.name, type(event).__name__
+                    raise Violation(IN_ORDER, f"{name} got {kind} in place of no. {self.heard}")
+                self.heard += 1
         self._judged = len(self.seen)

@@ -5,7 +5,7 @@ from functools import partial
 
 from portalspace.actors.events.session import TeardownStalled
 from portalspace.actors.protocol.lifetime import Dispose
-from portalspace.actors.session.actor import TEARDOWN_RETRY_DELAYS
+from portalspace.actors.session.actor import TEARDOWN_RETRIES
 from portalspace.actors.session.lifetime import START_STEPS, STOP_STEPS
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Failed
@@ -66,7 +66,7 @@ class SessionLifecycle(Offline):
         self.given()
         if life.stopping is not None:
             # A reset that failed behind the stall is heard of only now, and costs one retry.
-            self.dispatcher.advance(TEARDOWN_RETRY_DELAYS[0])
+            self.dispatcher.advance(TEARDOWN_RETRIES.first)
         super().check_end()
         assert self.hosts[0].snapshot.session.phase is Phase.DISPOSED
 

@@ -97,7 +97,7 @@ class _FirstReport:
         self._stamp = 0
 
     def before(self, sender: Address | None, to: Address, message: object) -> None:
-        report = message.message if isinstance(message, Transmit) else None
+        report = message.messages[0] if isinstance(message, Transmit) else None
         if isinstance(report, AutonomousPosition | MoveToState):
             is_first, self._stamp = report.teleport_seq != self._stamp, report.teleport_seq
             if is_first and report.position.distance_to(THERE) > 2:

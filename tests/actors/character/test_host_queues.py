@@ -5,7 +5,7 @@ from itertools import accumulate
 import pytest
 
 from portalspace.actors.character import host_queues
-from portalspace.actors.character.host_queues import RETRY_DELAYS
+from portalspace.actors.character.host_queues import RECEIPT_RETRIES
 from portalspace.actors.events.entities import Placed, Spawned
 from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.using.actions import Use
@@ -73,13 +73,13 @@ def test_a_failing_host_resumes_where_it_failed_and_stalls_no_other():
     assert (lines(guest), lines(play.host)) == ("a", "abcd")
     play.wait(5)
     assert lines(guest) == "abcd"
-    assert guest.tries == pytest.approx([0, *accumulate(RETRY_DELAYS[:3])])
+    assert guest.tries == pytest.approx([0, *accumulate((0.05, 0.1, 0.2))])
     assert play.timers() is None
 
 
 def test_progress_forgives_earlier_failures():
     play = Play()
-    guest = attach(play, Flaky(a=len(RETRY_DELAYS), b=len(RETRY_DELAYS)))
+    guest = attach(play, Flaky(a=RECEIPT_RETRIES.limit, b=RECEIPT_RETRIES.limit))
     say(play, "ab")
     play.wait(10)
     assert (lines(guest), guest.errors) == ("ab", [])

@@ -76,7 +76,7 @@ class Stage:
 
     def before(self, sender, to, message):
         if isinstance(message, Transmit):
-            self.sent.append(message.message)
+            self.sent += message.messages
 
     def after(self, sender, to, message):
         pass

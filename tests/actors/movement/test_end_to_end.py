@@ -170,7 +170,7 @@ async def test_a_server_approach_is_answered_with_positions_alone(sim):
         chest = sim.server.spawn("Chest", at=spot(12, -12))
         await alice.wait_until(lambda: alice.nearest("Chest"))
         # The verbs walk up to things themselves, so this use goes round them.
-        use = Transmit(alice.snapshot.session.authority, m.UseItem(chest))
+        use = Transmit(alice.snapshot.session.authority, (m.UseItem(chest),))
         sim.runtime.dispatcher.tell(alice.crew.session, use)
         await alice.wait_for(ContainerOpened, timeout=15)
         assert alice.distance_to(chest) < 4

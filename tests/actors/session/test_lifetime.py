@@ -159,7 +159,7 @@ def test_a_command_for_an_ended_generation_is_rejected(command):
 def test_a_stale_command_handle_sends_nothing():
     rig = Rig().enter()
     old = rig.host.snapshot.session.authority
-    rig.tell(Reconnect(old), Transmit(old, m.Talk("late")))
+    rig.tell(Reconnect(old), Transmit(old, (m.Talk("late"),)))
     request = rig.host.perform(Halt(), authority=old)
     rig.dispatcher.advance(1)
     assert [type(reason) for reason in rig.refusals] == [Stale]
@@ -171,7 +171,7 @@ def test_a_stale_command_handle_sends_nothing():
 def test_commands_are_inert_until_the_world_is_entered():
     rig = Rig()
     rig.life.conversation.enter = lambda: False
-    rig.tell(Start(ANY), Transmit(ANY, m.Talk("early")))
+    rig.tell(Start(ANY), Transmit(ANY, (m.Talk("early"),)))
     assert rig.phase is Phase.CONNECTED
     assert rig.refusals == ["commands are inert outside the world"]
 

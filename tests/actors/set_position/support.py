@@ -29,7 +29,7 @@ class Bench(Offline):
 
     def before(self, sender, to, message):
         if isinstance(message, Transmit):
-            self.sent.append(message.message)
+            self.sent += message.messages
         elif isinstance(message, Ended):
             self.endings.append((round(self.dispatcher.now(), 3), message.ending, message.reason))
 

@@ -48,7 +48,7 @@ def meddle(server, upwards, downwards):
 async def talk(sim, client, lines):
     """One packet each way for each line, faster than `say` would let them go."""
     for line in lines:
-        command = Transmit(client.snapshot.session.authority, m.Talk(line))
+        command = Transmit(client.snapshot.session.authority, (m.Talk(line),))
         sim.runtime.dispatcher.tell(client.crew.session, command)
         await trio.sleep(0.04)
     await trio.sleep(10)

@@ -21,7 +21,7 @@ def violation_of(receiver, make):
 
 
 def test_a_request_may_not_go_round_the_directory():
-    violation = violation_of("session", lambda authority: Transmit(authority, PingRequest()))
+    violation = violation_of("session", lambda authority: Transmit(authority, (PingRequest(),)))
     assert violation.startswith(f"{sends.PERMITTED}: Character may not send Transmit to Session")
 
 
