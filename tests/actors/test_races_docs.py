@@ -16,8 +16,8 @@ DIAGRAMS = re.findall(r"sequenceDiagram\n +%% (\S+)\n(.*?)```", PAGE, re.DOTALL)
 ARROW = re.compile(r"(\w+)-(?:>>|x)(\w+): (\w+)(?: \((.+)\))?")
 
 
-def test_the_page_has_every_scenario_and_draws_every_race():
-    assert [name for name in SCENARIOS if name not in PAGE] == []
+def test_the_manual_has_every_scenario_and_draws_every_race():
+    assert [name for name in SCENARIOS if name not in PAGE + checkout.page("scenarios")] == []
     assert {name for name, _ in DIAGRAMS} == set(RACES)
     assert len(DIAGRAMS) == PAGE.count("```mermaid")
 
