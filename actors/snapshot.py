@@ -1,6 +1,7 @@
 """The immutable picture that the owners of state publish and hosts borrow."""
 
 import enum
+import math
 from collections.abc import Mapping
 
 import attrs
@@ -62,17 +63,30 @@ class Course:
 
 @attrs.frozen
 class WorldView:
-    """The Directory's part. `player_versions` is None while the player has no live body."""
+    """The Directory's part. `player_versions` is None while the player has no live body.
+
+    `height_is_guessed` is true while the player is outdoors and no terrain is known.
+    """
 
     entities: Mapping[int, Entity] = NO_ENTITIES
     player_guid: int = 0
     player_versions: Authority | None = None
     in_portal_space: bool = False
     course: Course = Course()
+    height_is_guessed: bool = False
 
     @property
     def player(self) -> Entity | None:
         return self.entities.get(self.player_guid)
+
+    def distance_to(self, there: Position | None) -> float:
+        """Metres from the player, on the level if its height is a guess; infinite if nowhere."""
+        here = player.position if (player := self.player) else None
+        if here is None or there is None:
+            return math.inf
+        if self.height_is_guessed:
+            return here.horizontal_distance_to(there)
+        return here.distance_to(there)
 
 
 @attrs.frozen

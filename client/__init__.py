@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from portalspace.actors.events.entities import EnteredPortalSpace as EnteredPortalSpace
     from portalspace.actors.events.entities import EntityEvent as EntityEvent
     from portalspace.actors.events.entities import Placed as Placed
+    from portalspace.actors.events.entities import PlacementCause as PlacementCause
     from portalspace.actors.events.entities import PlacementFailed as PlacementFailed
-    from portalspace.actors.events.entities import PlacementRoute as PlacementRoute
     from portalspace.actors.events.entities import Removal as Removal
     from portalspace.actors.events.entities import Removed as Removed
     from portalspace.actors.events.entities import Spawned as Spawned
@@ -275,8 +275,8 @@ else:
         "Person": "actors.features.friends.state",
         "Phase": "actors.snapshot",
         "Placed": "actors.events.entities",
+        "PlacementCause": "actors.events.entities",
         "PlacementFailed": "actors.events.entities",
-        "PlacementRoute": "actors.events.entities",
         "PlayerDied": "actors.features.combat.events",
         "Position": "world.position",
         "PropertyChanged": "actors.features.properties.events",

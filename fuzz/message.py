@@ -11,7 +11,6 @@ from fuzz.inventing import BREAK, Inventor, steps_of, with_steps
 from portalspace.actors.assembly import assemble
 from portalspace.actors.features.inventory import possessions
 from portalspace.actors.hosts.host import Host
-from portalspace.actors.protocol import steering
 from portalspace.actors.protocol.lifetime import Captured, Start, Stop
 from portalspace.actors.snapshot import Snapshot
 from portalspace.net import messages as m
@@ -20,6 +19,7 @@ from portalspace.runtime.simulated import SimulatedDispatcher
 from portalspace.testing.invariants import Invariants
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.script import ARROW, PLAYER, RAT, STRANGER
+from portalspace.world.motion import orders
 
 INVENTOR = Inventor((PLAYER, PLAYER, RAT, RAT, ARROW, STRANGER, 0, 0xFFFF_FFFF), script.HERE)
 KINDS = list(m.SERVER_MESSAGES.classes.values())
@@ -27,15 +27,15 @@ PHYSICAL = [m.CreateObject, m.UpdateObject, m.UpdateMotion, m.UpdatePosition, m.
 PHYSICAL += [m.UpdateMotion, m.SetState, m.ParentEvent, m.ItemServerSaysContainId]
 OPENING = (script.identify(), script.create(PLAYER), script.create(RAT, script.NEARBY))
 
-_THE_RAT = steering.Target(RAT, incarnation=2)
+_THE_RAT = orders.Target(RAT, incarnation=2)
 PAUSES_AND_ORDERS = (
     *(0.0, 0.01, 0.3, 2.0, 26.0),
-    steering.MoveTo(script.THERE),
-    steering.MoveTo(_THE_RAT),
-    steering.TurnTo(_THE_RAT),
-    steering.Follow(_THE_RAT),
-    steering.Leap(),
-    steering.HoldKeys(forward=1, turn=1),
+    orders.MoveTo(script.THERE),
+    orders.MoveTo(_THE_RAT),
+    orders.TurnTo(_THE_RAT),
+    orders.Follow(_THE_RAT),
+    orders.Jump(),
+    orders.HoldKeys(forward=1, turn=1),
 )
 TURNS_PER_STEP = 2_000
 """Some times more than the longest pause takes while everything moves."""

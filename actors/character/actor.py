@@ -12,7 +12,7 @@ from portalspace.actors.character.tracker import Tracker
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.errors import ActionRefused, NotInWorld
 from portalspace.actors.events.base import Event, Outcome
-from portalspace.actors.events.entities import Placed, PlacementRoute, Removed, Spawned
+from portalspace.actors.events.entities import Placed, PlacementCause, Removed, Spawned
 from portalspace.actors.events.session import Disconnecting
 from portalspace.actors.protocol.hosts import (
     Abandon,
@@ -171,5 +171,5 @@ def _story_so_far(world: WorldView) -> list[Event]:
     """What a host that joins late must hear first, so that its events keep their order."""
     events: list[Event] = [Spawned(entity) for entity in world.entities.values()]
     if world.player is not None and world.player_versions is not None:
-        events.append(Placed(world.player, PlacementRoute.FIRST_ENTRY))
+        events.append(Placed(world.player, PlacementCause.FIRST_ENTRY))
     return events

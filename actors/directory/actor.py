@@ -24,7 +24,7 @@ from portalspace.net.messages import LoginComplete
 from portalspace.runtime import Versioned, handles
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 
-_ABOUT_ONE_ENTITY = (Pose, p.Step, Outbound)
+_ABOUT_ONE_ENTITY = (Pose, p.StageMessage, Outbound)
 
 
 class Directory(Member):
@@ -39,7 +39,7 @@ class Directory(Member):
         self.steering = Steering(self, table, placements, portal)
         self.intake = Intake(self, table, placements, portal, self.forgetting)
         self.world = WorldView()
-        self._course = self.world.course
+        self._course, self._height_is_guessed = self.world.course, False
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
         if isinstance(message, _ABOUT_ONE_ENTITY):
@@ -52,7 +52,7 @@ class Directory(Member):
         for part in (self.table, self.portal, self.forgetting, self.intake):
             part.clear()
         self.world = WorldView()
-        self._course = self.world.course
+        self._course, self._height_is_guessed = self.world.course, False
 
     def on_receive(self, message: Any) -> None:
         super().on_receive(message)
@@ -135,7 +135,7 @@ class Directory(Member):
             if self._is_current(outbound):
                 self._report(outbound)
         self.table.changes += message.outcomes
-        self._course = message.course
+        self._course, self._height_is_guessed = message.course, message.height_is_guessed
 
     def _is_current(self, news: Pose | Outbound) -> bool:
         stale = news.authority.stale_against(self.versions(news))
@@ -177,11 +177,17 @@ class Directory(Member):
             table.changes
             or entities is not shown.entities
             or table.player_guid != shown.player_guid
+            or self._height_is_guessed != shown.height_is_guessed
             or (course is not shown.course and course != shown.course)
         ):
             versions = player.committed_under if player and player.slot.live else None
             self.world = WorldView(
-                entities, table.player_guid, versions, self.portal.in_transit, course
+                entities,
+                table.player_guid,
+                versions,
+                self.portal.in_transit,
+                course,
+                self._height_is_guessed,
             )
             changes, table.changes = tuple(table.changes), []
             self.send(self.crew.character, Changed(self.authority, self.world, changes))

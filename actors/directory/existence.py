@@ -5,7 +5,7 @@ from portalspace.actors.directory.record import Record, model_of
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.directory.updates import Updates
 from portalspace.actors.entity import kind_of
-from portalspace.actors.events.entities import PlacementRoute, Removal
+from portalspace.actors.events.entities import PlacementCause, Removal
 from portalspace.actors.protocol.bodies import Landing
 from portalspace.net import messages as m
 from portalspace.world.physics_state import MISSILE
@@ -23,7 +23,7 @@ class Existence:
         record = self._table.add(message, position)
         if position is not None:
             goal = _landing(message, position)
-            self._placements.place(record, PlacementRoute.FIRST_ENTRY, goal)
+            self._placements.place(record, PlacementCause.FIRST_ENTRY, goal)
             if motion := _motion(message):
                 self._placements.inform(record, motion)
 
@@ -71,7 +71,7 @@ class Existence:
             self._placements.withdraw(record, gone=True)
         table.set_player(guid)
         for record, goal in goals:
-            self._placements.place(record, PlacementRoute.FIRST_ENTRY, goal)
+            self._placements.place(record, PlacementCause.FIRST_ENTRY, goal)
 
 
 def _own_position(message: m.ObjectDescription) -> Position | None:

@@ -9,7 +9,7 @@ from portalspace.actors.directory.record import Pending, Record, holder_of
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.entity import Kind
 from portalspace.actors.errors import ActionError, ActionRefused
-from portalspace.actors.events.entities import Placed, PlacementFailed, PlacementRoute
+from portalspace.actors.events.entities import Placed, PlacementCause, PlacementFailed
 from portalspace.actors.protocol import bodies
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Input, Landing
@@ -53,9 +53,9 @@ class Placements:
             "body_epoch": record.slot.epoch,
         }
 
-    def place(self, record: Record, route: PlacementRoute, goal: Landing) -> Pending:
+    def place(self, record: Record, cause: PlacementCause, goal: Landing) -> Pending:
         """Supersedes any placement under way, and inherits what the body has yet to hear."""
-        pending = Pending(route, goal, teleport=route is PlacementRoute.TELEPORT)
+        pending = Pending(cause, goal, teleport=cause is PlacementCause.TELEPORT)
         if earlier := self._drop_pending(record, "a newer placement replaced this one"):
             pending.teleport |= earlier.teleport
             pending.inputs = earlier.inputs
@@ -68,7 +68,7 @@ class Placements:
     def place_for_host(self, record: Record, position: Position, request: int) -> None:
         earlier = record.pending
         fall_back = (earlier.fall_back or earlier.goal.position) if earlier else None
-        pending = self.place(record, PlacementRoute.HOST, Landing(position, True, ZERO))
+        pending = self.place(record, PlacementCause.HOST, Landing(position, True, ZERO))
         pending.request, pending.fall_back = request, fall_back or record.entity.position
 
     def attempt(self, record: Record) -> None:
@@ -86,7 +86,7 @@ class Placements:
             self._authority(record),
             record.guid,
             pending.token,
-            pending.route,
+            pending.cause,
             pending.goal,
             slot.body or next(self._serials),
             record.model,
@@ -106,7 +106,7 @@ class Placements:
         self._table.move(record, landing.position, landing.velocity)
 
         versions = self._authority(record, omit=("identity_revision", "clock_epoch"))
-        keep_heading = pending.route is not PlacementRoute.HOST
+        keep_heading = pending.cause is not PlacementCause.HOST
         order = (
             bodies.Relocate(
                 owner.authority, record.guid, landing, versions, pending.teleport, keep_heading
@@ -117,7 +117,7 @@ class Placements:
         owner.send(self._crew.movement, order)
         for message in pending.inputs.values():
             self.inform(record, message)
-        self._table.changes.append(Placed(record.entity, pending.route, pending.touched))
+        self._table.changes.append(Placed(record.entity, pending.cause, pending.touched))
         if pending.request is not None:
             self._table.changes.append(Steered(pending.request))
 
@@ -135,10 +135,10 @@ class Placements:
             refusal = ActionRefused(f"the player cannot stand there: {ended.reason}")
             self._table.changes.append(Steered(pending.request, refusal))
             pending.request = None
-            self.place(record, pending.route, Landing(pending.fall_back, True, ZERO))
+            self.place(record, pending.cause, Landing(pending.fall_back, True, ZERO))
         else:
             self.withdraw(record)
-            self._table.changes.append(PlacementFailed(record.entity, pending.route, ended.reason))
+            self._table.changes.append(PlacementFailed(record.entity, pending.cause, ended.reason))
 
     def inform(self, record: Record, message: Input) -> None:
         if record.pending is not None:

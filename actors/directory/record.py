@@ -7,7 +7,7 @@ import attrs
 from portalspace.actors.directory.slot import BodySlot
 from portalspace.actors.directory.stamps import Stamps
 from portalspace.actors.entity import Entity
-from portalspace.actors.events.entities import PlacementRoute
+from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Input, Landing
 from portalspace.actors.protocol.placement import Model
 from portalspace.net import messages as m
@@ -30,7 +30,7 @@ class Pending:
     A host's placement has a `request` to answer, and a place to `fall_back` to if it fails.
     """
 
-    route: PlacementRoute
+    cause: PlacementCause
     goal: Landing
     teleport: bool
     inputs: dict[type, Input] = attrs.Factory(dict)

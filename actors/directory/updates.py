@@ -7,7 +7,7 @@ from portalspace.actors.directory.record import Record
 from portalspace.actors.directory.slot import SlotConflict
 from portalspace.actors.directory.stamps import Verdict
 from portalspace.actors.directory.table import EntityTable
-from portalspace.actors.events.entities import PlacementRoute
+from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing
 from portalspace.net import messages as m
 from portalspace.world.motion.space import INTERPOLATION_RANGE
@@ -37,12 +37,12 @@ class Updates:
         if local and verdict is Verdict.TELEPORT:
             self._portal.note_teleport(self._owner.now)
 
-        route = self._route(record, message, verdict)
-        if route is None:
+        cause = self._cause(record, message, verdict)
+        if cause is None:
             self._placements.inform(record, message)
         else:
             velocity = ZERO if local else message.velocity or ZERO
-            self._placements.place(record, route, Landing(position, message.grounded, velocity))
+            self._placements.place(record, cause, Landing(position, message.grounded, velocity))
         return True
 
     def motion(self, record: Record, message: m.UpdateMotion) -> bool:
@@ -85,24 +85,24 @@ class Updates:
             self._placements.take_out(child, parent_guid=message.parent_guid)
         return passed
 
-    def _route(
+    def _cause(
         self, record: Record, message: m.UpdatePosition, verdict: Verdict
-    ) -> PlacementRoute | None:
+    ) -> PlacementCause | None:
         """None for a position that the body merely hears of."""
         if verdict is Verdict.FORCED:
-            return PlacementRoute.FORCED
+            return PlacementCause.FORCED
         if verdict is Verdict.TELEPORT:
-            return PlacementRoute.TELEPORT
+            return PlacementCause.TELEPORT
         if not record.slot.live and record.pending is None:
-            return PlacementRoute.FIRST_ENTRY
+            return PlacementCause.FIRST_ENTRY
         player = self._table.player
         if record is player:
             return None
         if record.entity.physics_state & MISSILE:
-            return PlacementRoute.PROJECTILE
+            return PlacementCause.PROJECTILE
         viewer = player.entity.position if player else None
         is_far = viewer and viewer.distance_to(message.position) >= INTERPOLATION_RANGE
-        return PlacementRoute.REMOTE_SNAP if is_far and message.grounded else None
+        return PlacementCause.REMOTE_SNAP if is_far and message.grounded else None
 
     def _launch(self, record: Record, message: m.SetState) -> None:
         """The bind moves the body epoch, so an attempt under way is rejected and made afresh."""
@@ -114,4 +114,4 @@ class Updates:
         entity = record.entity
         if record.pending is None and entity.position is not None:
             flight = Landing(entity.position, False, entity.velocity)
-            self._placements.place(record, PlacementRoute.PROJECTILE, flight)
+            self._placements.place(record, PlacementCause.PROJECTILE, flight)

@@ -8,7 +8,7 @@ from portalspace.actors.entity import Entity
 from portalspace.actors.events.base import Event
 
 
-class PlacementRoute(enum.StrEnum):
+class PlacementCause(enum.StrEnum):
     """Why a body is put somewhere, rather than moved there."""
 
     FIRST_ENTRY = "first entry"
@@ -49,9 +49,12 @@ class Removed(EntityEvent):
 
 @attrs.frozen
 class Placed(EntityEvent):
-    """The receipt of a committed placement. `touched` holds the GUIDs of bodies it overlaps."""
+    """A body has been put somewhere, and `route` says why.
 
-    route: PlacementRoute
+    `touched` holds the GUIDs of the bodies that it overlaps there.
+    """
+
+    route: PlacementCause
     touched: tuple[int, ...] = ()
 
 
@@ -59,7 +62,7 @@ class Placed(EntityEvent):
 class PlacementFailed(EntityEvent):
     """Every attempt failed. The entity has no body until the server places it again."""
 
-    route: PlacementRoute
+    cause: PlacementCause
     reason: str
 
 

@@ -179,4 +179,7 @@ class Movement(Member):
                 outcomes.append(ApproachEnded(arrived=item.result is Result.DONE))
             elif player:
                 reports.append(Outbound(under[player.guid], player.guid, action_of(item)))
-        return Moved(self.authority, tuple(poses), tuple(reports), tuple(outcomes), self._course)
+        is_guessing = player is not None and not (player.knows_ground or player.position.indoors)
+        return Moved(
+            self.authority, tuple(poses), tuple(reports), tuple(outcomes), self._course, is_guessing
+        )

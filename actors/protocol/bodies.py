@@ -127,3 +127,4 @@ class Moved(Versioned):
     reports: tuple[Outbound, ...]
     outcomes: tuple[Steered | ApproachEnded, ...]
     course: Course
+    height_is_guessed: bool = False

@@ -4,7 +4,7 @@ import enum
 
 import attrs
 
-from portalspace.actors.events.entities import PlacementRoute
+from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.runtime import Versioned
 from portalspace.world.collision import Obstacle
@@ -31,7 +31,7 @@ class Place(Versioned):
 
     guid: int
     token: int
-    route: PlacementRoute
+    cause: PlacementCause
     goal: Landing
     body: int
     model: Model
@@ -49,19 +49,19 @@ class Withdraw(Versioned):
 
 
 @attrs.frozen
-class Step(Versioned):
-    """One step of an operation. Each receiver checks the versions that it owns."""
+class StageMessage(Versioned):
+    """It belongs to one stage of an operation. Each receiver checks the versions that it owns."""
 
     guid: int
 
 
 @attrs.frozen
-class Resume(Step):
+class Resume(StageMessage):
     """SetPosition to itself: try the geometry again."""
 
 
 @attrs.frozen
-class Prepare(Step):
+class Prepare(StageMessage):
     """To Publication: build a candidate. Refused while there is another, or a controller."""
 
     mover: Mover
@@ -69,66 +69,66 @@ class Prepare(Step):
 
 
 @attrs.frozen
-class Prepared(Step):
+class Prepared(StageMessage):
     pass
 
 
 @attrs.frozen
-class Seal(Step):
+class Seal(StageMessage):
     """To Publication: this operation will commit that candidate and no other."""
 
 
 @attrs.frozen
-class Sealed(Step):
+class Sealed(StageMessage):
     pass
 
 
 @attrs.frozen
-class CommitBody(Step):
+class CommitBody(StageMessage):
     """To the Directory: put the candidate's body in the slot, dormant."""
 
     body: int
 
 
 @attrs.frozen
-class BodyCommitted(Step):
+class BodyCommitted(StageMessage):
     pass
 
 
 @attrs.frozen
-class Evaluate(Step):
+class Evaluate(StageMessage):
     """To Publication: hand the dormant controller over for activation."""
 
 
 @attrs.frozen
-class Evaluated(Step):
+class Evaluated(StageMessage):
     controller: Controller = attrs.field(repr=False)
 
 
 @attrs.frozen
-class GroundPhase(Step):
+class GroundPhase(StageMessage):
     """SetPosition to itself."""
 
 
 @attrs.frozen
-class DispatchCollisions(Step):
+class DispatchCollisions(StageMessage):
     """To the Directory, even after a search that failed."""
 
     touched: tuple[int, ...]
 
 
 @attrs.frozen
-class CollisionsDispatched(Step):
+class CollisionsDispatched(StageMessage):
     pass
 
 
 @attrs.frozen
-class Respond(Step):
+class Respond(StageMessage):
     """SetPosition to itself."""
 
 
 @attrs.frozen
-class FinalCommit(Step):
+class FinalCommit(StageMessage):
     """To the Directory. Once past its version check it cannot fail."""
 
     mover: Mover
@@ -137,12 +137,12 @@ class FinalCommit(Step):
 
 
 @attrs.frozen
-class Committed(Step):
+class Committed(StageMessage):
     pass
 
 
 @attrs.frozen
-class Activate(Step):
+class Activate(StageMessage):
     """To Publication: the controller is live."""
 
 

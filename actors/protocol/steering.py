@@ -4,32 +4,7 @@ import attrs
 
 from portalspace.runtime import Versioned
 from portalspace.world.motion.formulas import Abilities
-from portalspace.world.motion.orders import (
-    Follow,
-    HoldKeys,
-    MoveTo,
-    Order,
-    Reposition,
-    Target,
-    TurnTo,
-)
-from portalspace.world.motion.orders import Jump as Leap
-from portalspace.world.motion.orders import Stop as Halt
-
-__all__ = [
-    "Follow",
-    "Halt",
-    "HoldKeys",
-    "Leap",
-    "MoveTo",
-    "Order",
-    "Reposition",
-    "SetAbilities",
-    "Steer",
-    "StopSteering",
-    "Target",
-    "TurnTo",
-]
+from portalspace.world.motion.orders import Order
 
 
 @attrs.frozen

@@ -22,7 +22,7 @@ class SetPosition(Member):
         self._geometry = geometry
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
-        if not isinstance(message, p.Step):
+        if not isinstance(message, p.StageMessage):
             return super().versions(message)
         operation = self.operations.get(message.guid)
         token = operation.request.token if operation else 0
@@ -77,7 +77,7 @@ class SetPosition(Member):
         self.send(self.address, p.GroundPhase(step.authority, step.guid))
 
     @handles(p.GroundPhase)
-    def _on_ground_phase(self, step: p.Step) -> None:
+    def _on_ground_phase(self, step: p.StageMessage) -> None:
         operation = self.operations[step.guid]
         try:
             operation.find_ground(self._geometry)
@@ -128,10 +128,12 @@ class SetPosition(Member):
 
     def on_rejected(self, rejection: Rejected) -> None:
         step = rejection.message
-        if isinstance(step, p.Step) and not step.authority.stale_against(self.versions(step)):
+        if isinstance(step, p.StageMessage) and not step.authority.stale_against(
+            self.versions(step)
+        ):
             self._abort(self.operations[step.guid], p.Ending.REJECTED, str(rejection.reason))
 
-    def _reach(self, stage: Stage, step: p.Step) -> Operation:
+    def _reach(self, stage: Stage, step: p.StageMessage) -> Operation:
         operation = self.operations[step.guid]
         operation.stage, operation.authority = stage, step.authority
         return operation

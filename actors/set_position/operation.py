@@ -4,7 +4,7 @@ import enum
 
 import attrs
 
-from portalspace.actors.events.entities import PlacementRoute
+from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.actors.protocol.placement import Place
 from portalspace.runtime import Authority, Timer
@@ -61,7 +61,7 @@ class Operation:
     def find_ground(self, geometry: Geometry) -> None:
         """Raises GeometryUnavailable, for a lost cell too: its data may yet become readable."""
         request = self.request
-        entering = request.route is PlacementRoute.FIRST_ENTRY
+        entering = request.cause is PlacementCause.FIRST_ENTRY
         self.found = find_placement(
             geometry,
             self.mover.shape,

@@ -37,7 +37,7 @@ class Finding(Reading):
                 continue
             if here and landblocks_apart(here.cell, entity.position.cell) > 1:
                 continue  # Left behind at a portal, and not yet forgotten.
-            distance = here.distance_to(entity.position) if here else math.inf
+            distance = world.distance_to(entity.position)
             if wanted in (None, entity.kind) and (within is None or distance <= within):
                 found.append((distance, entity.guid, entity))
         return [entity for *_, entity in sorted(found) if where is None or where(entity)]
@@ -60,14 +60,13 @@ class Finding(Reading):
 
     def distance_to(self, goal: Thing | Position | str) -> float:
         """Metres from centre to centre, to a held item's holder; infinite if it is nowhere."""
+        world = self.snapshot.world
         if isinstance(goal, Position | str):
             there: Position | None = self._position(goal)
         else:
-            world = self.snapshot.world
             entity = world.entities.get(goal.guid if isinstance(goal, Entity) else goal)
             there = root_of(world, entity).position if entity else None
-        here = self.player.position
-        return here.distance_to(there) if here and there else math.inf
+        return world.distance_to(there) if self.player.position else math.inf
 
 
 def _matcher(name: Name | None) -> Where:

@@ -7,7 +7,6 @@ from functools import partial
 from portalspace.actors.events.entities import PlacementFailed
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.protocol.lifetime import Reconnect, Start, Stop
-from portalspace.actors.protocol.steering import Halt, MoveTo, Reposition, Target
 from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.runtime import Address, Authority
 from portalspace.runtime.search import Fault, Violation
@@ -17,6 +16,8 @@ from portalspace.testing.scenarios.offline import PUBLISHED, Offline
 from portalspace.testing.scenarios.script import PLAYER, RAT
 from portalspace.testing.scenarios.server_objects import NAMES, NEWS, ServerObject
 from portalspace.world.geometry import Geometry
+from portalspace.world.motion.orders import MoveTo, Reposition, Target
+from portalspace.world.motion.orders import Stop as StopMoving
 
 
 class CombinedRaces(Offline):
@@ -86,7 +87,7 @@ class CombinedRaces(Offline):
 _ORDERS: dict[str, Action] = {
     "walks": MoveTo(script.NEARBY),
     "goes to the rat": MoveTo(Target(RAT, incarnation=2)),
-    "halts": Halt(),
+    "halts": StopMoving(),
     "places the player": Reposition(script.THERE),
     "places the player off the map": Reposition(script.UNMAPPED),
 }

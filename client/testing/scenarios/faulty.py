@@ -12,11 +12,11 @@ from portalspace.actors.hosts.graphical import Camera, GraphicalHost, Shadow
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Mover
-from portalspace.actors.protocol.steering import Reposition
 from portalspace.runtime import Actor, Address, Authority, handles
 from portalspace.runtime.search import Scenario
 from portalspace.testing.scenarios.script import HERE, PLAYER, SOLID, Meadow
 from portalspace.world.geometry import GeometryUnavailable
+from portalspace.world.motion.orders import Reposition
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Landblock

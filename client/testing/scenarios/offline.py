@@ -137,7 +137,9 @@ class Offline(Scenario):
         return Summary(
             tuple(name for name, fault in self.faults.items() if fault.landed),
             frozenset((type(each.message).__name__, _cause(each.reason)) for each in rejections),
-            tuple(f"{e.route}{'' if isinstance(e, Placed) else ' failed'}" for e in placements),
+            tuple(
+                f"{e.route}" if isinstance(e, Placed) else f"{e.cause} failed" for e in placements
+            ),
             self.actors.session.life.phase,
         )
 

@@ -5,7 +5,6 @@ import abc
 from portalspace.actors.errors import Error, TargetGone
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.protocol.lifetime import Transmit
-from portalspace.actors.protocol.steering import MoveTo, Target
 from portalspace.net.messages import AutonomousPosition, MoveToState
 from portalspace.runtime import Address
 from portalspace.runtime.search import Violation
@@ -21,6 +20,7 @@ from portalspace.testing.scenarios.script import (
     delete,
     teleport,
 )
+from portalspace.world.motion.orders import MoveTo, Target
 from portalspace.world.position import Position
 
 

@@ -2,10 +2,10 @@ import itertools
 
 import pytest
 
-from portalspace.actors.events.entities import Arrived, EnteredPortalSpace, Placed, PlacementRoute
+from portalspace.actors.events.entities import Arrived, EnteredPortalSpace, Placed, PlacementCause
 from portalspace.actors.protocol.bodies import Moved
-from portalspace.actors.protocol.steering import HoldKeys, MoveTo
 from portalspace.net import messages as m
+from portalspace.world.motion.orders import HoldKeys, MoveTo
 from tests.actors.directory.support import FAR, HOME, ME, Stage, at, create, position, rat
 
 ACE, ORIGINAL = m.PlayerTeleport(1), m.PlayerTeleport(0)
@@ -92,7 +92,7 @@ def test_a_report_overtaken_by_a_teleport_never_leaves_under_the_new_stamp(annou
 def test_a_forced_position_keeps_the_heading_and_is_answered_at_once():
     stage = Stage()
     stage.hear(position(ME, at(3).facing(90), 1, force=1))
-    assert [event.route for event in stage.events(Placed)] == [PlacementRoute.FORCED]
+    assert [event.route for event in stage.events(Placed)] == [PlacementCause.FORCED]
     (report,) = stage.sent_of(*REPORTS)
     assert (report.position, report.force_position_seq) == (at(3), 1)
 

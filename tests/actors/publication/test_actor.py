@@ -2,13 +2,14 @@ import pytest
 
 from portalspace.actors.errors import NotInWorld
 from portalspace.actors.events.entities import ApproachEnded
-from portalspace.actors.protocol.steering import MoveTo, SetAbilities
+from portalspace.actors.protocol.steering import SetAbilities
 from portalspace.actors.publication.actor import ControllerPhase
 from portalspace.net.messages import AutonomousPosition, LoginComplete, MoveToState
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.script import NEARBY, PLAYER, THERE, create
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
+from portalspace.world.motion.orders import MoveTo
 from tests.actors.orderings import INBOUND, PUBLICATION, up_to
 from tests.actors.set_position.support import Bench
 from tests.world.motion.support import ATHLETE

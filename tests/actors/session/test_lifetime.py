@@ -15,12 +15,12 @@ from portalspace.actors.protocol.lifetime import (
     Stop,
     Transmit,
 )
-from portalspace.actors.protocol.steering import Halt
 from portalspace.actors.session.lifetime import START_STEPS, STOP_STEPS
 from portalspace.actors.session.routes import ROUTES, route_table
 from portalspace.actors.snapshot import Phase
 from portalspace.net import messages as m
 from portalspace.runtime import Authority, SimulatedDispatcher, Stale
+from portalspace.world.motion.orders import Stop as StopMoving
 from tests.actors.directory.support import HOME, ME, Witness, create
 
 ANY = Authority()
@@ -160,7 +160,7 @@ def test_a_stale_command_handle_sends_nothing():
     rig = Rig().enter()
     old = rig.host.snapshot.session.authority
     rig.tell(Reconnect(old), Transmit(old, (m.Talk("late"),)))
-    request = rig.host.perform(Halt(), authority=old)
+    request = rig.host.perform(StopMoving(), authority=old)
     rig.dispatcher.advance(1)
     assert [type(reason) for reason in rig.refusals] == [Stale]
     outcome = rig.host.events[-1]

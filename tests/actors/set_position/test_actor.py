@@ -1,9 +1,8 @@
 import pytest
 
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.events.entities import Placed, PlacementFailed, PlacementRoute
+from portalspace.actors.events.entities import Placed, PlacementCause, PlacementFailed
 from portalspace.actors.protocol.placement import Ending
-from portalspace.actors.protocol.steering import Reposition
 from portalspace.sandbox import GEOMETRY, spot
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.script import (
@@ -18,6 +17,7 @@ from portalspace.testing.scenarios.script import (
     create,
 )
 from portalspace.world.geometry import NO_GEOMETRY, ground_under
+from portalspace.world.motion.orders import Reposition
 from portalspace.world.terrain import WATER, Landblock
 from portalspace.world.vectors import Vec3
 from tests.actors.orderings import INBOUND, PLACEMENT, PUBLICATION
@@ -52,14 +52,14 @@ def test_first_entry_of_the_player_takes_every_step_in_order():
 @pytest.mark.parametrize(
     ("news", "guid", "goal", "route"),
     [
-        (create(STRANGER, THERE), STRANGER, THERE, PlacementRoute.FIRST_ENTRY),
-        (script.move(PLAYER, THERE, stamp=1, forces=1), PLAYER, THERE, PlacementRoute.FORCED),
-        (script.teleport(PLAYER, THERE), PLAYER, THERE, PlacementRoute.TELEPORT),
-        (script.teleport(RAT, THERE), RAT, THERE, PlacementRoute.TELEPORT),
-        (script.move(RAT, FAR, stamp=1), RAT, FAR, PlacementRoute.REMOTE_SNAP),
-        (script.move(ARROW, THERE, stamp=1), ARROW, THERE, PlacementRoute.PROJECTILE),
+        (create(STRANGER, THERE), STRANGER, THERE, PlacementCause.FIRST_ENTRY),
+        (script.move(PLAYER, THERE, stamp=1, forces=1), PLAYER, THERE, PlacementCause.FORCED),
+        (script.teleport(PLAYER, THERE), PLAYER, THERE, PlacementCause.TELEPORT),
+        (script.teleport(RAT, THERE), RAT, THERE, PlacementCause.TELEPORT),
+        (script.move(RAT, FAR, stamp=1), RAT, FAR, PlacementCause.REMOTE_SNAP),
+        (script.move(ARROW, THERE, stamp=1), ARROW, THERE, PlacementCause.PROJECTILE),
     ],
-    ids=lambda value: value if isinstance(value, PlacementRoute) else "",
+    ids=lambda value: value if isinstance(value, PlacementCause) else "",
 )
 def test_every_other_route_takes_the_same_steps_without_publication(news, guid, goal, route):
     bench = Bench()
@@ -95,7 +95,7 @@ def test_a_hosts_placement_is_answered_when_it_is_committed():
     bench.wait(2)
 
     assert bench.error_of(request) is None
-    assert bench.seen(Placed)[-1].route is PlacementRoute.HOST
+    assert bench.seen(Placed)[-1].route is PlacementCause.HOST
     bench.require_placed(PLAYER, THERE)
 
 

@@ -36,6 +36,7 @@ async def test_without_terrain_arrows_shot_up_a_hill_do_not_hit_the_ground(sim):
         await bot.equip(bot.carried("Arrow")[0])
         await bot.move_to(spot(north=150))
         rat = await spawn(sim, bot, "Rat", north=160)
+        assert bot.distance_to(rat.position.moved(Vec3(0, 0, 50))) < 12
         assert rat.guid in [each.guid for each in bot.find(within=12)]
         await bot.kill(rat, timeout=60)
         assert bot.nearest("Rat") is None
