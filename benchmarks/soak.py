@@ -135,7 +135,7 @@ def census(client: Client) -> Counts:
     outbox, host = client._outbox, client._assembly.dispatcher.actor_at(client._assembly._host)
     waiting = (
         outbox._replies,
-        outbox._streams,
+        outbox.subscribers,
         outbox.changed._wakers,
         host._tickets,
         host._reminders,

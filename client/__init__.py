@@ -147,15 +147,15 @@ if TYPE_CHECKING:
     from portalspace.api.client import Client as Client
     from portalspace.api.connecting import connect as connect
     from portalspace.api.connecting import list_characters as list_characters
+    from portalspace.api.jobs import Job as Job
+    from portalspace.api.jobs import JobCancelled as JobCancelled
     from portalspace.api.replay import Replay as Replay
     from portalspace.api.runtime import Runtime as Runtime
     from portalspace.api.scripts import destination as destination
     from portalspace.api.scripts import run_script as run_script
     from portalspace.api.stopping import stop_requested as stop_requested
+    from portalspace.api.streams import EventStream as EventStream
     from portalspace.hosting.links.loopback import open_sandbox as open_sandbox
-    from portalspace.hosting.outbox import EventStream as EventStream
-    from portalspace.hosting.waiting import Job as Job
-    from portalspace.hosting.waiting import JobCancelled as JobCancelled
     from portalspace.viewer import Viewer as Viewer
     from portalspace.viewer import view as view
     from portalspace.world.motion.orders import Follow as Follow
@@ -240,7 +240,7 @@ else:
         "Equip": "actors.features.inventory.actions",
         "Error": "actors.errors",
         "Event": "actors.events.base",
-        "EventStream": "hosting.outbox",
+        "EventStream": "api.streams",
         "FellBehind": "actors.errors",
         "Fellowship": "actors.features.fellowship.state",
         "FellowshipChanged": "actors.features.fellowship.events",
@@ -255,8 +255,8 @@ else:
         "InvalidPosition": "world.notation",
         "ItemLost": "actors.features.inventory.events",
         "ItemReceived": "actors.features.inventory.events",
-        "Job": "hosting.waiting",
-        "JobCancelled": "hosting.waiting",
+        "Job": "api.jobs",
+        "JobCancelled": "api.jobs",
         "Jump": "world.motion.orders",
         "Killed": "actors.features.combat.events",
         "Kind": "actors.entity",

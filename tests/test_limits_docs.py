@@ -26,7 +26,7 @@ TABLES = {
         actors.features.trade.readers:OFFER_LIMIT actors.character.runner:ACTION_LIMIT
         actors.character.procedure:HEARD_LIMIT
         actors.character.host_queues:EVENT_LIMIT api.client:STREAM_LIMIT
-        hosting.outbox:HISTORY_LIMIT,HISTORY_SECONDS
+        hosting.history:HISTORY_LIMIT,HISTORY_SECONDS,ADDRESSED_LIMIT
         viewer.host:LINES_KEPT
         swarm.workload:MOST_CLIENTS swarm.measurements:MOST_ERRORS swarm.report_builder:MOST_MOMENTS
         sandbox.login.accounts:MAX_ACCOUNTS sandbox.login.listener:MAX_MESSAGE_BYTES

@@ -16,7 +16,7 @@ _HEAD = '''"""The blocking copies of the async methods of `Client`."""
 # Written by `python -m tools.generate` from client.py and verbs/. Do not edit.
 
 {imports}
-from portalspace.hosting.waiting import block_on
+from portalspace.api.jobs import block_on
 
 
 def block(coroutine: Coroutine[Any, Any, T]) -> T:

@@ -28,7 +28,7 @@ class Outlet(Protocol):
 
     def show(self, snapshot: Snapshot) -> None: ...
 
-    def publish(self, event: Event, now: float) -> None: ...
+    def publish(self, event: Event) -> None: ...
 
     def settle(self, ticket: int, result: object = None, error: Error | None = None) -> None: ...
 
@@ -107,7 +107,7 @@ class HeadlessHost(Host):
         if isinstance(event, Outcome):
             self._outlet.settle(self._tickets.pop(event.request), event.result, event.error)
             return
-        self._outlet.publish(event, self.now)
+        self._outlet.publish(event)
         match event:
             case events.Connecting():
                 cancel(self._retry)

@@ -12,10 +12,10 @@ from portalspace.api.base_client import BaseClient
 from portalspace.api.blocking_calls import BlockingCalls, block
 from portalspace.api.client import STREAM_LIMIT, Client
 from portalspace.api.connecting import Server
+from portalspace.api.jobs import block_on
 from portalspace.api.runtime import Runtime
 from portalspace.api.verbs.finding import Finding
 from portalspace.hosting.options import Options
-from portalspace.hosting.waiting import block_on
 
 E = TypeVar("E", bound=Event)
 

@@ -15,9 +15,9 @@ from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.vendors.state import Vendor, Ware
 from portalspace.api.client import Client, E, T
+from portalspace.api.jobs import block_on
 from portalspace.api.verbs.base import Thing
 from portalspace.api.verbs.finding import Where
-from portalspace.hosting.waiting import block_on
 from portalspace.world.position import Position
 
 
@@ -40,7 +40,8 @@ class BlockingCalls:
     ) -> E:
         """Returns the first such event since this task's last action began, or its last wait ended.
 
-        It looks back a minute at most. Raises ActionTimedOut.
+        A task that repeats a wait never skips a tell, gift or question, whatever it does between.
+        Raises ActionTimedOut, or FellBehind if the event may have been one that is no longer kept.
         """
         return block(self._client.wait_for(kind, where, timeout=timeout))
 

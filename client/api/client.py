@@ -1,22 +1,25 @@
 """The handle on one client. It only tells its host messages and reads what that publishes."""
 
 import contextlib
+import inspect
 import math
-import weakref
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar, overload
 
-from portalspace.actors.errors import ActionTimedOut, RuntimeFailure
+from portalspace.actors.errors import ActionTimedOut, FellBehind, RuntimeFailure
 from portalspace.actors.events.base import Event
 from portalspace.actors.hosts.headless import Act, Close, Relog, Remind, Withdraw
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.snapshot import Snapshot
 from portalspace.api.base_client import BaseClient
+from portalspace.api.bookmarks import Bookmarks
+from portalspace.api.streams import EventStream
 from portalspace.api.verbs import Verbs
 from portalspace.hosting.assembly import Assembly
-from portalspace.hosting.outbox import HISTORY_LIMIT, EventStream, Reply
-from portalspace.hosting.waiting import Bell, checkpoint, current_caller, shielded
+from portalspace.hosting.history import HISTORY_LIMIT, Kinds, Start
+from portalspace.hosting.outbox import Reply
+from portalspace.hosting.waiting import Bell, checkpoint, shielded
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
@@ -36,8 +39,7 @@ class Client(BaseClient, Verbs):
 
     def __init__(self, assembly: Assembly) -> None:
         super().__init__(assembly)
-        self._marks: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
-        self._latest_mark = 0
+        self._bookmarks = Bookmarks()
 
     @overload
     def events(self, *, limit: int = ...) -> EventStream[Event]: ...
@@ -45,7 +47,9 @@ class Client(BaseClient, Verbs):
     def events(self, kind: type[E], /, *kinds: type[E], limit: int = ...) -> EventStream[E]: ...
     def events(self, *kinds: type[Event], limit: int = STREAM_LIMIT) -> EventStream[Event]:
         """A stream of the events of these types, or of all, from this call on."""
-        return self._subscribe(kinds or (Event,), limit, since=None)
+        stream = EventStream(self._outbox, kinds or (Event,), limit, self._bookmarks.note_read)
+        with self._outbox.lock:
+            return self._open(stream, self._unread(stream.kinds))
 
     async def wait_for(
         self,
@@ -56,25 +60,51 @@ class Client(BaseClient, Verbs):
     ) -> E:
         """Returns the first such event since this task's last action began, or its last wait ended.
 
-        It looks back a minute at most. Raises ActionTimedOut.
+        A task that repeats a wait never skips a tell, gift or question, whatever it does between.
+        Raises ActionTimedOut, or FellBehind if the event may have been one that is no longer kept.
         """
-        caller, kinds = current_caller(), kind if isinstance(kind, tuple) else (kind,)
-        since = self._marks.get(caller, self._latest_mark), self.now
-        with self._subscribe(kinds, 2 * HISTORY_LIMIT, since) as stream:
+        _check_seconds(timeout)
+        kinds = kind if isinstance(kind, tuple) else (kind,)
+        stream = EventStream(self._outbox, kinds, 2 * HISTORY_LIMIT)
+        outbox, bookmark, now = self._outbox, self._bookmarks.mine(), self.now
+        wait, matches = (kinds, _origin(where)), _plain(where or bool)
+        with outbox.lock:
+            earlier, gap = bookmark.look_back(outbox.history, wait, kinds, now)
+            earlier = sorted(earlier + self._unread(kinds), key=lambda event: event.sequence)
+            self._open(stream, earlier)
+            # If nothing is looked at, the next wait starts just before what is waiting now.
+            reached = earlier[0].sequence - 1 if earlier else outbox.published
+        found: E | None = None
 
-            def first_match() -> E | None:
-                return next(filter(where or bool, iter(stream.poll, None)), None)
+        def first_match() -> E | None:
+            nonlocal reached, found
+            for event in iter(stream.poll, None):
+                reached = event.sequence
+                if event.sequence not in bookmark.returned and matches(event):
+                    found = event
+                    self._bookmarks.note_read(event)
+                    return event
+            return None
 
+        try:
+            if gap and gap.crowded_out:
+                bookmark.warned = outbox.published
+                raise FellBehind(gap.many)
             names = " or ".join(each.__name__ for each in kinds)
-            event = await self._poll(stream.bell, first_match, timeout, names)
-        self._marks[caller] = stream.position
-        return event
+            return await self._poll(stream.bell, first_match, timeout, names)
+        except ActionTimedOut:
+            if gap:
+                raise FellBehind(gap.many) from None
+            raise
+        finally:
+            stream.close()
+            bookmark.note_wait(wait, reached, found)
 
     async def wait_until(
         self, condition: Callable[[], T | None], *, timeout: float | None = None
     ) -> T:
         """Returns the condition's first true value, asking now and at each new snapshot."""
-        return await self._poll(self._outbox.changed, condition, timeout, "the condition")
+        return await self._poll(self._outbox.changed, _plain(condition), timeout, "the condition")
 
     async def sleep(self, seconds: float) -> None:
         """Lets time pass on the runtime's clock, under any loop or none."""
@@ -84,12 +114,14 @@ class Client(BaseClient, Verbs):
     async def ready(self, *, timeout: float | None = None) -> None:
         """Returns when the character is in the world, which may be at once."""
         outbox = self._outbox
-        self._mark(await self._poll(outbox.changed, lambda: outbox.arrival, timeout, "the login"))
+        self._bookmarks.mark(
+            await self._poll(outbox.changed, lambda: outbox.arrival, timeout, "the login")
+        )
         await self._unpacked()
 
     async def reconnect(self) -> None:
         """Logs off, and returns when back in the world."""
-        self._mark(self._outbox.published)
+        self._bookmarks.mark(self._outbox.published)
         await self._call(Relog)
         await self._unpacked()
 
@@ -114,7 +146,7 @@ class Client(BaseClient, Verbs):
 
     async def _perform(self, action: Action, timeout: float | None) -> Any:
         _check_seconds(timeout)
-        self._mark(self._outbox.published)
+        self._bookmarks.mark(self._outbox.published)
         # Taken now: however long the message is on its way, it cannot reach a later login.
         authority = self.snapshot.session.authority
         return await self._call(lambda ticket: Act(ticket, authority, action, timeout))
@@ -122,23 +154,22 @@ class Client(BaseClient, Verbs):
     async def _until(self, condition: Callable[[Snapshot], object], timeout: float | None) -> Any:
         return await self.wait_until(lambda: condition(self.snapshot), timeout=timeout)
 
-    def _mark(self, number: int) -> None:
-        """Where `wait_for` starts looking. It never moves back, to events already returned."""
-        caller = current_caller()
-        self._marks[caller] = max(number, self._marks.get(caller, 0))
-        self._latest_mark = max(number, self._latest_mark)
-
-    def _subscribe(
-        self, kinds: tuple[type[E], ...], limit: int, since: tuple[int, float] | None
-    ) -> EventStream[E]:
-        for kind in kinds:
-            if not (isinstance(kind, type) and issubclass(kind, Event)):
-                raise TypeError(f"{kind!r} is not a type of event")
-        if limit < 1:
-            raise ValueError(f"a stream's limit must be at least 1, not {limit}")
-        stream = EventStream(self._outbox, kinds, limit)
-        self._outbox.subscribe(stream, since)
+    def _open(self, stream: EventStream[E], earlier: list[Event]) -> EventStream[E]:
+        """Hold the outbox's lock, so that nothing comes between `earlier` and what follows."""
+        for event in earlier:
+            stream._offer(event)
+        self._outbox.subscribe(stream)
         return stream
+
+    def _unread(self, kinds: Kinds) -> list[Event]:
+        addressed = partial(self._outbox.history.since, Start(self._outbox.published, 0), kinds)
+        return self._bookmarks.take_unread(addressed, kinds)
+
+    def _events_so_far(self, kinds: tuple[type[E], ...]) -> EventStream[E]:
+        """For a supervisor: it starts with all that is kept, and marks nothing as read."""
+        stream = EventStream(self._outbox, kinds, HISTORY_LIMIT)
+        with self._outbox.lock:
+            return self._open(stream, self._outbox.history.since(Start(0, 0), kinds))
 
     async def _call(self, request: Callable[[int], object]) -> Any:
         await checkpoint()  # a task that is already cancelled sends nothing
@@ -189,6 +220,26 @@ class Client(BaseClient, Verbs):
 
 
 Bot = Callable[[Client], Awaitable[object]]
+
+
+def _origin(where: object) -> object:
+    """The same for a `where` that a loop makes anew on each round."""
+    function = getattr(where, "func", where)
+    return getattr(function, "__code__", type(function))
+
+
+def _plain(test: Callable[..., T]) -> Callable[..., T]:
+    """What an async function returns is always true, so it would let everything through."""
+
+    def checked(*arguments: object) -> T:
+        if inspect.iscoroutine(answer := test(*arguments)):
+            answer.close()
+            raise TypeError("a condition must be a plain function, not an async one")
+        return answer
+
+    if inspect.iscoroutinefunction(test):
+        raise TypeError("a condition must be a plain function, not an async one")
+    return checked
 
 
 def _check_seconds(seconds: float | None) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, TypeVar, Unpack
 from portalspace.actors.errors import RuntimeFailure
 from portalspace.actors.hosts.headless import Close
 from portalspace.api.client import Client
+from portalspace.api.jobs import Job, block_on
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.assembly import Assembly
 from portalspace.hosting.background import on_own_thread
@@ -16,7 +17,7 @@ from portalspace.hosting.engines import Engine, manual_engine, trio_engine
 from portalspace.hosting.links.link import Recording
 from portalspace.hosting.options import Options, Plan, default_dats, geometry_of, load_dats
 from portalspace.hosting.paths import AnyPath
-from portalspace.hosting.waiting import Job, block_on, in_trio
+from portalspace.hosting.waiting import in_trio
 from portalspace.runtime import Dispatcher
 from portalspace.world.geometry import Geometry
 

@@ -27,6 +27,7 @@ from portalspace.actors.features.chat.events import Chat, Notice
 from portalspace.api.client import Client
 from portalspace.api.connecting import open_client
 from portalspace.api.runtime import Runtime
+from portalspace.api.streams import EventStream
 from portalspace.headless import chat_box
 from portalspace.headless.after_login import run_after_login
 from portalspace.headless.bot_files import LoadedBot
@@ -37,7 +38,6 @@ from portalspace.headless.options import RunOptions
 from portalspace.headless.policies import IDLE
 from portalspace.headless.status import StatusFile
 from portalspace.hosting.options import Plan
-from portalspace.hosting.outbox import HISTORY_LIMIT, EventStream
 
 logger = logging.getLogger("portalspace.headless")
 
@@ -118,7 +118,7 @@ class Supervisor:
         ):
             self._client = client
             # From the very first event, since the runtime's thread is already at work.
-            events = client._subscribe(_WATCHED, HISTORY_LIMIT, since=(0, client.now))
+            events = client._events_so_far(_WATCHED)
             helpers.start_soon(self._watch, client, events, helpers)
             if self._options.heartbeat:
                 helpers.start_soon(self._beat, client)

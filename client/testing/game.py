@@ -7,9 +7,9 @@ from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 from portalspace import Backoff, Client, Host, Runtime
+from portalspace.api.jobs import Job
 from portalspace.hosting.engines import Engine
 from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
-from portalspace.hosting.waiting import Job
 from portalspace.runtime import Address, SimulatedDispatcher
 from portalspace.sandbox import GEOMETRY, Sandbox, Settings, spot
 from portalspace.sandbox.scripting import Item

@@ -1,6 +1,7 @@
 """Checks that a block leaves no socket, thread or trio task behind."""
 
 import contextlib
+import re
 import socket
 import threading
 from unittest import mock
@@ -28,5 +29,7 @@ def nothing_left():
     with mock.patch.object(socket.socket, "__init__", remember):
         yield sockets
     assert [each for each in sockets if each.fileno() != -1] == []
-    assert set(threading.enumerate()) <= threads
+    # Trio keeps a thread that has finished its job for ten seconds, in case there is another.
+    idle = {each for each in threading.enumerate() if re.fullmatch(r"Trio thread \d+", each.name)}
+    assert set(threading.enumerate()) - idle <= threads
     assert trio_tasks() <= tasks

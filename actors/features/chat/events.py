@@ -24,6 +24,7 @@ class Chat(Event):
 class Tell(Chat):
     """A line for the player alone."""
 
+    addressed = True
     channel: str = "tell"
 
 

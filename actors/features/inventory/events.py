@@ -24,6 +24,7 @@ class ItemLost(Event):
 class GiftReceived(Event):
     """Follows the item's `ItemReceived`. `giver_guid` is 0 if the giver is not in view."""
 
+    addressed = True
     item: Entity
     giver: str
     giver_guid: int

@@ -12,6 +12,7 @@ class Question(Event):
     `kind` is, for example, "fellowship", where `text` is the name of the player who invites.
     """
 
+    addressed = True
     text: str
     kind: str
     key: tuple[int, int] = attrs.field(repr=False)

@@ -83,7 +83,7 @@ async def test_an_abandoned_stream_goes_without_the_collector(sim):
             async for _ in client.events(Tell):
                 break
             await told(sim, "second")
-            assert client._outbox._streams == []
+            assert client._outbox.subscribers == []
         finally:
             gc.enable()
 

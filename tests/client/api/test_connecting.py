@@ -63,7 +63,7 @@ async def test_two_runtimes_share_nothing(sandbox):
         await alice.say("still here")
 
 
-async def test_a_name_is_looked_up_without_leaving_a_thread(sandbox):
+async def test_a_name_is_looked_up_without_leaving_a_busy_thread(sandbox):
     with nothing_left():
         async with connect(f"localhost:{sandbox.port}", **ALICE) as client:
             assert client.in_world

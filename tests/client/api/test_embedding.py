@@ -13,8 +13,8 @@ import trio
 import portalspace
 from portalspace import BlockingClient, Chat, Client, Runtime, connect_blocking
 from portalspace.actors.session.lifetime import STOP_STEPS
+from portalspace.api.jobs import JobCancelled
 from portalspace.hosting.background import on_own_thread
-from portalspace.hosting.waiting import JobCancelled
 from tests import checkout
 from tests.client.leftovers import nothing_left
 

@@ -1,13 +1,16 @@
 """Counts of waiters, timers, actors and objects come back to where they began."""
 
 import collections
+import enum
 import gc
 import os
+from collections.abc import Mapping
 
 import pytest
 import trio
 
 import portalspace
+from portalspace.runtime import Actor, Dispatcher
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
 from portalspace.world import sharing
@@ -69,4 +72,26 @@ async def test_failed_actions_teleports_and_reconnects_leave_nothing_behind(sim)
         assert {kind: n for kind, n in after.items() if n > before.get(kind, 0) + SLACK} == {}
         assert (sim.runtime.dispatcher.addresses, len(client.entities)) == (actors, known)
         assert host._tickets == host._reminders == client._outbox._replies == {}
-        assert client._outbox._streams == client._outbox.changed._wakers == []
+        assert (client._outbox.subscribers, client._outbox.changed._wakers) == ([], {})
+
+
+@simulated(world="empty", log_off_time=0)
+async def test_nothing_public_leads_from_a_client_to_an_actor_or_to_anything_mutable(sim):
+    def reachable(value, path):
+        if id(value) in seen or isinstance(value, str | bytes | int | float | type | enum.Enum):
+            return
+        seen[id(value)] = value
+        assert not isinstance(value, Actor | Dispatcher | dict | list | set | bytearray), path
+        if isinstance(value, Mapping | tuple | frozenset):
+            for each in value.values() if isinstance(value, Mapping) else value:
+                reachable(each, f"{path}[]")
+        elif not callable(value) and path.count(".") < 6:
+            for name in dir(value):
+                if not name.startswith("_"):
+                    reachable(getattr(value, name), f"{path}.{name}")
+
+    seen = {}
+    async with sim.connect() as client:
+        for name in ("crew", "snapshot", "traffic", "teardown", "entities", "character"):
+            reachable(getattr(client, name), name)
+    assert id(client.crew.directory) in seen
