@@ -33,7 +33,7 @@ def _workload_option(name: str, kind: Any, metavar: str, text: str) -> Callable[
     "--clients", type=click.IntRange(1, MOST_CLIENTS), required=True, metavar="N", help="How many."
 )
 @_workload_option("seconds", common.Number(0), "S", "How long to hold once all are in the world.")
-@_workload_option("behaviour", str, "NAME", "idle, wander or FILE.py:FUNC.")
+@_workload_option("behaviour", str, "NAME", "idle, wander, hunt, travel or FILE.py:FUNC.")
 @_workload_option("accounts", str, "PATTERN", "{n} is the client's number, and {n:03} pads it.")
 @_workload_option("first", click.IntRange(0), "N", "The first client's number.")
 @_workload_option("ramp", common.Number(0, min_open=True), "RATE", "Logins begun in a second.")
@@ -48,7 +48,8 @@ def _workload_option(name: str, kind: Any, metavar: str, text: str) -> Callable[
     "limits",
     multiple=True,
     metavar="FIGURE=N",
-    help="Exit with 1 above this, as in echo.p99=200. Repeatable. [failed=0 dropped=0 crashed=0]",
+    help="Exit with 1 above this, as in echo.p99=200. Repeatable. "
+    "[failed=0 dropped=0 crashed=0 stall_seconds=5 failed_actions_percent=50]",
 )
 @click.option("--report", type=_REPORT_FILE, metavar="FILE", help="Save the JSON report.")
 @click.option("--html", type=_REPORT_FILE, metavar="FILE", help="Save a page with plots.")

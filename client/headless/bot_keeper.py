@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 import trio
 
 from portalspace.actors.errors import NotInWorld, RuntimeFailure, first_of
-from portalspace.actors.hosts.backoff import Backoff
+from portalspace.actors.retries import Retries
 from portalspace.api.client import Client
 from portalspace.headless.bot_files import LoadedBot
 from portalspace.headless.bot_thread import BotThread, CutOff, whereabouts
@@ -17,7 +17,7 @@ from portalspace.runtime.text import LONGEST_ERROR, shortened
 
 logger = logging.getLogger("portalspace.headless")
 
-RESTARTS = Backoff(first=1.0, longest=60.0)
+RESTARTS = Retries(first=1.0, longest=60.0)
 """A bot that has run for the longest of these waits goes back to the first."""
 
 
@@ -58,7 +58,7 @@ class BotKeeper:
                 logger.warning("%s was cut off, and restarts at the next login", self._name)
             elif self.error and is_a_bot and self._options.restart:
                 failures = 1 if trio.current_time() - began > RESTARTS.longest else failures + 1
-                delay = RESTARTS.delay(failures, jitter=0)
+                delay = RESTARTS.delay(failures)
                 logger.error("%s; it restarts in %g s", self.error, delay)
                 await trio.sleep(delay)
                 self.restarts += 1

@@ -14,6 +14,7 @@ from portalspace.net.messages import CharacterEntry
 from portalspace.swarm.accounts import Accounts
 from portalspace.swarm.measurements import Measurements
 from portalspace.swarm.member import Member
+from portalspace.swarm.probe import Probe
 from portalspace.swarm.workload import Workload
 
 LOG_OFFS_PER_SECOND = 500
@@ -32,6 +33,7 @@ class Crowd:
     ) -> None:
         self.measurements = Measurements()
         self.clients: list[Client] = []
+        self.probe = Probe(self.clients, self.measurements.latencies)
         self.ramping = True
         self.login_error: Error | None = None
         """What stopped the first client that failed to enter."""
@@ -44,6 +46,7 @@ class Crowd:
     async def run(self) -> None:
         """Until cancelled, which ends the behaviours and leaves the clients in the world."""
         async with trio.open_nursery() as nursery:
+            nursery.start_soon(self.probe.run)
             await self._ramp(nursery)
             while self._in_flight:
                 await self._login_ended.wait()
@@ -63,12 +66,13 @@ class Crowd:
         await client.close()
         if client.now - began >= LOG_OFF_TIMEOUT:
             self.measurements.counts.unanswered_log_offs += was_in_world
-        elif was_in_world:
+        if was_in_world:
             self.measurements.latencies.record("log_off", client.now - began)
 
     async def _ramp(self, nursery: trio.Nursery) -> None:
         """A failed login keeps its place in flight until one succeeds, so a full server ends it."""
-        workload, due = self._workload, trio.current_time()
+        workload = self._workload
+        began = due = trio.current_time()
         for started, number in enumerate(workload.numbers):
             await trio.sleep_until(due)
             while self._in_flight + self._failures_in_a_row >= workload.in_flight:
@@ -78,6 +82,8 @@ class Crowd:
                 await self._login_ended.wait()
                 due = trio.current_time()
             due += 1 / workload.ramp
+            waited = trio.current_time() - began - started / workload.ramp
+            self.measurements.latencies.record("ramp_wait", waited)
             member = Member(
                 self._launch(number), self.measurements, self._behaviour, self._on_login
             )

@@ -2,13 +2,15 @@
 
 import functools
 import inspect
+import weakref
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
 import attrs
+import trio
 
-from portalspace.actors.errors import Error
+from portalspace.actors.errors import ActionTimedOut, Error, NotInWorld
 from portalspace.api.client import Client
 from portalspace.api.verbs import Verbs
 from portalspace.swarm.timings import Timings
@@ -44,7 +46,10 @@ class Measurements:
         self.counts = ClientCounts()
         self.latencies = Timings()
         self.failed_actions: Counter[str] = Counter()
+        self.unfinished_actions: Counter[str] = Counter()
+        self.successful_actions = 0
         self.errors: Counter[str] = Counter()
+        self._counted: weakref.WeakSet[Error] = weakref.WeakSet()
 
     def note(self, doing: str, error: BaseException, account: str) -> None:
         """The account is left out, so that one fault of many clients makes one line."""
@@ -52,6 +57,13 @@ class Measurements:
         line = f"{doing}: {text.replace(repr(account), '*')}"[:_LONGEST_ERROR]
         has_room = line in self.errors or len(self.errors) < MOST_ERRORS
         self.errors[line if has_room else "others"] += 1
+
+    def note_failure(self, action: str, error: Error, account: str) -> None:
+        """Counts an error once, though it may escape from an action and then from its behaviour."""
+        if error not in self._counted:
+            self._counted.add(error)
+            self.failed_actions[action] += 1
+            self.note(action, error, account)
 
     def timed(self, client: Client) -> Client:
         """The same client, with each of its actions written down."""
@@ -69,12 +81,20 @@ class _Timed:
     async def _time(
         self, name: str, action: Callable[..., Awaitable[Any]], /, *arguments: Any, **options: Any
     ) -> Any:
-        began = self._client.now
+        """An action that the game never answered is timed too, or a stall would not show."""
+        client, measurements = self._client, self._measurements
+        began, was_in_world = client.now, client.in_world
         try:
             result = await action(*arguments, **options)
         except Error as error:
-            self._measurements.failed_actions[name] += 1
-            self._measurements.note(name, error, self._client.account)
+            measurements.note_failure(name, error, client.account)
+            if was_in_world and isinstance(error, ActionTimedOut | NotInWorld):
+                measurements.latencies.record(name, client.now - began)
             raise
-        self._measurements.latencies.record(name, self._client.now - began)
+        except trio.Cancelled:
+            measurements.unfinished_actions[name] += 1
+            measurements.latencies.record(name, client.now - began)
+            raise
+        measurements.successful_actions += 1
+        measurements.latencies.record(name, client.now - began)
         return result

@@ -3,10 +3,18 @@
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from typing import cast
 
 import trio
 
-from portalspace.actors.errors import ActionError, ConnectionFailed, Error, first_of
+from portalspace.actors.errors import (
+    ActionError,
+    ConnectionFailed,
+    ConnectionLost,
+    Error,
+    ServerSilent,
+    first_of,
+)
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import Arrived
 from portalspace.actors.events.session import (
@@ -14,13 +22,14 @@ from portalspace.actors.events.session import (
     Connected,
     Connecting,
     Disconnecting,
-    Echo,
 )
 from portalspace.api.client import Bot, Client
 from portalspace.swarm.measurements import Measurements
 
 RESTART_PAUSE = 1.0
 """Seconds before a behaviour that an action's error has ended is called again."""
+
+_UNANSWERED = ConnectionLost, ServerSilent
 
 
 class Member:
@@ -36,8 +45,9 @@ class Member:
         self._client, self._measurements = client, measurements
         self._behaviour, self._on_login = behaviour, on_login
         self._events = client.events(
-            Connecting, Connected, CharacterSelected, Arrived, Disconnecting, Echo
+            Connecting, Connected, CharacterSelected, Arrived, Disconnecting
         )
+        self._stage: str | None = "login"
         self._stage_began = client.now
         self._in_world = self._has_entered = self._has_dropped = False
 
@@ -58,28 +68,30 @@ class Member:
                 self._measurements.counts.failed += 1
                 self._note("login", error)
                 self._on_login(error)
+        finally:
+            self._end_stage(self._stage)  # a login that is still unanswered counts with its age
 
     def _hear(self, event: Event) -> None:
         match event:
-            case Echo(round_trip):
-                self._measurements.latencies.record("echo", round_trip)
             case Connecting():
-                self._stage_began = self._client.now
+                self._stage, self._stage_began = "login", self._client.now
             case Connected():
-                self._end_stage("login")
+                self._end_stage("login", then="enter_world")
             case CharacterSelected(created=True):
-                self._end_stage("create_character")
+                self._end_stage("create_character", then="enter_world")
             case Arrived() if not self._in_world:
                 self._end_stage("enter_world")
                 self._in_world = True
                 self._measurements.counts.in_world += 1
             case Disconnecting(error):
+                self._end_stage(self._stage if isinstance(error, _UNANSWERED) else None)
                 self._leave(error)
 
-    def _end_stage(self, name: str) -> None:
+    def _end_stage(self, name: str | None, then: str | None = None) -> None:
         now = self._client.now
-        self._measurements.latencies.record(name, now - self._stage_began)
-        self._stage_began = now
+        if name is not None:
+            self._measurements.latencies.record(name, now - self._stage_began)
+        self._stage, self._stage_began = then, now
 
     def _leave(self, error: Error | None) -> None:
         """Without an error, its behaviour asked to."""
@@ -111,8 +123,11 @@ class Member:
         over = True
         try:
             await self._behaviour(self._measurements.timed(self._client))
-        except* (ActionError, ConnectionFailed):
+        except* ConnectionFailed:
             over = False
+        except* ActionError as errors:
+            over, error = False, cast(ActionError, first_of(errors))
+            self._measurements.note_failure("behaviour", error, self._client.account)
         except* Exception as crashes:
             over = True
             self._measurements.counts.crashed += 1

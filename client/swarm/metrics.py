@@ -32,6 +32,9 @@ class Metrics(Collector):
         clients = {state: getattr(report, state) for state in _STATES}
         yield _family(GaugeMetricFamily, "clients", "Clients by state.", "state", clients)
         yield CounterMetricFamily(f"{_PREFIX}drops", "Sessions lost in the world.", report.drops)
+        yield GaugeMetricFamily(
+            f"{_PREFIX}stall_seconds", "The longest so far.", report.stall_seconds
+        )
         traffic, failures = attrs.asdict(report.traffic), report.failed_actions
         yield _family(CounterMetricFamily, "traffic", "Messages and datagrams.", "kind", traffic)
         yield _family(CounterMetricFamily, "failed_actions", "By action.", "name", failures)

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
+from portalspace.swarm.report import Report
 from portalspace.swarm.wording import number
 
 Points = Sequence[tuple[float, float]]
 
 _WIDTH, _HEIGHT = 540, 210
-_LEFT, _RIGHT, _TOP, _BOTTOM = 48, 524, 10, 186
+_LEFT, _RIGHT, _TOP, _BOTTOM = 66, 516, 10, 184
 _COLOURS = 8
 _MOST_DOTTED = 90
 
@@ -38,16 +39,16 @@ class Axis:
         return round(start + (end - start) * value / (self.step * self.steps), 1)
 
 
-def plot(title: str, series: Mapping[str, Points], seconds: float, ramp_seconds: float) -> str:
-    """The ramp is shaded. With nothing to draw, the result is empty."""
+def plot(title: str, note: str, series: Mapping[str, Points], report: Report) -> str:
+    """The ramp and the stalls are shaded. With nothing to draw, the result is empty."""
     series = {name: points for name, points in series.items() if points}
     if not series:
         return ""
-    time = Axis.reaching(seconds)
+    time = Axis.reaching(report.ramp_seconds + report.held_seconds)
     values = Axis.reaching(max(value for points in series.values() for _, value in points))
-    ramp_width = time.place(ramp_seconds, 0, _RIGHT - _LEFT)
     parts = [
-        f'<rect x="{_LEFT}" y="{_TOP}" width="{ramp_width}" height="{_BOTTOM - _TOP}"/>',
+        _band("ramp", 0, report.ramp_seconds, time),
+        *(_band(stall.cause, stall.start, stall.end, time) for stall in report.stalls),
         *_grid(time, values),
         *(_line(index, points, time, values) for index, points in enumerate(series.values())),
     ]
@@ -56,10 +57,16 @@ def plot(title: str, series: Mapping[str, Points], seconds: float, ramp_seconds:
         for index, name in enumerate(series)
     )
     return (
-        f"<figure><figcaption>{html.escape(title)}</figcaption>"
+        f"<figure><figcaption>{html.escape(title)}<small>{html.escape(note)}</small></figcaption>"
         f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{html.escape(title)}">'
         f'{"".join(parts)}</svg><p class="legend">{legend}</p></figure>'
     )
+
+
+def _band(style: str, start: float, end: float, time: Axis) -> str:
+    left, right = (min(time.place(each, _LEFT, _RIGHT), _RIGHT) for each in (start, end))
+    width, height = max(round(right - left, 1), 1), _BOTTOM - _TOP
+    return f'<rect class="{style}" x="{left}" y="{_TOP}" width="{width}" height="{height}"/>'
 
 
 def _grid(time: Axis, values: Axis) -> Iterator[str]:
@@ -69,7 +76,7 @@ def _grid(time: Axis, values: Axis) -> Iterator[str]:
         yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{number(tick)}</text>'
     for tick in time.ticks:
         x = time.place(tick, _LEFT, _RIGHT)
-        yield f'<text x="{x}" y="{_BOTTOM + 18}" text-anchor="middle">{number(tick)} s</text>'
+        yield f'<text x="{x}" y="{_BOTTOM + 21}" text-anchor="middle">{number(tick)} s</text>'
 
 
 def _line(index: int, points: Points, time: Axis, values: Axis) -> str:

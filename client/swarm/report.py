@@ -5,6 +5,7 @@ from typing import Literal
 import attrs
 
 from portalspace.actors.snapshot import Traffic
+from portalspace.swarm.probe import Stall
 from portalspace.swarm.timings import Percentiles
 from portalspace.swarm.workload import Workload
 
@@ -59,6 +60,10 @@ class Report:
     core_percent_per_client: float | None
     latency_ms: dict[str, Percentiles]
     failed_actions: dict[str, int]
+    failed_actions_percent: float
+    unfinished_actions: dict[str, int]
+    stall_seconds: float
+    stalls: list[Stall]
     scheduler_lateness_ms: Percentiles | None
     queue_wait_ms: Percentiles | None
     traffic: Traffic

@@ -9,14 +9,14 @@ import attrs
 from portalspace.actors.errors import ConnectionLost, Error
 from portalspace.actors.snapshot import Traffic
 from portalspace.swarm.children import unpack_error
+from portalspace.swarm.diagnosis import diagnose, merge_stalls
 from portalspace.swarm.measurements import ClientCounts
 from portalspace.swarm.report import Moment, Report, Stage
 from portalspace.swarm.sample import Sample, total
 from portalspace.swarm.thresholds import judge
-from portalspace.swarm.timings import Percentiles, Timings
+from portalspace.swarm.timings import Timings
 from portalspace.swarm.workload import Workload
 
-SATURATED_MS = 50.0
 MOST_MOMENTS = 1200
 """Past this the timeline is halved, and goes on at half the rate."""
 
@@ -73,7 +73,12 @@ class ReportBuilder:
 
     def report(self) -> Report:
         traffic = total(Traffic, (sample.traffic for sample in self._latest))
-        lateness = {stage: timings.spreads() for stage, timings in self._lateness.items()}
+        lateness = {stage: timings.percentiles() for stage, timings in self._lateness.items()}
+        latencies = self._latencies.percentiles()
+        stalls = merge_stalls(stall for sample in self._latest for stall in sample.stalls)
+        failures = _added(sample.failed_actions for sample in self._latest)
+        failed = sum(failures.values())
+        finished = failed + sum(sample.successful_actions for sample in self._latest)
         report = Report(
             started_at=self._started_at,
             plan=self.workload,
@@ -85,8 +90,12 @@ class ReportBuilder:
             **attrs.asdict(self.counts),
             rss_mib_per_client=self._steady.rss_mib,
             core_percent_per_client=self._steady.core_percent,
-            latency_ms=self._latencies.spreads(),
-            failed_actions=_added(sample.failed_actions for sample in self._latest),
+            latency_ms=latencies,
+            failed_actions=failures,
+            failed_actions_percent=_percent(failed, finished),
+            unfinished_actions=_added(sample.unfinished_actions for sample in self._latest),
+            stall_seconds=max((stall.seconds for stall in stalls), default=0.0),
+            stalls=stalls,
             scheduler_lateness_ms=lateness["hold"].get("timers"),
             queue_wait_ms=lateness["hold"].get("messages"),
             traffic=traffic,
@@ -95,7 +104,7 @@ class ReportBuilder:
                 "outbound": _percent(traffic.retransmissions_sent, traffic.datagrams_sent),
             },
             errors=_added(sample.errors for sample in self._latest),
-            warnings=_saturation(lateness),
+            warnings=list(diagnose(stalls, latencies.get("echo"), lateness)),
             timeline=list(self._timeline.moments),
         )
         return judge(report, self._limits)
@@ -139,7 +148,7 @@ class _Timeline:
             drops=counts.drops,
             core_percent=round(100 * cores, 1),
             rss_mib=round(rss / _MIB, 1),
-            p99_ms={name: spread.p99 for name, spread in timings.spreads().items()},
+            p99_ms={name: spread.p99 for name, spread in timings.percentiles().items()},
         )
         if self._count % self._stride:
             moment = _worse_of(self.moments.pop(), moment)
@@ -160,19 +169,6 @@ def _worse_of(earlier: Moment, later: Moment) -> Moment:
         p99_ms=earlier.p99_ms
         | {name: max(ms, earlier.p99_ms.get(name, 0.0)) for name, ms in later.p99_ms.items()},
     )
-
-
-def _saturation(lateness: Mapping[str, Mapping[str, Percentiles]]) -> list[str]:
-    advice = {
-        "ramp": "so login times include its own delay. Lower --ramp or add --processes",
-        "hold": "so latencies include its own delay. Add --processes or use fewer clients",
-    }
-    return [
-        f"The load generator was saturated during the {stage}: it ran {late:.0f} ms late at the "
-        f"99th percentile, {advice[stage]}."
-        for stage, spreads in lateness.items()
-        if (late := max((spread.p99 for spread in spreads.values()), default=0.0)) > SATURATED_MS
-    ]
 
 
 def _added(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:

@@ -7,6 +7,7 @@ import attrs
 
 from portalspace.actors.snapshot import Traffic
 from portalspace.swarm.measurements import ClientCounts
+from portalspace.swarm.probe import Stall
 
 Counts = TypeVar("Counts", ClientCounts, Traffic)
 
@@ -20,6 +21,9 @@ class Sample:
     counts: ClientCounts
     traffic: Traffic
     failed_actions: dict[str, int]
+    unfinished_actions: dict[str, int]
+    successful_actions: int
+    stalls: list[Stall]
     errors: dict[str, int]
     latencies: dict[str, str]
     lateness: dict[str, str]

@@ -11,10 +11,25 @@ from portalspace.swarm.measurements import ACTIONS
 from portalspace.swarm.report import Check, Report
 from portalspace.swarm.timings import PERCENTILES
 
-DEFAULTS = {"failed": 0.0, "dropped": 0.0, "crashed": 0.0}
+DEFAULTS = {
+    "failed": 0.0,
+    "dropped": 0.0,
+    "crashed": 0.0,
+    "stall_seconds": 5.0,
+    "failed_actions_percent": 50.0,
+}
 
 _PLAIN = (*DEFAULTS, "drops", "rss_mib_per_client", "core_percent_per_client", "ramp_seconds")
-_TIMED = ("login", "create_character", "enter_world", "echo", "log_off", "lateness", *ACTIONS)
+_TIMED = (
+    "ramp_wait",
+    "login",
+    "create_character",
+    "enter_world",
+    "echo",
+    "log_off",
+    "lateness",
+    *ACTIONS,
+)
 _STATISTICS = (*(f"p{percentile}" for percentile in PERCENTILES), "max")
 FIGURES = {*_PLAIN, "failed_actions", "loss_percent"} | {
     f"{name}.{statistic}" for name in _TIMED for statistic in _STATISTICS

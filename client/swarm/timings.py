@@ -46,11 +46,11 @@ class Timings:
         for name, text in encoded.items():
             self._histograms[name].decode_and_add(text)
 
-    def spreads(self) -> dict[str, Percentiles]:
-        return {name: _spread(each) for name, each in sorted(self._histograms.items())}
+    def percentiles(self) -> dict[str, Percentiles]:
+        return {name: _percentiles(each) for name, each in sorted(self._histograms.items())}
 
 
-def _spread(histogram: HdrHistogram) -> Percentiles:
+def _percentiles(histogram: HdrHistogram) -> Percentiles:
     values = histogram.get_percentile_to_value_dict([*PERCENTILES, 100])
     return Percentiles(
         histogram.get_total_count(), *(values[p] / 1000 for p in (*PERCENTILES, 100))

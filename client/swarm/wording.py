@@ -7,7 +7,7 @@ from portalspace.swarm.timings import PERCENTILES, Percentiles
 
 LATENCY_HEADINGS = ("ms", "count", "failed", *(f"p{each}" for each in PERCENTILES), "max")
 
-_FIRST_ROWS = ("login", "create_character", "enter_world", "echo", "log_off")
+_FIRST_ROWS = ("ramp_wait", "login", "create_character", "enter_world", "echo", "log_off")
 _NOTHING = "-"
 
 
@@ -43,6 +43,7 @@ def headline_figures(report: Report) -> dict[str, str]:
         "in the world": f"{report.in_world:,}",
         "failed": f"{report.failed:,}",
         "dropped": f"{report.dropped:,}",
+        "longest stall, s": number(report.stall_seconds),
         "% resent in / out": f"{number(loss['inbound'])} / {number(loss['outbound'])}",
         "MiB each": number(report.rss_mib_per_client),
         "% core each": number(report.core_percent_per_client),

@@ -95,6 +95,19 @@ def test_the_workers_of_a_killed_swarm_log_off_and_end(server, greet):
     assert not server.server.players
 
 
+def test_a_report_does_not_replace_the_behaviour(capsys, greet):
+    arguments = (
+        "--sandbox",
+        "--clients",
+        1,
+        "--behaviour",
+        greet,
+        "--html",
+        greet.rpartition(":")[0],
+    )
+    assert "will not write to" in invoke(capsys, "swarm", *arguments).error(3)
+
+
 def test_a_workers_error_is_the_commands(capfd, server):
     arguments = "--server", server.address, "--clients", 1, "--behaviour", "missing.py:f"
     assert "no file missing.py" in invoke(capfd, "swarm", *arguments).error(3)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from portalspace.actors.hosts.backoff import Backoff
+from portalspace.actors.retries import Retries
 from portalspace.headless import bot_keeper, bot_thread
 from tests.client.headless.support import said, status_lines
 
@@ -150,7 +150,7 @@ def test_a_bot_that_cannot_be_called_is_refused_before_any_login(run_config, ses
 def test_with_restart_a_bot_that_raises_starts_again_and_each_line_names_its_session(
     run_config, monkeypatch
 ):
-    monkeypatch.setattr(bot_keeper, "RESTARTS", Backoff(first=0.01, longest=60))
+    monkeypatch.setattr(bot_keeper, "RESTARTS", Retries(first=0.01, longest=60))
     Path("runs").touch()
     session = {"bot": "bots.py:flaky", "botSettings": {"failures": 2}}
     result = run_config([session], "--restart", "--json")

@@ -1,6 +1,12 @@
+import contextlib
+
 import attrs
+import trio
 
 from portalspace.actors.snapshot import Traffic
+from portalspace.hosting.links.memory import ADDRESS
+from portalspace.swarm.behaviours import idle
+from portalspace.swarm.crowd import Crowd
 from portalspace.swarm.measurements import ClientCounts
 from portalspace.swarm.report_builder import ReportBuilder
 from portalspace.swarm.sample import Sample
@@ -27,6 +33,9 @@ def sample(clients=10, **changes):
         counts=ClientCounts(started=clients, entered=clients, in_world=clients),
         traffic=Traffic(),
         failed_actions={},
+        unfinished_actions={},
+        successful_actions=0,
+        stalls=[],
         errors={},
         latencies={},
         lateness={},
@@ -43,3 +52,33 @@ def builder_of(*seconds, limits=(), **workload):
     for samples in seconds:
         builder.add(samples if isinstance(samples, list) else [samples], 1.0)
     return builder
+
+
+async def until(condition):
+    while True:
+        if condition():
+            return
+        await trio.sleep(0.25)
+
+
+@contextlib.asynccontextmanager
+async def ramped(sim, behaviour=idle, **workload):
+    crowd = Crowd(sim.runtime, ADDRESS, Workload(server=None, **workload), "practice", behaviour)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(crowd.run)
+        await until(lambda: not crowd.ramping)
+        yield crowd
+        nursery.cancel_scope.cancel()
+
+
+def report_of(crowd):
+    measured = crowd.measurements
+    last = sample(
+        counts=measured.counts,
+        failed_actions=measured.failed_actions,
+        unfinished_actions=measured.unfinished_actions,
+        successful_actions=measured.successful_actions,
+        stalls=crowd.probe.stalls,
+        latencies=measured.latencies.take(),
+    )
+    return builder_of(last).report()

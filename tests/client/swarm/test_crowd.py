@@ -1,34 +1,14 @@
-import contextlib
 import gc
 
 import pytest
 import trio
 
 from portalspace import ConfigError, CredentialError, Entity
-from portalspace.hosting.links.memory import ADDRESS
 from portalspace.swarm.accounts import Accounts
-from portalspace.swarm.behaviours import RANGE, Wander, find_behaviour, idle
-from portalspace.swarm.crowd import Crowd
+from portalspace.swarm.behaviours import LEG, RANGE, find_behaviour
 from portalspace.swarm.measurements import MOST_ERRORS, ClientCounts, Measurements
-from portalspace.swarm.workload import Workload
 from portalspace.testing import simulated
-
-
-async def until(condition):
-    while True:
-        if condition():
-            return
-        await trio.sleep(0.25)
-
-
-@contextlib.asynccontextmanager
-async def ramped(sim, behaviour=idle, **workload):
-    crowd = Crowd(sim.runtime, ADDRESS, Workload(server=None, **workload), "practice", behaviour)
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(crowd.run)
-        await until(lambda: not crowd.ramping)
-        yield crowd
-        nursery.cancel_scope.cancel()
+from tests.client.swarm.support import ramped, report_of
 
 
 @simulated(world="empty", starter_character=False, delay=0.05)
@@ -41,9 +21,16 @@ async def test_a_crowd_enters_at_its_pace_and_is_timed_from_login_to_log_off(sim
         assert [each.player.name for each in crowd.clients] == [made(1), "Veteran", made(3)]
     await crowd.log_off()
     assert not sim.server.players
-    spreads = crowd.measurements.latencies.spreads()
+    spreads = crowd.measurements.latencies.percentiles()
     counts = {name: spread.count for name, spread in spreads.items()}
-    assert counts == {"login": 3, "create_character": 2, "enter_world": 3, "echo": 3, "log_off": 3}
+    assert 15 <= counts.pop("echo") <= 20
+    assert counts == {
+        "ramp_wait": 3,
+        "login": 3,
+        "create_character": 2,
+        "enter_world": 3,
+        "log_off": 3,
+    }
     assert 100 <= spreads["echo"].p50 <= 150
     assert 6100 <= spreads["log_off"].p50 <= 6200
     assert crowd.measurements.counts == ClientCounts(started=3, entered=3, in_world=3)
@@ -55,6 +42,7 @@ async def test_the_ramp_waits_for_a_slow_server(sim):
     async with ramped(sim, clients=6, ramp=1000, in_flight=2) as crowd:
         assert 3 < trio.current_time() - began < 5
         assert crowd.measurements.counts.in_world == 6
+        assert crowd.measurements.latencies.percentiles()["ramp_wait"].max > 2000
 
 
 @simulated(world="empty", max_sessions=2)
@@ -105,7 +93,7 @@ async def test_a_crash_ends_one_behaviour_and_says_where(sim):
     async with ramped(sim, faulty, clients=3) as crowd:
         await trio.sleep(5)
     assert (crowd.measurements.counts.crashed, crowd.measurements.counts.in_world) == (2, 3)
-    assert crowd.measurements.latencies.spreads()["say"].count == 1
+    assert crowd.measurements.latencies.percentiles()["say"].count == 1
     line = faulty.__code__.co_firstlineno + 1
     assert crowd.measurements.errors == {
         f"behaviour, at test_crowd.py:{line}: ZeroDivisionError: division by zero": 2
@@ -114,12 +102,17 @@ async def test_a_crash_ends_one_behaviour_and_says_where(sim):
 
 @simulated(world="spread")
 async def test_wanderers_walk_chat_and_use_things_near_home(sim):
-    async with ramped(sim, Wander(seed=1), clients=2) as crowd:
+    async with ramped(sim, find_behaviour("wander", seed=1), clients=2) as crowd:
         homes = [each.player.position for each in crowd.clients]
         await trio.sleep(100)
         for client, home in zip(crowd.clients, homes, strict=True):
             assert 0 < home.horizontal_distance_to(client.player.position) < RANGE + 1
-    assert {"move_to", "say", "appraise", "use"} <= crowd.measurements.latencies.spreads().keys()
+    assert {
+        "move_to",
+        "say",
+        "appraise",
+        "use",
+    } <= crowd.measurements.latencies.percentiles().keys()
     assert not crowd.measurements.errors
 
 
@@ -184,7 +177,11 @@ def test_the_kinds_of_error_that_are_kept_are_bounded():
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("wonder", "idle, wander or"), ("{}:plain", "async def"), ("{}:greedy", "one argument")],
+    [
+        ("wonder", "idle, wander, hunt, travel or"),
+        ("{}:plain", "async def"),
+        ("{}:greedy", "one argument"),
+    ],
 )
 def test_a_behaviour_that_cannot_run_is_refused(tmp_path, monkeypatch, name, cause):
     monkeypatch.syspath_prepend(tmp_path)
@@ -192,3 +189,48 @@ def test_a_behaviour_that_cannot_run_is_refused(tmp_path, monkeypatch, name, cau
     file.write_text("def plain(bot): ...\nasync def greedy(bot, more): ...\n")
     with pytest.raises(ConfigError, match=cause):
         find_behaviour(name.format(file), seed=0)
+
+
+@simulated(world="spread")
+async def test_hunters_kill_and_loot(sim):
+    async with ramped(sim, find_behaviour("hunt", seed=1), clients=2) as crowd:
+        purses = [each.character.pyreals for each in crowd.clients]
+        await trio.sleep(60)
+        assert all(
+            each.character.pyreals > old for each, old in zip(crowd.clients, purses, strict=True)
+        )
+    report = report_of(crowd)
+    assert report.latency_ms["kill"].count >= 4
+    assert report.passed
+
+
+@simulated(world="spread")
+async def test_a_traveller_crosses_landblocks_and_recalls(sim):
+    async with ramped(sim, find_behaviour("travel", seed=1), clients=1) as crowd:
+        [client], track = crowd.clients, []
+        while "recall" not in crowd.measurements.latencies.percentiles():
+            track.append(sim.server.position_of(client.player.name))
+            await trio.sleep(5)
+    assert max(map(track[0].distance_to, track)) > 2 * LEG
+    assert len({each.landblock for each in track}) >= 4
+    assert not crowd.measurements.errors
+
+
+async def tell_nobody(bot):
+    await bot.tell("Nobody", "hello")
+
+
+async def wait_in_vain(bot):
+    await bot.wait_until(lambda: False, timeout=1)
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "name"), [(tell_nobody, "tell"), (wait_in_vain, "behaviour")]
+)
+@simulated(world="empty")
+async def test_a_swarm_whose_every_action_fails_does_not_pass(sim, behaviour, name):
+    async with ramped(sim, behaviour, clients=1) as crowd:
+        await trio.sleep(5)
+    report = report_of(crowd)
+    assert (list(report.failed_actions), report.failed_actions_percent) == ([name], 100)
+    assert not report.passed

@@ -10,6 +10,7 @@ from portalspace.swarm.metrics import serve_metrics
 from portalspace.swarm.page import render_page
 from portalspace.swarm.plots import Axis
 from portalspace.swarm.terminal import live_table, print_report
+from portalspace.swarm.thresholds import FIGURES
 from portalspace.swarm.wording import number
 from tests.client.swarm.support import builder_of, encoded, sample
 
@@ -28,12 +29,17 @@ def test_the_page_stands_alone_and_keeps_text_as_text(report):
     page = render_page(report)
     assert page.count(r"&lt;img src=x&gt;[bold]\x1b[2J") == 4
     assert not re.search(r"<img|<script|<link|https?:|url\(", page)
-    assert "<tr><td>pick_up</td><td>0</td><td>2</td>" in page
+    assert re.search("<tr><td>pick_up<small>An action.*?</td><td>0</td><td>2</td>", page)
     assert 'aria-label="Echo, p99 in ms"' in page
 
 
 def test_a_run_with_no_samples_still_has_a_page():
-    assert "<dt>in the world</dt><dd>0</dd>" in render_page(builder_of().report())
+    assert "<dt>in the world</dt><dd>0<small>" in render_page(builder_of().report())
+
+
+def test_the_page_explains_every_figure_that_can_be_limited():
+    page = render_page(builder_of(sample(), limits=[f"{each}=1" for each in FIGURES]).report())
+    assert [each for each in FIGURES if not re.search(rf"<td>{each}<small>\w", page)] == []
 
 
 def test_the_terminal_keeps_text_as_text(report, capsys):

@@ -6,6 +6,7 @@ from portalspace.runtime import ManualDispatcher
 from portalspace.swarm import report_builder
 from portalspace.swarm.lateness import watch_lateness
 from portalspace.swarm.measurements import ClientCounts
+from portalspace.swarm.probe import Stall
 from portalspace.swarm.thresholds import FIGURES, parse_limits
 from tests.client.swarm.support import MIB, builder_of, encoded, sample
 
@@ -57,7 +58,7 @@ def test_lateness_covers_timers_and_the_queue():
     dispatcher.pump()
     now = 0.9
     dispatcher.pump()
-    worst = {name: spread.max for name, spread in timings.spreads().items()}
+    worst = {name: spread.max for name, spread in timings.percentiles().items()}
     assert worst == pytest.approx({"messages": 300, "timers": 500}, rel=0.01)
 
 
@@ -116,3 +117,21 @@ def test_every_figure_can_be_limited():
 def test_a_mistyped_limit_is_explained(text, cause):
     with pytest.raises(ConfigError, match=cause):
         parse_limits([text])
+
+
+def test_a_stall_that_two_workers_saw_is_one_stall():
+    first = sample(stalls=[Stall(3.0, 14.0, "server"), Stall(30.0, 2.0, "generator")])
+    report = builder_of([first, sample(stalls=[Stall(3.25, 14.0, "server")])]).report()
+    assert report.stalls == [Stall(3.0, 14.25, "server"), Stall(30.0, 2.0, "generator")]
+
+
+@pytest.mark.parametrize(
+    ("echo", "late", "culprit"),
+    [(3000, 100, "The server or the network was slow"), (600, 100, "The load generator was sat")],
+)
+def test_a_slow_echo_is_blamed_on_the_generator_only_if_its_lateness_explains_it(
+    echo, late, culprit
+):
+    second = sample(latencies=encoded(echo=[echo]), lateness=encoded(timers=[late]))
+    (warning,) = builder_of(sample(), second).report().warnings
+    assert warning.startswith(culprit)
