@@ -4,7 +4,7 @@ import contextlib
 import re
 
 import portalspace
-from portalspace import ActionError, ActionRefused, Client, Tell
+from portalspace import ActionError, ActionRefused, Client, NotInWorld, Tell
 
 SPELLS = {"Strength Other I": 1, "Armor Other I": 23}  # with --dats, `cast` takes the names
 CASTER = re.compile("Wand|Orb|Staff")
@@ -16,13 +16,23 @@ async def bot(client: Client) -> None:
     async for tell in client.events(Tell):
         # Other tells get no answer, or two bots could talk to each other for ever.
         if tell.text.strip().lower() == "buff":
-            try:
-                await buff(client, tell.sender_guid)
-                answer = f"You have {' and '.join(SPELLS)}."
-            except ActionError as reason:
-                answer = f"Sorry: {reason}"
-            with contextlib.suppress(ActionError):  # the customer may have left
-                await client.tell(tell.sender, answer)
+            while not await serve(client, tell):
+                await client.ready()  # the customer keeps their place through a reconnect
+                await client.sleep(2)  # the surroundings are still arriving
+
+
+async def serve(client: Client, request: Tell) -> bool:
+    """Returns False if the connection was lost first."""
+    try:
+        await buff(client, request.sender_guid)
+        answer = f"You have {' and '.join(SPELLS)}."
+    except NotInWorld:
+        return False
+    except ActionError as reason:
+        answer = f"Sorry: {reason}"
+    with contextlib.suppress(ActionError):  # the customer may have left
+        await client.tell(request.sender, answer)
+    return client.in_world
 
 
 async def buff(client: Client, customer: int) -> None:

@@ -1,4 +1,4 @@
-"""Follows whoever says "follow", until someone says "stay"."""
+"""Follows whoever says "follow" nearby, until someone nearby says "stay"."""
 
 import trio
 
@@ -11,6 +11,8 @@ HEEL = 2.0
 async def bot(client: Client) -> None:
     async with trio.open_nursery() as nursery:
         async for chat in client.events(Chat):
+            if chat.channel != "say":  # tells and channels come from anywhere in the world
+                continue
             word = chat.text.strip().lower()
             # A new order ends the one under way, so there is nothing to cancel here.
             if word == "follow":
@@ -21,10 +23,15 @@ async def bot(client: Client) -> None:
 
 async def follow(client: Client, leader: Chat) -> None:
     print(f"Following {leader.sender}")
-    try:
-        await client.follow(leader.sender_guid, within=HEEL)
-    except portalspace.ActionError as reason:
-        print(f"No longer following {leader.sender}: {reason}")
+    while True:
+        try:
+            await client.follow(leader.sender_guid, within=HEEL)
+        except portalspace.NotInWorld:
+            await client.ready()  # waits out a reconnect
+            await client.sleep(1)  # the surroundings are still arriving
+        except portalspace.ActionError as reason:
+            print(f"No longer following {leader.sender}: {reason}")
+            return
 
 
 async def stay(client: Client) -> None:

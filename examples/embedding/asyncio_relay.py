@@ -1,23 +1,28 @@
-"""Relays chat between the game and an asyncio program, as a Discord bot would."""
+"""Relays public chat between the game and an asyncio program, as a Discord bot would."""
 
 import asyncio
 
 import portalspace
+
+# Tells, and the fellowship's and allegiance's channels, are private and stay in the game.
+PUBLIC = {"say", "emote", "general", "trade", "lfg", "roleplay"}
 
 
 async def from_game(
     chats: portalspace.EventStream[portalspace.Chat], to: asyncio.Queue[str]
 ) -> None:
     async for chat in chats:
-        await to.put(f"{chat.sender}: {chat.text}")
+        if chat.channel in PUBLIC:
+            await to.put(f"{chat.sender}: {chat.text}")
 
 
 async def to_game(client: portalspace.Client, lines: asyncio.Queue[str]) -> None:
     while line := await lines.get():
+        await client.ready()  # posts wait out a reconnect
         try:
             await client.say(line)
         except portalspace.ActionError as error:
-            print(f"not sent: {error}")
+            print(f"{line!r} may not have been sent: {error!r}")
 
 
 async def main() -> None:
@@ -33,9 +38,10 @@ async def main() -> None:
 
                 await posts.put("Hello from asyncio")
                 while not (line := await channel.get()).endswith("Hello from asyncio"):
-                    print(line)
-                print(line)
+                    print(repr(line))
+                print(repr(line))
                 await posts.put("")
 
 
-asyncio.run(main())
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -18,7 +18,8 @@ with portalspace.destination() as there, portalspace.Runtime("manual") as runtim
     while not job.done:
         runtime.pump()
         while chat := chats.poll():
-            print(f"{chat.sender} says: {chat.text}")
+            line = f"{chat.sender} says: {chat.text}"
+            print(repr(line))  # so that a stranger's text cannot drive the terminal
         # Draw client.entities here.
         time.sleep(1 / 60)
 

@@ -1,5 +1,7 @@
 """Two hosts of your own: an actor of the runtime's, and a plain pykka actor on its own thread."""
 
+import contextlib
+
 import pykka
 
 import portalspace
@@ -26,7 +28,8 @@ class Parrot(pykka.ThreadingActor):
 
     def on_receive(self, message: object) -> None:
         if isinstance(message, portalspace.Chat) and message.text == "Say hello":
-            self.client.emote("squawks hello")
+            with contextlib.suppress(portalspace.ActionError):  # an error would stop this actor
+                self.client.emote("squawks hello")
 
 
 with portalspace.destination() as there, portalspace.connect_blocking(**there) as client:
@@ -35,7 +38,9 @@ with portalspace.destination() as there, portalspace.connect_blocking(**there) a
     try:
         client.attach(parrot)
         client.say("Say hello")
-        heard = client.wait_for(portalspace.Chat, lambda chat: "squawks" in chat.text, timeout=10)
+        heard = client.wait_for(
+            portalspace.Chat, lambda chat: chat.own and "squawks" in chat.text, timeout=10
+        )
         print(heard.sender, heard.text)
     finally:
         parrot.stop()
