@@ -76,6 +76,7 @@ class BotKeeper:
                 await POLICIES[self._bot](client)
             else:
                 bot = self._bot
+                client._bookmarks.offer_unread()
                 self.thread = BotThread(bot.function, bot.file, client, self._options.grace)
                 await self.thread.play()
         except* NotInWorld as errors:

@@ -65,6 +65,12 @@ async def flaky(client, *, failures):
     runs = pathlib.Path("runs")
     runs.write_text(runs.read_text() + "x")
     assert len(runs.read_text()) > failures
+
+async def one_at_a_time(client):
+    async for tell in client.events(portalspace.Tell):
+        await client.say(f"got {tell.text}")
+        assert tell.text == "two"
+        return
 """
 
 
@@ -159,6 +165,14 @@ def test_with_restart_a_bot_that_raises_starts_again_and_each_line_names_its_ses
     assert re.findall(r"AssertionError.*restarts in (\S+) s", result.err) == ["0.01", "0.02"]
     assert "s0: account0 is in the world" in result.err
     assert {line.split()[3] for line in result.err.splitlines()} == {"s0:"}
+
+
+def test_tells_from_before_a_run_reach_the_bot_once_each(run_config, sandbox, monkeypatch):
+    monkeypatch.setattr(bot_keeper, "RESTARTS", Retries(first=0.01, longest=60))
+    commands = ["/tell Account0, one", "/tell Account0, two"]
+    session = {"bot": "bots.py:one_at_a_time", "loginCommands": commands, "loginCommandDelayMs": 0}
+    assert run_config([session], "--restart", "--duration", 20).code == 0
+    assert said(sandbox, "Account0") == ["got one", "got two"]
 
 
 def test_a_bot_that_is_down_at_the_end_is_a_failure_even_with_restart(run_config):
