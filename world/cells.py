@@ -71,3 +71,14 @@ def landblocks_apart(first: int, second: int) -> int:
     return max(
         abs((first >> 24) - (second >> 24)), abs((first >> 16 & 0xFF) - (second >> 16 & 0xFF))
     )
+
+
+def landblocks_around(landblock: int) -> list[int]:
+    """The eight that touch landblock 0xXXYY, or fewer at the world's edge."""
+    return [
+        column << 8 | row
+        for column in range((landblock >> 8) - 1, (landblock >> 8) + 2)
+        for row in range((landblock & 0xFF) - 1, (landblock & 0xFF) + 2)
+        if 0 <= column < LANDBLOCKS_PER_SIDE and 0 <= row < LANDBLOCKS_PER_SIDE
+        if column << 8 | row != landblock
+    ]

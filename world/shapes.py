@@ -1,6 +1,8 @@
 """The volumes by which bodies collide."""
 
 import functools
+import itertools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import attrs
@@ -22,10 +24,44 @@ class CylSphere(NamedTuple):
     height: float
 
 
+class Plane(NamedTuple):
+    normal: Vec3
+    offset: float
+
+    def distance(self, point: Vec3) -> float:
+        """How far `point` is in front of the plane."""
+        return self.normal.dot(point) + self.offset
+
+
+class Polygon(NamedTuple):
+    """A flat, convex outline, which faces the side from which its corners run anticlockwise."""
+
+    corners: tuple[Vec3, ...]
+    two_sided: bool = False
+
+    @property
+    def plane(self) -> Plane | None:
+        """None if the outline has no area."""
+        if len(self.corners) < 3:
+            return None
+        first, *others = self.corners
+        area = ZERO
+        for second, third in itertools.pairwise(others):
+            area = area.plus(second.minus(first).cross(third.minus(first)))
+        if not area.length > _LEAST_AREA:
+            return None
+        normal = area.scaled(1 / area.length)
+        return Plane(normal, -sum(map(normal.dot, self.corners)) / len(self.corners))
+
+    def mapped(self, move: Callable[[Vec3], Vec3]) -> "Polygon":
+        return Polygon(tuple(map(move, self.corners)), self.two_sided)
+
+
+_LEAST_AREA = 1e-9
 _POINT_BODY = (Sphere(Vec3(0.0, 0.0, 0.1), 0.1),)
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Shape:
     """One body's volumes, at its own scale and in its own axes, and what follows from them."""
 
@@ -35,6 +71,8 @@ class Shape:
     height: float
     step_up: float
     step_down: float
+    mesh: tuple[Polygon, ...] = attrs.field(default=(), repr=False)
+    """If there is one, it alone obstructs others. Failing that the cylinders do, or the spheres."""
     moving_spheres: tuple[Sphere, ...] = attrs.field(init=False, repr=False, eq=False)
     """What the body itself moves with. Its other volumes only obstruct others."""
     drop: float = attrs.field(init=False, repr=False, eq=False)
@@ -60,6 +98,7 @@ class Shape:
         return max(
             [centre.length + radius for centre, radius in spheres]
             + [base.length + radius + height for base, radius, height in self.cylspheres]
+            + [corner.length for polygon in self.mesh for corner in polygon.corners]
         )
 
     def resting_height(self, ground: Ground) -> float:
@@ -68,7 +107,7 @@ class Shape:
         return ground.z - (centre.z - radius) - ground.water_depth / ground.normal.z
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Setup:
     """A model's volumes at scale 1, shared by every object that uses the model."""
 
@@ -78,6 +117,9 @@ class Setup:
     height: float
     step_up: float
     step_down: float
+    mesh: tuple[Polygon, ...] = attrs.field(default=(), repr=False)
+    motion_table: int = 0
+    """The table that the model moves by, unless the server names another. 0 is none."""
 
     @functools.lru_cache(1024)  # noqa: B019 (a Setup is small, and lives long)
     def shape(self, scale: float = 1.0) -> Shape:
@@ -91,6 +133,7 @@ class Setup:
             self.height * scale,
             self.step_up * scale,
             self.step_down * scale,
+            tuple(polygon.mapped(lambda corner: corner.scaled(scale)) for polygon in self.mesh),
         )
 
 

@@ -144,5 +144,14 @@ class Landblock:
         return _WET_SHORE_DEPTH if self._wet[nearest] else _DRY_SHORE_DEPTH
 
 
+def until_crease(x: float, y: float, east: float, north: float) -> float:
+    """How many times the move (east, north) fits before the ground may change its slope."""
+    times = math.inf
+    for place, rate in ((x, east), (y, north), (x + y, east + north), (x - y, east - north)):
+        if rate:
+            times = min(times, (-place if rate > 0 else place) % CELL_SIZE / abs(rate))
+    return times
+
+
 def _first_cell(landblock: int) -> tuple[int, int]:
     return (landblock >> 8) * CELLS_PER_SIDE, (landblock & 0xFF) * CELLS_PER_SIDE

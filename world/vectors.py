@@ -23,6 +23,10 @@ class Vec3(NamedTuple):
     def dot(self, other: "Vec3") -> float:
         return self.x * other.x + self.y * other.y + self.z * other.z
 
+    def cross(self, other: "Vec3") -> "Vec3":
+        (a, b, c), (x, y, z) = self, other
+        return Vec3(b * z - c * y, c * x - a * z, a * y - b * x)
+
     @property
     def length(self) -> float:
         return math.hypot(*self)
@@ -64,3 +68,14 @@ class Quat(NamedTuple):
 ZERO = Vec3()
 UP = Vec3(0.0, 0.0, 1.0)
 NORTH = Quat()
+
+
+class Frame(NamedTuple):
+    """Where a model stands, and how it is turned."""
+
+    origin: Vec3 = ZERO
+    rotation: Quat = NORTH
+
+    def place(self, point: Vec3) -> Vec3:
+        """`point`, given in the model's own axes, in those of whatever holds the model."""
+        return self.origin.plus(self.rotation.rotate(point))

@@ -5,8 +5,8 @@ import attrs
 from portalspace.actors.directory.record import Record, holder_of
 from portalspace.actors.directory.table import ENTITY_LIMIT, LONGEST_CHAIN, EntityTable
 from portalspace.runtime import Actor, Alarm
+from portalspace.world.collision.sight import FORGET_AFTER_SECONDS, can_see, viewpoint_of
 from portalspace.world.geometry import Geometry
-from portalspace.world.visibility import FORGET_AFTER_SECONDS, can_see, viewpoint_of
 
 # A little after the server, which never sends again what it thinks we still have.
 FORGET_AFTER = FORGET_AFTER_SECONDS + 0.5

@@ -17,7 +17,7 @@ from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.retries import Retries
 from portalspace.net.messages import UpdatePosition
 from portalspace.runtime import Authority
-from portalspace.world.collision import Obstacle
+from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.physics_state import ETHEREAL, HIDDEN, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.sharing import shared

@@ -13,7 +13,7 @@ from portalspace.actors.protocol.placement import Model
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
 from portalspace.runtime import Authority, Timer
-from portalspace.world.collision import DEFAULT_ELASTICITY
+from portalspace.world.collision.bodies import DEFAULT_ELASTICITY
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
 

@@ -7,7 +7,7 @@ import attrs
 from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.runtime import Versioned
-from portalspace.world.collision import Obstacle
+from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.motion.controller import Controller
 from portalspace.world.position import Position
 

@@ -8,11 +8,11 @@ from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.actors.protocol.placement import Place
 from portalspace.runtime import Authority, Timer
-from portalspace.world.collision import respond
+from portalspace.world.collision.bodies import respond
+from portalspace.world.collision.placement import Placement, PlacementFlags, find_placement
 from portalspace.world.geometry import Geometry, GeometryUnavailable
 from portalspace.world.motion.controller import Controller
 from portalspace.world.physics_state import INELASTIC, MISSILE
-from portalspace.world.placement import Placement, PlacementFlags, find_placement
 from portalspace.world.sharing import shared
 
 

@@ -4,8 +4,8 @@ from portalspace.sandbox.model import descriptions
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.schedule import NO_TIMER
 from portalspace.world.cells import landblocks_apart
+from portalspace.world.collision.sight import FORGET_AFTER_SECONDS
 from portalspace.world.position import Position
-from portalspace.world.visibility import FORGET_AFTER_SECONDS
 
 FIRST_SIGHT_RANGE = 112.5
 

@@ -6,12 +6,12 @@ import pytest
 
 from portalspace.hosting.dats import CELL_FILE, PORTAL_FILE, open_dats
 from portalspace.world import cells
-from portalspace.world.collision import Obstacle
+from portalspace.world.collision.bodies import Obstacle
+from portalspace.world.collision.placement import find_placement
 from portalspace.world.dat import land, setups
 from portalspace.world.dat.container import Container, DatKind
 from portalspace.world.geometry import ground_under
 from portalspace.world.notation import MapCoordinates
-from portalspace.world.placement import find_placement
 from portalspace.world.position import Position
 from portalspace.world.stamps import is_newer
 from portalspace.world.vectors import ZERO, Quat, Vec3
@@ -97,7 +97,8 @@ def test_setups(portal, geometry):
     for row in rows("setups"):
         entry = portal.parse(number(row["id"]), setups.parse_setup)
         setup = geometry.setup(number(row["id"]))
-        for key in ("flags", "parts", "lights", "hooks"):
+        assert len(entry.parts) == row["parts"]
+        for key in ("flags", "lights", "hooks"):
             assert getattr(entry, key) == row[key]
         for key in ("sorting_sphere", "selection_sphere"):
             assert flattened([getattr(entry, key)]) == expected_volumes([row[key]], "radius")

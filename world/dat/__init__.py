@@ -1,1 +1,1 @@
-"""Parsers for the game's DAT files, over any buffer."""
+"""The game's DAT files, over any buffer: one reader and one writer for each kind of record."""

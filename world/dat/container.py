@@ -6,7 +6,7 @@ import functools
 import itertools
 import struct
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
 from portalspace.world.dat.cursor import Cursor
@@ -17,16 +17,16 @@ MAX_TREE_DEPTH = 16
 CACHED_NODES = 128
 ITERATION_ID = 0xFFFF0001
 
-_MAGIC = 0x5442
-_HEADER_OFFSET = 0x140
-_HEADER = struct.Struct("<5I12xI")
-_HEADER_END = _HEADER_OFFSET + _HEADER.size
+MAGIC = 0x5442
+HEADER_OFFSET = 0x140
+HEADER = struct.Struct("<5I12xI")
+_HEADER_END = HEADER_OFFSET + HEADER.size
 _BLOCK_SIZES = range(64, 2**16 + 1)
-_LINK_SIZE = 4
-_NODE_CAPACITY = 61
-_NODE_SIZE = 1716
+LINK_SIZE = 4
+NODE_CAPACITY = 61
+NODE_SIZE = 1716
 _LEAF_MARKERS = (0, 0xCDCDCDCD)
-_COMPRESSED = 0x1
+COMPRESSED = 0x1
 
 T = TypeVar("T")
 
@@ -84,7 +84,7 @@ class Container:
             if entry is None:
                 return None
             data = self._read_chain(entry.offset, entry.size)
-            return _inflate(data) if entry.flags & _COMPRESSED else data
+            return _inflate(data) if entry.flags & COMPRESSED else data
         except Malformed as fault:
             raise self._damaged(entry_id, fault) from None
 
@@ -101,6 +101,27 @@ class Container:
         except Malformed as fault:
             raise self._damaged(entry_id, fault) from None
 
+    def require(self, entry_id: int, parser: Callable[[Cursor], T]) -> T:
+        """As `parse`, for an entry that another one names."""
+        found = self.parse(entry_id, parser)
+        if found is None:
+            raise DatError(f"{self.name} lacks 0x{entry_id:08X}")
+        return found
+
+    def ids(self) -> Iterator[int]:
+        """Of every entry, in no particular order."""
+        waiting, seen = [self.header.root_offset], set()
+        try:
+            while waiting:
+                if (offset := waiting.pop()) in seen:
+                    raise Malformed("it runs in a circle")
+                seen.add(offset)
+                children, entries = self._read_node(offset)
+                waiting += children
+                yield from (entry.id for entry in entries)
+        except Malformed as fault:
+            raise DatError(f"{self.name} is damaged: cannot list it, as {fault}") from None
+
     def iteration(self) -> int:
         """The data's version, which a server compares with its own at login."""
         data = self.read(ITERATION_ID) or b""
@@ -116,8 +137,8 @@ class Container:
         size = len(self._buffer)
         if size < _HEADER_END:
             raise DatError(f"{self.name} is not a DAT file: it has only {size} bytes")
-        header = Header(*_HEADER.unpack(self._buffer[_HEADER_OFFSET:_HEADER_END]))
-        if header.magic != _MAGIC:
+        header = Header(*HEADER.unpack(self._buffer[HEADER_OFFSET:_HEADER_END]))
+        if header.magic != MAGIC:
             raise DatError(f"{self.name} is not a DAT file")
         if header.kind != kind:
             found = next((k.name.lower() for k in DatKind if k == header.kind), "unknown")
@@ -141,10 +162,10 @@ class Container:
         raise Malformed(f"the directory is more than {MAX_TREE_DEPTH} levels deep")
 
     def _read_node(self, offset: int) -> Node:
-        cursor = Cursor(self._read_chain(offset, _NODE_SIZE))
-        children = cursor.unpack(f"{_NODE_CAPACITY + 1}I")
+        cursor = Cursor(self._read_chain(offset, NODE_SIZE))
+        children = cursor.unpack(f"{NODE_CAPACITY + 1}I")
         count = cursor.u32()
-        if count > _NODE_CAPACITY:
+        if count > NODE_CAPACITY:
             raise Malformed(f"a directory node claims {count} entries")
         entries = tuple(Entry(*cursor.unpack("H2x3I8x")) for _ in range(count))
         if any(first.id >= second.id for first, second in itertools.pairwise(entries)):
@@ -155,15 +176,15 @@ class Container:
         _check_size(size)
         pieces: dict[int, bytes] = {}
         while size > 0:
-            length = min(size, self.header.block_size - _LINK_SIZE)
-            end = offset + _LINK_SIZE + length
+            length = min(size, self.header.block_size - LINK_SIZE)
+            end = offset + LINK_SIZE + length
             if offset < _HEADER_END or end > len(self._buffer):
                 raise Malformed("a chain of blocks ends early or leaves the file")
             if offset in pieces:
                 raise Malformed("a chain of blocks runs in a circle")
             block = self._buffer[offset:end]
-            pieces[offset] = block[_LINK_SIZE:]
-            offset = int.from_bytes(block[:_LINK_SIZE], "little")
+            pieces[offset] = block[LINK_SIZE:]
+            offset = int.from_bytes(block[:LINK_SIZE], "little")
             size -= length
         return b"".join(pieces.values())
 

@@ -1,60 +1,76 @@
-"""The Geometry that a portal file and a cell file hold between them."""
+"""The Geometry, with walls, that a portal file and a cell file hold between them."""
 
 import functools
 
 from portalspace.world import cells
-from portalspace.world.dat import land, setups
+from portalspace.world.animation import MotionTable
+from portalspace.world.collision.sites import Site
+from portalspace.world.dat import land, places, setups
+from portalspace.world.dat.catalog import Catalog
 from portalspace.world.dat.container import Container
 from portalspace.world.dat.errors import DatError
+from portalspace.world.dat.survey import Survey
 from portalspace.world.geometry import IndoorCell
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Landblock
 
 CACHED_LANDBLOCKS = 4096
-CACHED_SETUPS = 4096
 CACHED_INDOOR_CELLS = 4096
+CACHED_SITES = 128
 
 
 class DatGeometry:
-    """Each cache drops what was used least recently. A failed read is not kept."""
+    """Reads on first use. Each cache drops what was used least recently."""
 
     has_terrain = True
 
     def __init__(self, portal: Container, cell: Container) -> None:
-        region = portal.parse(land.REGION_ID, land.parse_region)
+        region = portal.parse(land.REGION_ID, land.parse_heights)
         if region is None:
             raise DatError(f"{portal.name} is not the game's main portal file: it has no Region")
-        self._portal = portal
-        self._cell = cell
+        self.portal_file, self.cell_file = portal, cell
+        self._catalog = Catalog(portal)
         self._height_table = region.height_table
         self._landblocks = functools.lru_cache(CACHED_LANDBLOCKS)(self._read_landblock)
-        self._setups = functools.lru_cache(CACHED_SETUPS)(self._read_setup)
         self._indoor_cells = functools.lru_cache(CACHED_INDOOR_CELLS)(self._read_indoor_cell)
+        self._sites = functools.lru_cache(CACHED_SITES)(self._read_site)
 
     def terrain(self, landblock: int) -> Landblock | None:
         return self._landblocks(landblock)
 
     def setup(self, setup_id: int) -> Setup:
-        return self._setups(setup_id)
+        # A server may name a bare mesh, or a model from its own additions to the data.
+        model = self._catalog.model(setup_id) if setup_id in setups.SETUP_IDS else None
+        return HUMAN if model is None else model.setup
 
     def indoor_cell(self, cell: int) -> IndoorCell | None:
         return self._indoor_cells(cell)
 
+    def site(self, landblock: int) -> Site:
+        """Raises only for damaged terrain. Other damage is in the Site's `faults`."""
+        return self._sites(landblock)
+
+    def motion_table(self, table_id: int) -> MotionTable | None:
+        """With its animations. None if the data lacks it."""
+        return self._catalog.motion_table(table_id)
+
+    def _read_entry(self, landblock: int) -> land.LandblockEntry | None:
+        return self.cell_file.parse(land.landblock_entry_id(landblock), land.parse_landblock)
+
     def _read_landblock(self, landblock: int) -> Landblock | None:
-        entry = self._cell.parse(land.landblock_entry_id(landblock), land.parse_landblock)
-        if entry is None:
+        if (entry := self._read_entry(landblock)) is None:
             return None
         heights = tuple(self._height_table[index] for index in entry.heights)
         return Landblock(landblock, heights, entry.terrain)
 
-    def _read_setup(self, setup_id: int) -> Setup:
-        # A server may name a bare mesh, or a model from its own additions to the data.
-        if setup_id not in setups.SETUP_IDS:
-            return HUMAN
-        entry = self._portal.parse(setup_id, setups.parse_setup)
-        return HUMAN if entry is None else entry.setup
+    def _read_site(self, landblock: int) -> Site:
+        survey = Survey(self._catalog, self.cell_file, landblock)
+        return survey.site(self._read_entry(landblock), self.terrain(landblock))
 
     def _read_indoor_cell(self, cell: int) -> IndoorCell | None:
         if not (cells.is_usable(cell) and cells.is_indoors(cell)):
             return None
-        return self._cell.parse(cell, functools.partial(land.parse_indoor_cell, cell))
+        if (record := self.cell_file.parse(cell, places.parse_cell)) is None:
+            return None
+        visible = frozenset(cell & ~0xFFFF | other for other in record.visible)
+        return IndoorCell(record.seen_from_outside, visible)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
-from portalspace.world.dat.cursor import Cursor
+from portalspace.world.dat.cursor import Cursor, Pen
 from portalspace.world.dat.errors import Malformed
 
 VITAL_TABLE_ID = 0x0E000003
@@ -16,6 +16,7 @@ SPELL_TABLE_ID = 0x0E00000E
 _VITAL_IDS = (1, 3, 5)
 # Enchantments, summoned portals and fellowship enchantments also say how long they last.
 _LIFETIME_SIZES = {1: 16, 7: 8, 12: 16}
+_BUCKETS = 64
 
 T = TypeVar("T")
 
@@ -123,3 +124,35 @@ def _formula(cursor: Cursor) -> Formula:
     if not (in_use and divisor):
         return Formula((), 1)
     return Formula(tuple(filter(None, attributes)), divisor)
+
+
+def write_spells(pen: Pen, spells: Mapping[int, Spell]) -> None:
+    pen.pack("2H", len(spells), _BUCKETS)
+    for key, spell in spells.items():
+        pen.u32(key)
+        pen.text(spell.name, obfuscated=True)
+        pen.text("")
+        pen.pack("I8x2I8xI12x2I", spell.school, spell.flags, spell.mana, spell.power, 0, key)
+        pen.pack("60xI4x", spell.target_types)
+    pen.pack("2H", 0, _BUCKETS)  # equipment sets
+
+
+def write_skills(pen: Pen, skills: Mapping[int, Skill]) -> None:
+    pen.pack("2H", len(skills), _BUCKETS)
+    for key, skill in skills.items():
+        pen.u32(key)
+        pen.text("")
+        pen.text(skill.name)
+        pen.pack("20xI", 1 if skill.usable_untrained else 2)
+        _write_formula(pen, skill.formula)
+        pen.pack("24x")
+
+
+def write_vitals(pen: Pen, vitals: Mapping[int, Formula]) -> None:
+    for vital in _VITAL_IDS:
+        _write_formula(pen, vitals[vital])
+
+
+def _write_formula(pen: Pen, formula: Formula) -> None:
+    first, second, *_ = *formula.attributes, 0, 0
+    pen.pack("4x5I", bool(first), bool(second), formula.divisor, first, second)

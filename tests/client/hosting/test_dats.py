@@ -7,13 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from portalspace.hosting.dats import CELL_FILE, PORTAL_FILE, open_dats
-from portalspace.world.dat.container import DatKind
+from portalspace.world.dat.container import HEADER_OFFSET, DatKind
 from portalspace.world.dat.errors import DatError
+from portalspace.world.dat.land import LandblockEntry
+from portalspace.world.dat.writing import FIRST_BLOCK, write_dat
 from portalspace.world.geometry import GeometryUnavailable, IndoorCell
 from portalspace.world.shapes import HUMAN
-from tests.world.dat import writer
+from tests.world.dat import samples
 
-FILES = {PORTAL_FILE: writer.portal_file(), CELL_FILE: writer.cell_file()}
+FILES = {PORTAL_FILE: samples.portal_file(), CELL_FILE: samples.cell_file()}
 
 
 def fill(folder, files):
@@ -29,10 +31,10 @@ def test_everything_that_the_files_hold(tmp_path):
     assert (dats.spells[5].name, dats.skills[24].name) == ("Spark", "Run")
     attributes = {2: 45, 6: 70}
     assert {vital: f.apply(attributes) for vital, f in dats.vitals.items()} == {1: 23, 3: 45, 5: 70}
-    assert dats.geometry.terrain(0x1020).ground_at(5, 5).z == writer.HEIGHT_TABLE[6]
+    assert dats.geometry.terrain(0x1020).ground_at(5, 5).z == samples.HEIGHT_TABLE[6]
     assert dats.geometry.setup(0x02000007).step_down == 0.375
-    assert dats.geometry.indoor_cell(0x10200100) == IndoorCell(True, {0x10200101, 0x10200105})
-    assert dats.geometry.indoor_cell(0x10200101) == IndoorCell(False, set())
+    assert dats.geometry.indoor_cell(0x10200100) == IndoorCell(True, {0x10200101})
+    assert dats.geometry.indoor_cell(0x10200101) == IndoorCell(False, {0x10200100})
 
 
 def test_what_the_files_lack_is_no_error(tmp_path):
@@ -65,8 +67,8 @@ def test_all_threads_share_one_copy_however_they_spell_the_folder(tmp_path):
         (lambda data: b"<html>" * 1000, "is not a DAT file"),
         (lambda data: data[:-1], "is cut short"),
         (lambda data: data[:0x144] + bytes(4) + data[0x148:], "is damaged: its block size"),
-        (lambda data: data[: writer.FIRST_BLOCK].ljust(len(data), b"\0"), "is damaged"),
-        (lambda data: writer.dat_file(DatKind.LANGUAGE, {}), "holds language data"),
+        (lambda data: data[:FIRST_BLOCK].ljust(len(data), b"\0"), "is damaged"),
+        (lambda data: write_dat(DatKind.LANGUAGE, {}), "holds language data"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, name, spoil, cause):
@@ -81,7 +83,7 @@ def test_swapped_files(tmp_path):
 
 def test_a_portal_file_without_a_region(tmp_path):
     with pytest.raises(DatError, match=f"{PORTAL_FILE} is not the game's main portal file"):
-        open_dats(fill(tmp_path, FILES | {PORTAL_FILE: writer.dat_file(DatKind.PORTAL, {})}))
+        open_dats(fill(tmp_path, FILES | {PORTAL_FILE: write_dat(DatKind.PORTAL, {})}))
 
 
 def test_each_wrong_path_is_named_until_it_is_put_right(tmp_path):
@@ -108,11 +110,10 @@ def test_two_files_that_differ_only_in_case(tmp_path):
 
 def test_damage_to_one_landblock_shows_when_it_is_read_and_spares_the_rest(tmp_path):
     entries = {
-        0xFFFF0001: writer.iteration(1),
-        0x1020FFFF: writer.landblock(0x1020, 6)[:99],
-        0x1021FFFF: writer.landblock(0x1021, 6),
+        0x1020FFFF: samples.pack("I95x", 0x1020FFFF),
+        0x1021FFFF: LandblockEntry(),
     }
-    dats = open_dats(fill(tmp_path, FILES | {CELL_FILE: writer.dat_file(DatKind.CELL, entries)}))
+    dats = open_dats(fill(tmp_path, FILES | {CELL_FILE: write_dat(DatKind.CELL, entries)}))
     with pytest.raises(GeometryUnavailable, match=f"{CELL_FILE} is damaged.*0x1020FFFF"):
         dats.geometry.terrain(0x1020)
     assert dats.geometry.terrain(0x1021).id == 0x1021
@@ -121,16 +122,16 @@ def test_damage_to_one_landblock_shows_when_it_is_read_and_spares_the_rest(tmp_p
 @st.composite
 def mutated_files(draw):
     name, write = draw(
-        st.sampled_from([(PORTAL_FILE, writer.portal_file), (CELL_FILE, writer.cell_file)])
+        st.sampled_from([(PORTAL_FILE, samples.portal_file), (CELL_FILE, samples.cell_file)])
     )
     data = bytearray(write(compress=draw(st.booleans()), fanout=2))
     # Most of a small file is padding, where a change would test nothing.
-    words = [*range(writer.HEADER_OFFSET, writer.HEADER_OFFSET + 36, 4)]
-    words += [i for i in range(writer.FIRST_BLOCK, len(data), 4) if data[i] != 0xCD]
-    blocks = st.sampled_from(range(writer.FIRST_BLOCK, len(data), 256))
+    words = [*range(HEADER_OFFSET, HEADER_OFFSET + 36, 4)]
+    words += [i for i in range(FIRST_BLOCK, len(data), 4) if data[i] != 0]
+    blocks = st.sampled_from(range(FIRST_BLOCK, len(data), 256))
     values = blocks | st.integers(0, 2**32 - 1) | st.sampled_from([0, 2**32 - 1])
     for offset in draw(st.lists(st.sampled_from(words), min_size=1, max_size=6)):
-        data[offset : offset + 4] = writer.pack("I", draw(values))
+        data[offset : offset + 4] = samples.pack("I", draw(values))
     return name, bytes(data)
 
 
@@ -140,6 +141,7 @@ def errors_reading_everything(folder):
         geometry.terrain(0x1020)
         geometry.setup(0x02000007)
         geometry.indoor_cell(0x10200100)
+        yield from geometry.site(0x1020).faults
     except DatError as error:
         yield str(error)
 
@@ -151,4 +153,5 @@ def test_any_damage_is_harmless_or_an_error_naming_the_file(mutated):
     # Windows will not delete a file that is still mapped.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         errors = errors_reading_everything(fill(Path(folder), FILES | {name: data}))
-        assert all(name in error for error in errors)
+        # A changed id in one file shows as a record that the other lacks.
+        assert all(name in error or " lacks " in error for error in errors)

@@ -3,25 +3,27 @@ import zlib
 
 import pytest
 
-from portalspace.world.dat.container import MAX_ENTRY_SIZE, Container, DatKind
+from portalspace.world.dat.container import ITERATION_ID, MAX_ENTRY_SIZE, Container, DatKind
 from portalspace.world.dat.errors import DatError
-from tests.world.dat.writer import container, dat_file, pack
+from portalspace.world.dat.writing import write_dat
+from tests.world.dat.samples import container, pack
 
 COUNT, FLAGS, OFFSET, SIZE = 248, 252, 260, 264
 
 
-@pytest.mark.parametrize("options", [{}, {"compress": True}, {"leaf_marker": 0xCDCDCDCD}])
+@pytest.mark.parametrize("options", [{}, {"compress": True}])
 def test_every_entry_of_a_deep_tree_is_found_and_no_other(options):
     entries = {n: bytes([n]) * (n * 3) for n in range(0, 200, 2)}
     dat = container(entries, fanout=3, **options)
     assert {n: data for n in range(201) if (data := dat.read(n)) is not None} == entries
+    assert sorted(dat.ids()) == [*entries, ITERATION_ID]
 
 
 class Sample:
     """A file whose root node fits one block, so that tests can overwrite its fields."""
 
     def __init__(self, entry=bytes(5000)):
-        self.data = bytearray(dat_file(DatKind.CELL, {7: entry, 8: b""}, block_size=2048))
+        self.data = bytearray(write_dat(DatKind.CELL, {7: entry, 8: b""}, block_size=2048))
         self.root = self.open().header.root_offset
         self.first_block = self.open().node(self.root).entries[0].offset
 
@@ -66,6 +68,8 @@ def test_a_directory_that_loops():
     sample = Sample()
     sample.put_in_root(0, sample.root)
     sample.refuses("levels deep", entry_id=1)
+    with pytest.raises(DatError, match="cannot list it"):
+        list(sample.open().ids())
 
 
 @pytest.mark.parametrize(
@@ -84,4 +88,4 @@ def test_an_entry_under_the_wrong_id():
 
 def test_a_file_without_an_iteration():
     with pytest.raises(DatError, match="no iteration"):
-        container({}).iteration()
+        container({ITERATION_ID: b""}).iteration()

@@ -1,7 +1,7 @@
 import pytest
 
+from portalspace.world.collision.sight import can_see, viewpoint_of
 from portalspace.world.geometry import NO_GEOMETRY, GeometryUnavailable, IndoorCell, NoGeometry
-from portalspace.world.visibility import can_see, viewpoint_of
 
 STREET, NEXT_BLOCK, FAR_BLOCK = 0xA9B40019, 0xAAB30001, 0xABB40001
 SHOP, STAIRS, CELLAR = 0xA9B40100, 0xA9B40101, 0xA9B40102

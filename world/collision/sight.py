@@ -1,15 +1,46 @@
-"""Which cells the player can still see. The server silently forgets whatever is in the others."""
+"""What can be seen: by cells, as the server decides what to send, and along a line."""
+
+import math
+from collections.abc import Iterable
 
 from portalspace.world import cells
+from portalspace.world.collision.bodies import Obstacle
+from portalspace.world.collision.probe import SMALLEST_RADIUS
+from portalspace.world.collision.sites import cell_holding
+from portalspace.world.collision.sweep import Gait, sweep
 from portalspace.world.geometry import Geometry, GeometryUnavailable, IndoorCell
+from portalspace.world.position import Position
+from portalspace.world.shapes import Shape, Sphere
+from portalspace.world.vectors import ZERO
+
+_GLANCE = Shape((Sphere(ZERO, SMALLEST_RADIUS),), (), SMALLEST_RADIUS, 0.0, 0.0, 0.0)
 
 # The server sends a new create only for what has been out of sight for this long.
 FORGET_AFTER_SECONDS = 25.0
 
 
-def can_see(geometry: Geometry, viewer_cell: int, cell: int) -> bool:
-    """Where indoor data is missing or unreadable, the answer leans to yes.
+def is_clear(
+    geometry: Geometry, start: Position, end: Position, obstacles: Iterable[Obstacle] = ()
+) -> bool:
+    """Whether nothing known lies on the line between two points. Raises GeometryUnavailable.
 
+    The points are taken as they are, so raise them from the floor to the height of the eyes.
+    """
+    cell = cell_holding(geometry, start)
+    if cell == cells.NO_CELL:
+        return False
+    start = Position(cell, Position(cell, ZERO).offset_to(start))
+    offset = start.offset_to(end)
+    swept = sweep(geometry, _GLANCE, start, offset, obstacles, gait=Gait.MISSILE, floor=-math.inf)
+    if swept.missing is not None:
+        raise GeometryUnavailable(f"landblock 0x{swept.missing:04X} is not loaded")
+    return swept.fraction == 1
+
+
+def can_see(geometry: Geometry, viewer_cell: int, cell: int) -> bool:
+    """Whether the server tells a player in `viewer_cell` of what is in `cell`.
+
+    Where indoor data is missing or unreadable, the answer leans to yes.
     An object that is forgotten too early is lost, as the server does not send it again.
     """
     if cell == viewer_cell:

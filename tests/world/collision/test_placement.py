@@ -4,9 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from portalspace.world.collision import Obstacle
+from portalspace.world.collision.bodies import Obstacle
+from portalspace.world.collision.placement import (
+    Placement,
+    PlacementError,
+    PlacementFlags,
+    find_placement,
+)
 from portalspace.world.geometry import NO_GEOMETRY, ground_under
-from portalspace.world.placement import Placement, PlacementError, PlacementFlags, find_placement
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
 from portalspace.world.terrain import WATER

@@ -1,7 +1,7 @@
 import attrs
 import pytest
 
-from portalspace.world.collision import Obstacle, respond
+from portalspace.world.collision.bodies import Obstacle, respond
 from portalspace.world.shapes import HUMAN, Sphere
 from portalspace.world.vectors import UP, ZERO, Vec3
 from tests.world.support import at

@@ -1,0 +1,1 @@
+"""Rooms, walls and bodies, and the one sweep that moves a body among them. All of it is pure."""
