@@ -1,5 +1,8 @@
 """Everything that portalspace raises. Each error's text is one line that names the cause."""
 
+import copy
+import enum
+
 
 class Error(Exception):
     """The base of all of them. `exit_code` is what the command line exits with."""
@@ -69,28 +72,73 @@ class FellBehind(Error):
         self.missed = missed
 
 
+class Fate(enum.StrEnum):
+    """What became of a failed action's request, and so whether it is safe to try again."""
+
+    NOT_SENT = "not sent"
+    REFUSED = "refused"
+    UNKNOWN = "unknown"
+
+
 class ActionError(Error):
-    """An action did not succeed."""
+    """An action did not succeed. `partial` is what it had achieved by then, if anything."""
+
+    fate = Fate.UNKNOWN
+    partial: object = None
+
+    def __init__(self, reason: str, *, fate: Fate | None = None) -> None:
+        super().__init__(reason)
+        self.fate = fate or self.fate
+
+    def ending(self, sent: bool, partial: object) -> "ActionError":
+        """A copy with no traceback, as the outcome of an action that had got so far."""
+        error = copy.copy(self)
+        error.fate, error.partial = Fate.UNKNOWN if sent else Fate.NOT_SENT, partial
+        return error
 
 
 class ActionRefused(ActionError):
     """The game said no. `code` is the server's own number for the reason, if it gave one."""
 
+    fate = Fate.NOT_SENT
+
     def __init__(self, reason: str, code: int | None = None) -> None:
         super().__init__(reason)
         self.code = code
+
+    def ending(self, sent: bool, partial: object) -> ActionError:
+        error = copy.copy(self) if partial is None else PartlyDone(str(self), self.code)
+        error.fate, error.partial = Fate.REFUSED if sent else Fate.NOT_SENT, partial
+        return error
+
+
+class PartlyDone(ActionRefused):
+    """The game did some of what was asked, which `partial` holds, and refused the rest."""
 
 
 class ActionTimedOut(ActionError):
     """The game did not finish the action by its deadline."""
 
+    def ending(self, sent: bool, partial: object) -> ActionError:
+        error = super().ending(sent, partial)
+        error.args = (f"{self}; {'its outcome is unknown' if sent else 'it was never sent'}",)
+        return error
+
+
+class ActionCrashed(ActionError):
+    """The action's own code raised an exception, which is in the log. The session goes on."""
+
 
 class TargetGone(ActionError):
     """What the action was aimed at is no longer there."""
 
+    fate = Fate.NOT_SENT
+
 
 class NotInWorld(ActionError):
     """The session had not entered the world, or ended before the action did."""
+
+    fate = Fate.NOT_SENT
 
 
 def first_of(error: BaseException) -> BaseException:

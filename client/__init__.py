@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from portalspace.actors.entity import Entity as Entity
     from portalspace.actors.entity import Kind as Kind
+    from portalspace.actors.errors import ActionCrashed as ActionCrashed
     from portalspace.actors.errors import ActionError as ActionError
     from portalspace.actors.errors import ActionRefused as ActionRefused
     from portalspace.actors.errors import ActionTimedOut as ActionTimedOut
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
     from portalspace.actors.errors import CredentialError as CredentialError
     from portalspace.actors.errors import Displaced as Displaced
     from portalspace.actors.errors import Error as Error
+    from portalspace.actors.errors import Fate as Fate
     from portalspace.actors.errors import FellBehind as FellBehind
     from portalspace.actors.errors import HostDetached as HostDetached
     from portalspace.actors.errors import LoginRefused as LoginRefused
     from portalspace.actors.errors import NotInWorld as NotInWorld
+    from portalspace.actors.errors import PartlyDone as PartlyDone
     from portalspace.actors.errors import RuntimeFailure as RuntimeFailure
     from portalspace.actors.errors import ServerSilent as ServerSilent
     from portalspace.actors.errors import TargetGone as TargetGone
@@ -63,6 +66,8 @@ if TYPE_CHECKING:
     from portalspace.actors.features.chat.events import Notice as Notice
     from portalspace.actors.features.chat.events import Tell as Tell
     from portalspace.actors.features.combat.actions import Attack as Attack
+    from portalspace.actors.features.combat.actions import Kill as Kill
+    from portalspace.actors.features.combat.actions import SetCombatMode as SetCombatMode
     from portalspace.actors.features.combat.events import AttackEvaded as AttackEvaded
     from portalspace.actors.features.combat.events import AttackMissed as AttackMissed
     from portalspace.actors.features.combat.events import CombatModeChanged as CombatModeChanged
@@ -72,7 +77,6 @@ if TYPE_CHECKING:
     from portalspace.actors.features.combat.events import HealthReported as HealthReported
     from portalspace.actors.features.combat.events import Killed as Killed
     from portalspace.actors.features.combat.events import PlayerDied as PlayerDied
-    from portalspace.actors.features.combat.stances import SetCombatMode as SetCombatMode
     from portalspace.actors.features.combat.state import AttackResult as AttackResult
     from portalspace.actors.features.combat.state import CombatMode as CombatMode
     from portalspace.actors.features.containers.actions import Close as Close
@@ -126,10 +130,12 @@ if TYPE_CHECKING:
     from portalspace.actors.features.using.actions import Use as Use
     from portalspace.actors.features.using.actions import UseOn as UseOn
     from portalspace.actors.features.using.events import Question as Question
+    from portalspace.actors.features.using.state import Reaction as Reaction
     from portalspace.actors.features.vendors.actions import Browse as Browse
     from portalspace.actors.features.vendors.actions import Buy as Buy
     from portalspace.actors.features.vendors.actions import Sell as Sell
     from portalspace.actors.features.vendors.events import VendorOpened as VendorOpened
+    from portalspace.actors.features.vendors.state import Sale as Sale
     from portalspace.actors.features.vendors.state import Vendor as Vendor
     from portalspace.actors.features.vendors.state import Ware as Ware
     from portalspace.actors.hosts.backoff import Backoff as Backoff
@@ -176,6 +182,7 @@ else:
     _HOMES = {
         "AcceptTrade": "actors.features.trade.actions",
         "Action": "actors.protocol.hosts",
+        "ActionCrashed": "actors.errors",
         "ActionError": "actors.errors",
         "ActionRefused": "actors.errors",
         "ActionTimedOut": "actors.errors",
@@ -241,6 +248,7 @@ else:
         "Error": "actors.errors",
         "Event": "actors.events.base",
         "EventStream": "api.streams",
+        "Fate": "actors.errors",
         "FellBehind": "actors.errors",
         "Fellowship": "actors.features.fellowship.state",
         "FellowshipChanged": "actors.features.fellowship.events",
@@ -258,6 +266,7 @@ else:
         "Job": "api.jobs",
         "JobCancelled": "api.jobs",
         "Jump": "world.motion.orders",
+        "Kill": "actors.features.combat.actions",
         "Killed": "actors.features.combat.events",
         "Kind": "actors.entity",
         "LoginRefused": "actors.errors",
@@ -272,6 +281,7 @@ else:
         "Open": "actors.features.containers.actions",
         "OpenTrade": "actors.features.trade.actions",
         "Outcome": "actors.events.base",
+        "PartlyDone": "actors.errors",
         "Person": "actors.features.friends.state",
         "Phase": "actors.snapshot",
         "Placed": "actors.events.entities",
@@ -283,6 +293,7 @@ else:
         "Quat": "world.vectors",
         "Question": "actors.features.using.events",
         "QuitFellowship": "actors.features.fellowship.actions",
+        "Reaction": "actors.features.using.state",
         "Recall": "actors.features.travel.actions",
         "Recruit": "actors.features.fellowship.actions",
         "Removal": "actors.events.entities",
@@ -293,13 +304,14 @@ else:
         "Retrying": "actors.hosts.backoff",
         "Runtime": "api.runtime",
         "RuntimeFailure": "actors.errors",
+        "Sale": "actors.features.vendors.state",
         "Say": "actors.features.chat.actions",
         "SayOn": "actors.features.chat.actions",
         "Sell": "actors.features.vendors.actions",
         "SendTell": "actors.features.chat.actions",
         "ServerSilent": "actors.errors",
         "SessionStatus": "actors.snapshot",
-        "SetCombatMode": "actors.features.combat.stances",
+        "SetCombatMode": "actors.features.combat.actions",
         "SetOption": "actors.features.options.actions",
         "SheetChanged": "actors.features.sheet.events",
         "Skill": "actors.features.sheet.state",

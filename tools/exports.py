@@ -20,7 +20,6 @@ INTERNAL = {"Effects", "Modifier", "Obey", "Sheet"}
 
 LISTED = {
     "actors.entity": "Entity Kind",
-    "actors.features.combat.stances": "SetCombatMode",
     "actors.features.state": "CharacterState",
     "actors.hosts.backoff": "Backoff Retrying",
     "actors.hosts.host": "Host",

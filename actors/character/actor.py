@@ -6,7 +6,7 @@ import attrs
 
 from portalspace.actors.character.host_queues import HostQueues, RetryReceipt
 from portalspace.actors.character.procedure import as_procedure
-from portalspace.actors.character.runner import Expire, Runner, Wake
+from portalspace.actors.character.runner import Runner, Wake
 from portalspace.actors.character.tables import Tables
 from portalspace.actors.character.tracker import Tracker
 from portalspace.actors.crew import Crew, Member
@@ -18,10 +18,10 @@ from portalspace.actors.protocol.hosts import (
     Abandon,
     Acknowledge,
     Attach,
-    Change,
     Changed,
     Detach,
     Perform,
+    Steered,
 )
 from portalspace.actors.protocol.lifetime import Announce, Relay
 from portalspace.actors.protocol.steering import SetAbilities, Steer
@@ -45,7 +45,8 @@ class Character(Member):
 
     def reset(self) -> None:
         self._end_actions()
-        self.tracker = self.actions.tracker = Tracker(self.tracker.tables)
+        self.tracker = Tracker(self.tracker.tables)
+        self.actions.reset(self.tracker)
         self.snapshot = Snapshot(self.snapshot.session, character=self.tracker.state)
         self._abilities = None
 
@@ -62,14 +63,14 @@ class Character(Member):
     def _on_changed(self, message: Changed) -> None:
         tracker, before = self.tracker, self.tracker.state
         tracker.world, tracker.now = message.world, self.now
-        news: list[Change] = []
-        for change in message.changes:
-            caused = tracker.read(change)
+        news = [(change, *tracker.read(change)) for change in message.changes]
+        for change, *caused in news:
             # Nothing about an entity may follow its removal.
-            news += (*caused, change) if isinstance(change, Removed) else (change, *caused)
-        for change in news:
-            if isinstance(change, Event):
-                self.hosts.add(change)
+            for each in (*caused, change) if isinstance(change, Removed) else (change, *caused):
+                if isinstance(each, Event):
+                    self.hosts.add(each)
+        while tracker.wanted:
+            self.actions.requests.send(tracker.wanted.pop(0))
         if tracker.state is not before:
             self._share_abilities()
         if news:
@@ -77,16 +78,11 @@ class Character(Member):
         self._publish()
 
     def _share_abilities(self) -> None:
-        state = self.tracker.state
-        if not state.sheet.attribute_records:
-            return
-        abilities = state.sheet.abilities
-        if state.stamina.current == 0:
-            abilities = attrs.evolve(abilities, stamina=0)
-        if abilities != self._abilities:
+        abilities = self.tracker.state.abilities
+        if abilities is not None and abilities != self._abilities:
             self._abilities = abilities
-            for runner in (self.crew.publication, self.crew.movement):
-                self.send(runner, SetAbilities(self.authority, abilities))
+            for receiver in (self.crew.publication, self.crew.movement):
+                self.send(receiver, SetAbilities(self.authority, abilities))
 
     def _publish(self) -> None:
         """Ends a turn."""
@@ -121,11 +117,6 @@ class Character(Member):
         self.actions.wake(message.serial)
         self._publish()
 
-    @handles(Expire)
-    def _on_expire(self, message: Expire) -> None:
-        self.actions.expire(message.serial)
-        self._publish()
-
     def reject(self, message: object, reason: Stale | str) -> None:
         """An action from an ended generation gets its outcome in order, like any other."""
         super().reject(message, reason)
@@ -139,18 +130,18 @@ class Character(Member):
             case Relay(authority=self.authority):
                 self._end_actions()
             case Steer(request=request):
-                self.actions.steering_refused(request, NotInWorld(str(rejection.reason)))
+                self.actions.observe([(Steered(request, NotInWorld(str(rejection.reason))),)])
         self._publish()
 
     def _end_actions(self) -> None:
-        self.actions.end_all(lambda: NotInWorld("the session ended before the action did"))
+        self.actions.end_all(NotInWorld("the session ended before the action did"))
 
     def _on_host_gone(self, host: Address) -> None:
         self.actions.abandon(host)
 
     @handles(Attach)
     def _on_attach(self, message: Attach) -> None:
-        self.hosts.attach(message.host, _story_so_far(self.snapshot.world))
+        self.hosts.attach(message.host, _events_so_far(self.snapshot.world))
         self._publish()
 
     @handles(Detach)
@@ -167,7 +158,7 @@ class Character(Member):
         self.hosts.retry(message.host)
 
 
-def _story_so_far(world: WorldView) -> list[Event]:
+def _events_so_far(world: WorldView) -> list[Event]:
     """What a host that joins late must hear first, so that its events keep their order."""
     events: list[Event] = [Spawned(entity) for entity in world.entities.values()]
     if world.player is not None and world.player_versions is not None:

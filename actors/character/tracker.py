@@ -8,7 +8,7 @@ import attrs
 from portalspace.actors.character.tables import Tables
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import Snapshot, WorldView
-from portalspace.net.messages import ServerMessage
+from portalspace.net.messages import ClientMessage, ServerMessage
 
 Reader = Callable[["Tracker", Any], None]
 R = TypeVar("R", bound=Reader)
@@ -51,6 +51,8 @@ class Tracker:
         self.state = Snapshot().character.with_tables(tables)
         self.world = WorldView()
         self.now = 0.0
+        self.wanted: list[ClientMessage] = []
+        """What readers want sent to the server at the end of the turn."""
         self._events: list[Event] = []
         self._memories: dict[type, Any] = {}
 

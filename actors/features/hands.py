@@ -1,20 +1,34 @@
-"""What the actions of the hands share: walking within reach, and waiting for the answer."""
+"""What the actions of the hands share: their turns, and getting within reach of a thing."""
 
 import abc
-from collections.abc import Callable
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from typing import ClassVar, TypeVar
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Lane, Procedure, Steps
+from portalspace.actors.character.claims import Answers
+from portalspace.actors.character.context import Condition, Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, TargetGone
-from portalspace.actors.events.entities import ApproachEnded, EnteredPortalSpace
+from portalspace.actors.features.combat.events import Died
 from portalspace.actors.features.inventory.possessions import is_carried, root_of
 from portalspace.actors.features.movement.actions import WALK_DEADLINE
-from portalspace.actors.features.reasons import complaint, refusal
+from portalspace.actors.features.reasons import refusal
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.world.motion.orders import MoveTo, Target
+from portalspace.world.motion.orders import MoveTo, Stop, Target
+
+T = TypeVar("T", covariant=True)
+
+HANDS = Answers(
+    messages=(m.UseDone, m.AttackDone, m.InventoryServerSaveFailed),
+    phrases=("You give ", "You allow "),
+    other_lines=True,
+)
+"""ACE has hundreds of ways to say why a use failed, so the hands get whatever is not known."""
 
 HAND_DEADLINE = 30.0
 REACH = 3.0
@@ -27,22 +41,36 @@ _BUSY_PAUSE = 0.25
 
 
 @attrs.frozen
-class HandAction(Procedure):
-    lane = Lane.HANDS
+class HandAction(Procedure[T]):
+    """It waits until the character is out of portal space, and is refused while it is dead."""
+
+    claims: ClassVar[tuple[Answers, ...]] = (HANDS,)
     deadline = HAND_DEADLINE
 
     @abc.abstractmethod
-    def do(self, me: Context) -> Steps[object]: ...
+    def do(self, me: Context) -> Waits[T]: ...
 
-    def steps(self, me: Context) -> Steps[object]:
+    def run(self, me: Context) -> Waits[T]:
         yield from me.until(lambda: not me.world.in_portal_space)
-        if me.state.dead:
-            raise ActionRefused("The character is dead.", ErrorCode.DEAD)
+        check_alive(me)
         return (yield from self.do(me))
 
 
-def target_of(entity: Entity) -> Target:
-    return Target(entity.guid, entity.incarnation)
+@attrs.define
+class _Stoop:
+    until: float = -math.inf
+    """Until when the server may still count the last pick-up as under way."""
+
+
+def check_alive(me: Context) -> None:
+    if me.state.dead or me.heard(Died):
+        raise ActionRefused("The character is dead.", ErrorCode.DEAD)
+
+
+def player(me: Context) -> Entity:
+    if me.world.player is None:
+        raise TargetGone("the character has no body")
+    return me.world.player
 
 
 def carried(me: Context, target: Target) -> Entity:
@@ -53,103 +81,98 @@ def carried(me: Context, target: Target) -> Entity:
 
 
 def distance_to(me: Context, entity: Entity) -> float:
-    player, place = me.world.player, me.world.entities.get(entity.guid, entity).position
-    if place is None or player is None or player.position is None:
-        raise TargetGone(f"{entity.name} is no longer within sight")
-    return player.position.distance_to(place)
+    """Infinite if either is nowhere."""
+    return me.world.distance_to(me.world.entities.get(entity.guid, entity).position)
 
 
-def _use_radius(entity: Entity) -> float:
+def use_radius(entity: Entity) -> float:
     if entity.kind is Kind.PORTAL:
         return _PORTAL_RADIUS  # Touching a portal would use it before we do.
     return max(_USE_RADIUS, entity.description.use_radius or 0.0)
 
 
 def is_near(me: Context, entity: Entity) -> bool:
-    return distance_to(me, entity) <= _use_radius(entity) + REACH
+    return distance_to(me, entity) <= use_radius(entity) + REACH
 
 
-def approach(me: Context, entity: Entity, within: float) -> Steps[None]:
+def walk_up_to(me: Context, entity: Entity, within: float) -> Waits[None]:
     """Returns on arrival. A walk that is cancelled or replaced raises, and nothing follows it."""
     me.allow(WALK_DEADLINE)
-    yield from me.steer(MoveTo(target_of(entity), within))
+    yield from me.steer(MoveTo(entity, within))
     me.allow(HAND_DEADLINE)
 
 
-def reach(me: Context, thing: Entity, exchange: Callable[[], Steps[None]]) -> Steps[None]:
-    """Makes an exchange about `thing` from within reach of it."""
+def come_near(me: Context, thing: Entity) -> Waits[None]:
+    """Walks until the server can lead the rest of the way to the thing, or to what holds it."""
     place = root_of(me.world, thing)
-    if place.guid == me.guid:
-        yield from _when_free(me, exchange)
-        return
-    if place.guid != thing.guid:
+    if place.guid not in (me.guid, thing.guid):
         me.watch(place)
     if not is_near(me, place):
-        yield from approach(me, place, _use_radius(place))
-    yield from me.led(_when_free(me, exchange))
+        yield from walk_up_to(me, place, use_radius(place))
 
 
-def _when_free(me: Context, exchange: Callable[[], Steps[None]]) -> Steps[None]:
+def reach(me: Context, thing: Entity, exchange: Callable[[], Waits[None]]) -> Waits[None]:
+    """Makes an exchange about `thing` from within reach of it."""
+    if root_of(me.world, thing).guid == me.guid:
+        yield from _when_free(me, exchange)
+        return
+    yield from come_near(me, thing)
+    with being_led(me, undo=lambda: me.requests.steer(Stop())):
+        yield from stand_still(me)
+        yield from _when_free(me, exchange)
+
+
+def stand_still(me: Context) -> Waits[None]:
+    """The next report of a walk of our own would call off whatever the server begins."""
+    if me.requests.moving:
+        yield from me.steer(Stop())
+
+
+@contextlib.contextmanager
+def being_led(me: Context, undo: Callable[[], object]) -> Iterator[None]:
+    """In the block the server may walk the character, and so orders for the body wait."""
+    me.requests.led.add(me)
+    me.undo = undo
+    try:
+        yield
+    finally:
+        me.requests.led.discard(me)
+        me.undo = None
+
+
+def was_led(me: Context) -> bool:
+    """Whether the server has ordered the character to walk since the request."""
+    return any(
+        each.guid == me.guid and isinstance(each.motion, m.MoveToObject | m.MoveToPosition)
+        for each in me.heard(m.UpdateMotion)
+    )
+
+
+def _when_free(me: Context, exchange: Callable[[], Waits[None]]) -> Waits[None]:
     """ACE reports a pick-up as done while the character is still straightening up."""
     while True:
-        too_soon = me.now < me.runner.busy_until
+        too_soon = me.now < me.memory(_Stoop).until
         try:
             return (yield from exchange())
         except ActionRefused as error:
             if not (too_soon and error.code == ErrorCode.YOURE_TOO_BUSY):
                 raise
-        yield from me.sleep_until(me.now + _BUSY_PAUSE)
+        yield from me.sleep(_BUSY_PAUSE)
 
 
-def activate(me: Context, thing: Entity, message: m.ClientMessage, *failures: str) -> Steps[None]:
-    """For what ends in UseDone. That may be clean after a failure, whose reason came earlier."""
-
-    def exchange() -> Steps[None]:
-        yield from me.exchange(message, lambda: me.heard(m.UseDone))
-        if error := me.heard(m.UseDone)[0].error:
-            raise refusal(me, "", error)
-        if notice := complaint(me, *failures):
-            raise ActionRefused(notice.text, notice.code)
-        if _fell_short(me, thing):
-            raise ActionRefused(f"The character did not reach {thing.name}.")
-
-    yield from reach(me, thing, exchange)
-
-
-def _fell_short(me: Context, thing: Entity) -> bool:
-    """A walk that ACE gives up ends like a use that succeeded."""
-    was_led = any(
-        each.guid == me.guid and isinstance(each.motion, m.MoveToObject | m.MoveToPosition)
-        for each in me.heard(m.UpdateMotion)
-    )
-    arrived = any(each.arrived for each in me.heard(ApproachEnded)) or me.heard(EnteredPortalSpace)
-    place = root_of(me.world, thing)
-    return was_led and not arrived and place.position is not None and not is_near(me, place)
-
-
-def transfer(
-    me: Context, at: Entity, message: m.ClientMessage, succeeded: Callable[[], object]
-) -> Steps[None]:
+def transfer(me: Context, at: Entity, message: m.ClientMessage, moved: Condition) -> Waits[None]:
     """For what moves items, done within reach of `at`. It fails with InventoryServerSaveFailed."""
     stoops = root_of(me.world, at).guid != me.guid
 
-    def exchange() -> Steps[None]:
-        yield from me.exchange(
-            message, lambda: succeeded() or me.heard(m.InventoryServerSaveFailed)
-        )
+    def exchange() -> Waits[None]:
+        yield from me.exchange(message, lambda: moved() or me.heard(m.InventoryServerSaveFailed))
         error = None
-        if not succeeded():
+        if not moved():
             code = me.heard(m.InventoryServerSaveFailed)[0].error
             error = refusal(me, "The server would not move the item.", code)
         if stoops and not (error and error.code == ErrorCode.YOURE_TOO_BUSY):
-            me.runner.busy_until = me.now + _STOOP
+            me.memory(_Stoop).until = me.now + _STOOP
         if error:
             raise error
 
     yield from reach(me, at, exchange)
-
-
-def player(me: Context) -> Entity:
-    if me.world.player is None:
-        raise TargetGone("the character has no body")
-    return me.world.player

@@ -19,6 +19,7 @@ from portalspace.actors.features.trade.state import Trade
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.vendors.state import Vendor
 from portalspace.actors.values import Value
+from portalspace.world.motion.formulas import Abilities
 
 
 @attrs.frozen(repr=False)
@@ -99,12 +100,20 @@ class CharacterState(Value):
             if not present
         )
 
+    @property
+    def abilities(self) -> Abilities | None:
+        """What the body needs to know to run and jump, once the server has described it."""
+        if not self.sheet.attribute_records:
+            return None
+        abilities = self.sheet.abilities
+        return abilities if self.stamina.current else attrs.evolve(abilities, stamina=0)
+
     def with_tables(self, tables: Tables | None) -> "CharacterState":
         return attrs.evolve(self, sheet=attrs.evolve(self.sheet, tables=tables))
 
     def _members(self) -> dict[str, object]:
         members = super()._members()
-        del members["sheet"]  # The properties show all that is worked out from it.
+        del members["sheet"], members["abilities"]  # The other members show what these hold.
         return members
 
     def __repr__(self) -> str:

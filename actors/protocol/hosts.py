@@ -1,14 +1,16 @@
 """The last legs of the one path to hosts (Directory, Character, host), and the way back."""
 
-from typing import Protocol
+from typing import Any, TypeAlias
 
 import attrs
 
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import ActionError, HostDetached
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import Snapshot, WorldView
 from portalspace.net.messages import ServerMessage
 from portalspace.runtime import Address, Versioned
+from portalspace.world.motion.orders import Order
 
 
 @attrs.frozen
@@ -66,8 +68,8 @@ class Acknowledge:
     failure: str | None = None
 
 
-class Action(Protocol):
-    """Something that a host asks the character to do."""
+Action: TypeAlias = Procedure[Any] | Order
+"""Something that a host asks the character to do: a talk with the server, or an order to move."""
 
 
 @attrs.frozen

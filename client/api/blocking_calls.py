@@ -7,16 +7,17 @@ from typing import Any
 
 import trio
 
+from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity
 from portalspace.actors.features.appraisal.state import Appraisal
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
 from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.using.events import Question
+from portalspace.actors.features.using.state import Reaction
 from portalspace.actors.features.vendors.state import Vendor, Ware
 from portalspace.api.client import Client, E, T
 from portalspace.api.jobs import block_on
-from portalspace.api.verbs.base import Thing
 from portalspace.api.verbs.finding import Where
 from portalspace.world.position import Position
 
@@ -113,10 +114,16 @@ class BlockingCalls:
         *,
         power: float = 0.5,
         height: str = "medium",
+        until: Callable[[], object] | None = None,
         timeout: float | None = None,
     ) -> AttackResult:
-        """Attacks until the target is dead. Raises ActionRefused if the character dies first."""
-        return block(self._client.kill(target, power=power, height=height, timeout=timeout))
+        """Attacks until the target is dead, or `until()`, which is asked before each blow, is true.
+
+        Other actions get in between the blows. Raises ActionRefused if the character dies first.
+        """
+        return block(
+            self._client.kill(target, power=power, height=height, until=until, timeout=timeout)
+        )
 
     def open(self, container: Thing, *, timeout: float | None = None) -> list[Entity]:
         """Opens a chest or a corpse, and returns what is in it."""
@@ -131,7 +138,8 @@ class BlockingCalls:
     ) -> list[Entity]:
         """Opens a container, takes all that `where` accepts, closes it, and returns the haul.
 
-        It stops at the first refusal. `timeout` is for the opening, and again for the rest.
+        It stops at the first refusal, and an error's `partial` is the haul so far. `timeout` is for
+        the opening, and again for the rest.
         """
         return block(self._client.loot(container, where, timeout=timeout))
 
@@ -175,14 +183,18 @@ class BlockingCalls:
 
     def give(
         self, item: Thing, to: Thing, amount: int | None = None, *, timeout: float | None = None
-    ) -> None:
-        """Returns when a player or a creature has taken the item, or `amount` of a stack."""
+    ) -> Reaction:
+        """Hands over an item, or `amount` of a stack, and returns what the taker said and did.
+
+        Raises PartlyDone if fewer are taken. An NPC that only examines the item has `taken` 0.
+        """
         return block(self._client.give(item, to, amount, timeout=timeout))
 
     def equip(self, item: Thing, slot: str | None = None, *, timeout: float | None = None) -> None:
-        """Wears or holds an item, after packing away what is in its place.
+        """Wears or holds an item, after packing away what clashes with it.
 
         `slot` is for a choice, such as "finger_wear_right", or "shield" for a second weapon.
+        If the item does not go on, what was packed away is put back.
         """
         return block(self._client.equip(item, slot, timeout=timeout))
 
@@ -279,7 +291,7 @@ class BlockingCalls:
         return block(self._client.set_position(position, timeout=timeout))
 
     def set_option(self, name: str, on: bool = True, *, timeout: float | None = None) -> None:
-        """Sets a character option such as "auto_repeat_attacks", which the server keeps."""
+        """Sets a character option such as "auto_repeat_attacks" or "AllowGive"."""
         return block(self._client.set_option(name, on, timeout=timeout))
 
     def open_trade(self, player: Thing, *, timeout: float | None = None) -> None:
@@ -301,12 +313,15 @@ class BlockingCalls:
         """Closes the trade, if there is one."""
         return block(self._client.close_trade(timeout=timeout))
 
-    def recall(self, *, timeout: float | None = None) -> None:
-        """Recalls to the lifestone, and returns there."""
-        return block(self._client.recall(timeout=timeout))
+    def recall(self, to: str = "lifestone", *, timeout: float | None = None) -> None:
+        """Recalls to the "lifestone", "hometown", "marketplace", "house" or "mansion"."""
+        return block(self._client.recall(to, timeout=timeout))
 
-    def use(self, thing: Thing, *, timeout: float | None = None) -> None:
-        """Walks to it if need be, and uses it. Through a portal, returns on the other side."""
+    def use(self, thing: Thing, *, timeout: float | None = None) -> Reaction:
+        """Walks to it if need be, and uses it. Through a portal, returns on the other side.
+
+        An NPC is heard out, and the result has what it said and gave.
+        """
         return block(self._client.use(thing, timeout=timeout))
 
     def use_on(self, item: Thing, target: Thing, *, timeout: float | None = None) -> None:
@@ -332,6 +347,7 @@ class BlockingCalls:
     def sell(self, vendor: Thing, *items: Thing, timeout: float | None = None) -> int:
         """Walks to a vendor, sells whole stacks, and returns the pyreals gained.
 
-        If the vendor turns one item down this raises ActionRefused, and the rest are still sold.
+        If the vendor turns some down, the rest are still sold and this raises PartlyDone. Nothing
+        is sold if one of the items is worn or held.
         """
         return block(self._client.sell(vendor, *items, timeout=timeout))

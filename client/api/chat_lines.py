@@ -60,6 +60,10 @@ def action_of_line(line: str) -> Action:
             return SendTell(words, name)
         case "lifestone" | "ls":
             return Recall()
+        case "marketplace" | "mp":
+            return Recall("marketplace")
+        case "allegiance" if text.lower() in ("hometown", "ho"):
+            return Recall("hometown")
         case "allegiance" if command := _allegiance_command(text):
             raise ActionRefused(
                 f"this looks like /allegiance {command}, which only the game's client has; "

@@ -1,7 +1,6 @@
 """The handle on one client. It only tells its host messages and reads what that publishes."""
 
 import contextlib
-import inspect
 import math
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
@@ -16,6 +15,7 @@ from portalspace.api.base_client import BaseClient
 from portalspace.api.bookmarks import Bookmarks
 from portalspace.api.streams import EventStream
 from portalspace.api.verbs import Verbs
+from portalspace.api.verbs.base import plain_test
 from portalspace.hosting.assembly import Assembly
 from portalspace.hosting.history import HISTORY_LIMIT, Kinds, Start
 from portalspace.hosting.outbox import Reply
@@ -67,7 +67,7 @@ class Client(BaseClient, Verbs):
         kinds = kind if isinstance(kind, tuple) else (kind,)
         stream = EventStream(self._outbox, kinds, 2 * HISTORY_LIMIT)
         outbox, bookmark, now = self._outbox, self._bookmarks.mine(), self.now
-        wait, matches = (kinds, _origin(where)), _plain(where or bool)
+        wait, matches = (kinds, _origin(where)), plain_test(where or bool)
         with outbox.lock:
             earlier, gap = bookmark.look_back(outbox.history, wait, kinds, now)
             earlier = sorted(earlier + self._unread(kinds), key=lambda event: event.sequence)
@@ -104,7 +104,9 @@ class Client(BaseClient, Verbs):
         self, condition: Callable[[], T | None], *, timeout: float | None = None
     ) -> T:
         """Returns the condition's first true value, asking now and at each new snapshot."""
-        return await self._poll(self._outbox.changed, _plain(condition), timeout, "the condition")
+        return await self._poll(
+            self._outbox.changed, plain_test(condition), timeout, "the condition"
+        )
 
     async def sleep(self, seconds: float) -> None:
         """Lets time pass on the runtime's clock, under any loop or none."""
@@ -226,20 +228,6 @@ def _origin(where: object) -> object:
     """The same for a `where` that a loop makes anew on each round."""
     function = getattr(where, "func", where)
     return getattr(function, "__code__", type(function))
-
-
-def _plain(test: Callable[..., T]) -> Callable[..., T]:
-    """What an async function returns is always true, so it would let everything through."""
-
-    def checked(*arguments: object) -> T:
-        if inspect.iscoroutine(answer := test(*arguments)):
-            answer.close()
-            raise TypeError("a condition must be a plain function, not an async one")
-        return answer
-
-    if inspect.iscoroutinefunction(test):
-        raise TypeError("a condition must be a plain function, not an async one")
-    return checked
 
 
 def _check_seconds(seconds: float | None) -> None:

@@ -7,7 +7,6 @@ import attrs
 
 from portalspace.actors.errors import ConfigError
 from portalspace.headless import config_format as written
-from portalspace.headless.character_options import OPTIONS
 from portalspace.headless.config_file import read_json
 from portalspace.headless.credentials import Credential
 from portalspace.headless.policies import IDLE
@@ -21,6 +20,7 @@ from portalspace.headless.structuring import (
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.paths import user_path
 from portalspace.hosting.user_code import split_spec
+from portalspace.net.names import CONFIG_NAMES
 
 _Where = tuple[str | int, ...]
 
@@ -198,8 +198,8 @@ def _character(character: written.Character) -> str | int:
 
 
 def _options(chosen: Mapping[str, bool]) -> dict[str, bool]:
-    refuse_unknown(chosen, OPTIONS, "characterOptions")
+    refuse_unknown(chosen, CONFIG_NAMES, "characterOptions")
     rivals = "IgnoreFellowshipRequests", "FellowshipAutoAcceptRequests"
     if all(map(chosen.get, rivals)):
         raise BadMember(f"cannot have both {' and '.join(rivals)} true", "characterOptions")
-    return {OPTIONS[name].name.lower(): on for name, on in chosen.items()}
+    return {CONFIG_NAMES[name].name.lower(): on for name, on in chosen.items()}

@@ -7,7 +7,8 @@ from typing import Literal
 import attrs
 import trio
 
-from portalspace.actors.character.procedure import Context, Procedure, Steps
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import Error
 from portalspace.api.client import Client
 from portalspace.net.transport.client import LINK_TIMEOUT
@@ -33,12 +34,12 @@ class Stall:
 
 
 @attrs.frozen
-class _Ping(Procedure):
+class _Ping(Procedure[None]):
     deadline = 3600.0
 
-    def steps(self, me: Context) -> Steps[None]:
-        ping = me.runner.ping()
-        yield from me.until(lambda: me.runner.has_answered(ping))
+    def run(self, me: Context) -> Waits[None]:
+        ping = me.requests.ping()
+        yield from me.until(lambda: me.requests.pongs >= ping)
 
 
 class Probe:

@@ -4,12 +4,13 @@ from typing import Any
 
 import attrs
 
-from portalspace.actors.character.procedure import Lane, Procedure
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.events.base import Event, Outcome
 from portalspace.actors.events.entities import Arrived, Removed
 from portalspace.actors.events.session import Disconnected
 from portalspace.actors.features.appraisal.actions import Appraise
 from portalspace.actors.features.combat.events import HealthReported
+from portalspace.actors.features.hands import HANDS
 from portalspace.actors.hosts.graphical import Camera, GraphicalHost, Shadow
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.snapshot import Snapshot
@@ -109,5 +110,5 @@ def _is_errand(action: Action) -> bool:
         case HoldKeys(forward, sidestep, turn):
             return bool(forward or sidestep or turn)
         case Procedure():
-            return action.lane is Lane.HANDS
+            return HANDS in action.claims
     return isinstance(action, Order) and not isinstance(action, Jump)

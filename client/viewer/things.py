@@ -4,7 +4,7 @@ from typing import Any
 
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.features.appraisal.state import Appraisal
-from portalspace.actors.features.combat.actions import Attack
+from portalspace.actors.features.combat.actions import Kill
 from portalspace.actors.features.combat.events import HealthReported
 from portalspace.actors.features.containers.actions import Close, Open
 from portalspace.actors.features.inventory import possessions
@@ -14,7 +14,7 @@ from portalspace.actors.features.vendors.actions import Browse, Sell
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.snapshot import Snapshot
 from portalspace.net.messages import WeenieDesc
-from portalspace.net.names import AttackHeight, ItemType, ObjectFlag
+from portalspace.net.names import ItemType, ObjectFlag
 from portalspace.world.motion.orders import Follow, MoveTo, Target
 
 Json = dict[str, Any]
@@ -46,7 +46,7 @@ def offers(entity: Entity, snapshot: Snapshot) -> dict[str, Action]:
     usual: dict[str, Action]
     match entity.kind:
         case Kind.MONSTER:
-            usual = {"attack": Attack(it, 0.5, AttackHeight.MEDIUM, to_the_death=True)}
+            usual = {"attack": Kill(it)}
         case Kind.PLAYER:
             usual = {"follow": Follow(it)}
         case Kind.VENDOR:

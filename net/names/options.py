@@ -76,3 +76,33 @@ class CharacterOption(IntEnum):
 
 DEFAULT_OPTIONS1 = 0x50C4_A54A
 DEFAULT_OPTIONS2 = 0x94_8700
+
+CONFIG_NAMES = {
+    "AcceptLootPermits": CharacterOption.ACCEPT_CORPSE_LOOTING_PERMISSIONS,
+    "AllowGive": CharacterOption.LET_OTHER_PLAYERS_GIVE_YOU_ITEMS,
+    "AppearOffline": CharacterOption.APPEAR_OFFLINE,
+    "AutoRepeatAttack": CharacterOption.AUTO_REPEAT_ATTACKS,
+    "AutoTarget": CharacterOption.AUTO_TARGET,
+    "ConfirmVolatileRareUse": CharacterOption.CONFIRM_USE_OF_RARE_GEMS,
+    "DisplayAllegianceLogonNotifications": CharacterOption.SHOW_ALLEGIANCE_LOGONS,
+    "FellowshipAutoAcceptRequests": CharacterOption.AUTOMATICALLY_ACCEPT_FELLOWSHIP_REQUESTS,
+    "FellowshipShareLoot": CharacterOption.SHARE_FELLOWSHIP_LOOT,
+    "FellowshipShareXP": CharacterOption.SHARE_FELLOWSHIP_EXP_AND_LUMINANCE,
+    "IgnoreAllegianceRequests": CharacterOption.IGNORE_ALLEGIANCE_REQUESTS,
+    "IgnoreFellowshipRequests": CharacterOption.IGNORE_FELLOWSHIP_REQUESTS,
+    "IgnoreTradeRequests": CharacterOption.IGNORE_ALL_TRADE_REQUESTS,
+    "LeadMissileTargets": CharacterOption.LEAD_MISSILE_TARGETS,
+    "ListenToAllegianceChat": CharacterOption.LISTEN_TO_ALLEGIANCE_CHAT,
+    "ListenToGeneralChat": CharacterOption.LISTEN_TO_GENERAL_CHAT,
+    "ListenToLFGChat": CharacterOption.LISTEN_TO_LFG_CHAT,
+    "ListenToRoleplayChat": CharacterOption.LISTEN_TO_ROLEPLAY_CHAT,
+    "ListenToSocietyChat": CharacterOption.LISTEN_TO_SOCIETY_CHAT,
+    "ListenToTradeChat": CharacterOption.LISTEN_TO_TRADE_CHAT,
+    "MainPackPreferred": CharacterOption.USE_MAIN_PACK_AS_DEFAULT_FOR_PICKING_UP_ITEMS,
+    "SalvageMultiple": CharacterOption.SALVAGE_MULTIPLE_MATERIALS_AT_ONCE,
+    "ToggleRun": CharacterOption.RUN_AS_DEFAULT_MOVEMENT,
+    "UseChargeAttack": CharacterOption.USE_CHARGE_ATTACK,
+    "UseCraftSuccessDialog": CharacterOption.USE_CRAFTING_CHANCE_OF_SUCCESS_DIALOG,
+    "UseFastMissiles": CharacterOption.USE_FAST_MISSILES,
+}
+"""The options that a config may set, under the names that the original client has for them."""

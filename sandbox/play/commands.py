@@ -25,12 +25,21 @@ def _talk(player: Player, request: m.Talk) -> None:
     if name.lower() not in _COMMANDS:
         player.inform(f"Unknown command: {name}", ChatType.HELP)
     # ACE says nothing to an account that may not use a command.
-    elif player.realm.settings.admin_commands or name.lower() in _FOR_EVERYONE:
+    elif _may_use(player, name.lower()):
         _COMMANDS[name.lower()][0](player, argument.strip())
 
 
+def _may_use(player: Player, name: str) -> bool:
+    return player.realm.settings.admin_commands or name in _FOR_EVERYONE
+
+
 def _help(player: Player, argument: str) -> None:
-    player.inform("\n".join(f"@{name} - {usage}" for name, (_, usage) in _COMMANDS.items()))
+    lines = [
+        f"@{name} - {usage}"
+        for name, (_, usage) in _COMMANDS.items()
+        if _may_use(player, name) and argument.lower() in ("", name)
+    ]
+    player.inform("\n".join(lines) or f"Unknown command: {argument}")
 
 
 def _locate(player: Player, argument: str) -> None:

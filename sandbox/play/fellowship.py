@@ -47,8 +47,7 @@ def _recruit(player: Player, request: m.FellowshipRecruit) -> None:
 
     def answered(accepted: bool) -> None:
         if not accepted:
-            player.inform(f"{recruit.name} would rather not join.", ChatType.FELLOWSHIP)
-            player.send(m.WeenieError(ErrorCode.FELLOWSHIP_DECLINED))
+            player.inform(f"{recruit.name} has declined your offer of fellowship.")
         elif player in fellowship.members and _has_place(player, fellowship, recruit):
             _admit(fellowship, recruit)
 

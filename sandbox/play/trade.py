@@ -97,9 +97,9 @@ def _accept(player: Player, request: m.AcceptTradeRequest) -> None:
 def _obstacle(sides: list[tuple[Player, Offer]]) -> str | None:
     for (trader, own), (_, theirs) in (sides, sides[::-1]):
         if trader.busy or any(item.root is not trader for item in own.items):
-            return f"{trader.name} is in no state to trade."
+            return f"{trader.name} is in no state to complete the trade."
         if not belongings.can_take(trader, theirs.items, leaving=own.items):
-            return f"{trader.name} could not carry it all."
+            return f"{trader.name} has no room to complete the trade."
     return None
 
 
@@ -130,7 +130,7 @@ def _decline(player: Player, request: m.DeclineTradeRequest) -> None:
     if player.visit.offer:
         player.visit.offer.accepted = False
     for trader, _ in _sides(player):
-        trader.send(m.DeclineTrade(player.guid), Say("The trade was declined."))
+        trader.send(m.DeclineTrade(player.guid), Say("Trade confirmation failed..."))
 
 
 @handles(m.ResetTradeRequest)

@@ -80,3 +80,8 @@ def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
     if player.position.distance_to(start) > _RECALL_DRIFT:
         raise Refused(ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
     teleport(player, player.home)
+
+
+@handles(m.RecallAllegianceHometown)
+def _recall_to_hometown(player: Player, request: m.RecallAllegianceHometown) -> None:
+    raise Refused(ErrorCode.YOU_ARE_NOT_IN_ALLEGIANCE)

@@ -10,7 +10,7 @@ def test_a_fellowship(alice, bob):
     assert heard.one(m.WeenieError).error == ErrorCode.FELLOWSHIP_IGNORING_REQUESTS
 
     bob.do(m.SetSingleCharacterOption(CharacterOption.IGNORE_FELLOWSHIP_REQUESTS, False))
-    assert alice.do(recruit, wait=31).of(m.WeenieError, error=ErrorCode.FELLOWSHIP_DECLINED)
+    assert "has declined" in alice.do(recruit, wait=31).one(m.SystemChat).text
     assert bob.news().of(m.ConfirmationDone)
     alice.do(recruit)
     roll = bob.do(answer(bob.news().one(m.ConfirmationRequest), True)).one(m.FellowshipFullUpdate)

@@ -3,12 +3,27 @@
 import attrs
 
 from portalspace.actors.character.tracker import Tracker, on_route
+from portalspace.actors.events.entities import Arrived
 from portalspace.actors.features.allegiance.events import AllegianceChanged
 from portalspace.actors.features.allegiance.state import Allegiance
 from portalspace.actors.features.friends.state import Person
 from portalspace.net import messages as m
 
 reads = on_route("social")
+
+
+@attrs.define
+class _Asked:
+    done: bool = False
+
+
+@reads(Arrived)
+def _arrived(tracker: Tracker, event: Arrived) -> None:
+    """The server describes the allegiance only when it changes, or when it is asked to."""
+    asked = tracker.memory(_Asked)
+    if tracker.state.name and not asked.done:
+        asked.done = True
+        tracker.wanted.append(m.AllegianceUpdateRequest())
 
 
 @reads(m.AllegianceUpdate)

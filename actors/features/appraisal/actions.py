@@ -2,7 +2,9 @@
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Procedure, Steps
+from portalspace.actors.character.arguments import to_target
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.appraisal.events import Appraised
 from portalspace.actors.features.appraisal.state import Appraisal
@@ -11,17 +13,19 @@ from portalspace.world.motion.orders import Target
 
 
 @attrs.frozen
-class Appraise(Procedure):
-    thing: Target
+class Appraise(Procedure[Appraisal]):
+    """The answer names its object, so any number of these can run at once."""
 
-    def steps(self, me: Context) -> Steps[Appraisal]:
+    thing: Target = attrs.field(converter=to_target)
+
+    def run(self, me: Context) -> Waits[Appraisal]:
         thing = me.entity(self.thing)
 
         def answers() -> list[Appraisal]:
             return [e.appraisal for e in me.heard(Appraised) if e.appraisal.guid == thing.guid]
 
         yield from me.exchange(m.IdentifyObject(thing.guid), answers)
-        appraisal = answers()[-1]
+        appraisal = answers()[0]
         if not (appraisal.success or appraisal.properties or appraisal.creature):
             raise ActionRefused(f"The server cannot find {thing.name}.")
         return appraisal

@@ -1,123 +1,160 @@
-"""Speech, tells, channels and server commands."""
+"""Speech, tells, channels and server commands. The server answers each of them at once."""
 
-from collections.abc import Callable
+import math
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Lane, Procedure, Steps
+from portalspace.actors.character.arguments import check_type, choose, to_target
+from portalspace.actors.character.claims import Answers
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
+from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.chat.events import Chat, Notice
-from portalspace.actors.features.chat.state import ROOMS
-from portalspace.actors.features.reasons import CHAT_FAILURES, GAGGED, last_line
+from portalspace.actors.events.entities import EnteredPortalSpace
+from portalspace.actors.features.chat.events import Chat, Notice, Tell
+from portalspace.actors.features.chat.state import ROOMS, plain_name
+from portalspace.actors.features.reasons import complaint, last_reply, refusal
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, TurbineChatType
 from portalspace.world.motion.orders import Target
 
 CHAT_INTERVAL = 0.5
-_COMMAND_FAILURES = ("Unknown command", "Invalid parameter count")
+
+VOICE = Answers(messages=(m.TurbineChatResponse,))
+_GAGGING = Answers(phrases=("chat privileges",))
+
+_CHANNELS = {name.lower(): name.lower() for name in (*Channel.__members__, *ROOMS)}
+_UNKNOWN = "Unknown command"
+_COMMAND_FAILURES = (_UNKNOWN, "Invalid parameter count")
+
+
+@attrs.define
+class _Voice:
+    next_line: float = -math.inf
+    allowed: set[str] = attrs.Factory(set)
+    """The commands that the account is known to have."""
+
+
+def _speak(me: Context, text: str, message: m.ClientMessage) -> Waits[None]:
+    if not text.strip():
+        raise ActionRefused("there is nothing to say")
+    voice = me.memory(_Voice)
+    yield from me.sleep(voice.next_line - me.now)
+    voice.next_line = me.now + CHAT_INTERVAL
+    yield from me.ask(message)
+
+
+def _check(me: Context, passed_on: object) -> None:
+    if complaint(me) or not passed_on:
+        raise last_reply(me, "The server did not pass the line on.")
+
+
+def _echoed(me: Context, channel: str) -> bool:
+    return any(each.own and each.channel == channel for each in me.heard(Chat))
+
+
+def _aloud(me: Context, text: str, message: m.ClientMessage, channel: str) -> Waits[None]:
+    yield from _speak(me, text, message)
+    yield from me.await_answer(lambda: _echoed(me, channel) or complaint(me))
+    if not _echoed(me, channel):
+        raise refusal(me, "")
 
 
 @attrs.frozen
-class _Line(Procedure):
-    lane = Lane.VOICE
-    text: str
+class Say(Procedure[None]):
+    claims = (VOICE,)
+    text: str = attrs.field(validator=check_type)
 
-    def pace(self, me: Context) -> Steps[None]:
-        if not self.text.strip():
-            raise ActionRefused("there is nothing to say")
-        yield from me.sleep_until(me.runner.next_line)
-        me.runner.next_line = me.now + CHAT_INTERVAL
-
-    def echoed(self, me: Context, channel: str) -> bool:
-        return any(each.own and each.channel == channel for each in me.heard(Chat))
-
-    def aloud(self, me: Context, message: m.ClientMessage, channel: str) -> Steps[None]:
-        yield from self.pace(me)
-        yield from me.exchange(message, lambda: self.echoed(me, channel) or _silenced(me))
-        if not self.echoed(me, channel):
-            _check(me)
-
-    def afar(
-        self, me: Context, message: m.ClientMessage, sent: Callable[[], object]
-    ) -> Steps[None]:
-        yield from self.pace(me)
-        yield from me.ask(message)
-        _check(me)
-        if not sent():
-            raise last_line(me, "The server did not pass the line on.")
-
-
-def _silenced(me: Context) -> list[Notice]:
-    return [
-        notice
-        for notice in me.heard(Notice)
-        if notice.code in CHAT_FAILURES
-        or (notice.kind == "transient" and (GAGGED in notice.text or "disabled" in notice.text))
-    ]
-
-
-def _check(me: Context) -> None:
-    for notice in _silenced(me):
-        raise ActionRefused(notice.text, notice.code)
-
-
-@attrs.frozen
-class Say(_Line):
-    def steps(self, me: Context) -> Steps[None]:
+    def run(self, me: Context) -> Waits[None]:
         if self.text.startswith("@"):
             raise ActionRefused("the server takes a line that starts with @ for a command")
-        yield from self.aloud(me, m.Talk(self.text), "say")
+        yield from _aloud(me, self.text, m.Talk(self.text), "say")
 
 
 @attrs.frozen
-class Emote(_Line):
-    def steps(self, me: Context) -> Steps[None]:
-        yield from self.aloud(me, m.Emote(self.text), "emote")
+class Emote(Procedure[None]):
+    claims = (VOICE,)
+    text: str = attrs.field(validator=check_type)
+
+    def run(self, me: Context) -> Waits[None]:
+        yield from _aloud(me, self.text, m.Emote(self.text), "emote")
+
+
+def _to_recipient(to: str | Entity | Target | int) -> str | Target:
+    return to if isinstance(to, str) else to_target(to)
 
 
 @attrs.frozen
-class SendTell(_Line):
-    to: str | Target
+class SendTell(Procedure[None]):
+    claims = (VOICE,)
+    text: str = attrs.field(validator=check_type)
+    to: str | Target = attrs.field(converter=_to_recipient)
 
-    def steps(self, me: Context) -> Steps[None]:
-        to = self.to
-        yield from self.afar(
-            me,
-            m.TellRequest(self.text, to)
-            if isinstance(to, str)
-            else m.TalkDirect(self.text, to.guid),
-            lambda: me.heard(m.Tell) or any(n.kind == "outgoing_tell" for n in me.heard(Notice)),
-        )
-
-
-@attrs.frozen
-class SayOn(_Line):
-    channel: str
-
-    def steps(self, me: Context) -> Steps[None]:
-        if self.channel not in ROOMS:
-            message = m.ChatChannel(Channel[self.channel.upper()], self.text)
-            yield from self.afar(me, message, lambda: self.echoed(me, self.channel))
-        elif room := me.state.rooms.get(self.channel):
-            kind = TurbineChatType[self.channel.upper()]
-            line = m.TurbineChatRequest(
-                room=room, text=self.text, sender_guid=me.guid, chat_type=kind
-            )
-            yield from self.afar(me, line, lambda: me.heard(m.TurbineChatResponse))
+    def run(self, me: Context) -> Waits[None]:
+        message: m.ClientMessage
+        if isinstance(self.to, str):
+            message = m.TellRequest(self.text, plain_name(self.to))
         else:
-            raise ActionRefused(f"The character has no {self.channel} channel.")
+            message = m.TalkDirect(self.text, self.to.guid)
+        yield from _speak(me, self.text, message)
+        to_itself = any(each.own for each in me.replies(Tell))
+        _check(me, to_itself or any(n.kind == "outgoing_tell" for n in me.replies(Notice)))
 
 
-@attrs.frozen(repr=False)
-class Command(_Line):
-    def __repr__(self) -> str:
-        return "Command(...)"  # Some commands take a password.
+def _to_channel(name: str) -> str:
+    return choose("channel", name, _CHANNELS)
 
-    def steps(self, me: Context) -> Steps[list[str]]:
-        yield from self.pace(me)
-        yield from me.ask(m.Talk(f"@{self.text}"))
-        lines = [each.text for each in me.heard(m.SystemChat)]
+
+@attrs.frozen
+class SayOn(Procedure[None]):
+    claims = (VOICE,)
+    text: str = attrs.field(validator=check_type)
+    channel: str = attrs.field(converter=_to_channel)
+
+    def run(self, me: Context) -> Waits[None]:
+        channel, text = self.channel, self.text
+        if channel not in ROOMS:
+            yield from _speak(me, text, m.ChatChannel(Channel[channel.upper()], text))
+            _check(me, _echoed(me, channel))
+        elif room := me.state.rooms.get(channel):
+            kind = TurbineChatType[channel.upper()]
+            line = m.TurbineChatRequest(room=room, text=text, sender_guid=me.guid, chat_type=kind)
+            yield from _speak(me, text, line)
+            # ACE also acknowledges a line on a closed channel. A listener can tell by the echo.
+            listens = f"listen_to_{channel}_chat" in me.state.options
+            _check(me, _echoed(me, channel) if listens else me.heard(m.TurbineChatResponse))
+        else:
+            raise ActionRefused(f"The character has no {channel} channel.")
+
+
+def _to_command(line: str) -> str:
+    if not isinstance(line, str):
+        raise TypeError(f"a command is text, not {type(line).__name__}")
+    line = line.strip()
+    return line[1:] if line.startswith(("@", "/")) else line
+
+
+@attrs.frozen
+class Command(Procedure[list[str]]):
+    claims = (VOICE,)
+    text: str = attrs.field(converter=_to_command, repr=False)  # Some commands take a password.
+
+    def run(self, me: Context) -> Waits[list[str]]:
+        yield from _speak(me, self.text, m.Talk(f"@{self.text}"))
+        lines = [each.text for each in me.replies(m.SystemChat)]
         for line in lines:
             if line.startswith(_COMMAND_FAILURES):
                 raise ActionRefused(line)
+        if not me.replies(Notice) and not me.heard(EnteredPortalSpace):
+            yield from _check_allowed(me, self.text.split()[0].lower())
         return lines
+
+
+def _check_allowed(me: Context, command: str) -> Waits[None]:
+    """ACE ignores a command that the account may not use, but its help then calls it unknown."""
+    allowed = me.memory(_Voice).allowed
+    if command not in allowed:
+        yield from me.ask(m.Talk(f"@acehelp {command}"))
+        if any(line.text == f"{_UNKNOWN}: {command}" for line in me.replies(m.SystemChat)):
+            raise ActionRefused(f"This account may not use @{command}.")
+        allowed.add(command)

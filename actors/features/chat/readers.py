@@ -3,7 +3,7 @@
 from portalspace.actors.character.mappings import by_name
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.features.chat.events import Chat, Notice, Tell
-from portalspace.actors.features.chat.state import ROOMS
+from portalspace.actors.features.chat.state import OLTHOI_MARKS, ROOMS
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, ChatType, TurbineChatType, describe_error, name_of
 from portalspace.net.names import ErrorCode as E
@@ -39,6 +39,7 @@ _NEWS = frozenset(
 
 
 def _hear(tracker: Tracker, text: str, sender: str, guid: int, channel: str) -> None:
+    sender = sender.rstrip(OLTHOI_MARKS)
     tracker.tell(Chat(text, sender, guid, channel, own=guid == tracker.world.player_guid))
 
 
@@ -62,7 +63,11 @@ def _room(tracker: Tracker, line: m.TurbineChat) -> None:
 
 @reads(m.ChannelBroadcast)
 def _channel(tracker: Tracker, line: m.ChannelBroadcast) -> None:
-    sender = line.sender or tracker.state.name
+    """A line with no sender is the echo of our own, or an announcement to the fellowship."""
+    if line.channel == Channel.FELLOW_BROADCAST and not line.sender:
+        tracker.tell(Notice(line.text, "fellowship"))
+        return
+    sender = line.sender.rstrip(OLTHOI_MARKS) or tracker.state.name
     own = sender == tracker.state.name
     tracker.tell(Chat(line.text, sender, 0, name_of(Channel, line.channel), own))
 
@@ -70,7 +75,7 @@ def _channel(tracker: Tracker, line: m.ChannelBroadcast) -> None:
 @reads(m.Tell)
 def _tell(tracker: Tracker, line: m.Tell) -> None:
     own = line.sender_guid == tracker.world.player_guid
-    tracker.tell(Tell(line.text, line.sender, line.sender_guid, own=own))
+    tracker.tell(Tell(line.text, line.sender.rstrip(OLTHOI_MARKS), line.sender_guid, own=own))
 
 
 @reads(m.SystemChat)

@@ -1,3 +1,9 @@
-"""The chat rooms that a server can offer."""
+"""The chat rooms that a server can offer, and the marks that it adds to names."""
 
 ROOMS = ("allegiance", "general", "trade", "lfg", "roleplay", "society", "olthoi")
+OLTHOI_MARKS = "&^"
+
+
+def plain_name(name: str) -> str:
+    """ACE puts + before the name of a privileged character, and & or ^ after that of an Olthoi."""
+    return name.strip().removeprefix("+").rstrip(OLTHOI_MARKS)

@@ -1,102 +1,143 @@
-"""Melee and missile attacks."""
+"""Stances, and melee and missile attacks."""
+
+import functools
+from collections.abc import Callable
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Steps
-from portalspace.actors.entity import Entity, Kind
+from portalspace.actors.character.arguments import check_fraction, choose, to_target
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused, TargetGone
-from portalspace.actors.events.entities import Spawned
-from portalspace.actors.features.combat.events import AttackMissed, DamageDealt, Killed
+from portalspace.actors.features.chat.events import Notice
+from portalspace.actors.features.combat.bouts import Bout
 from portalspace.actors.features.combat.stances import held, take_stance
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
-from portalspace.actors.features.hands import HAND_DEADLINE, HandAction, approach, distance_to
-from portalspace.actors.features.reasons import refusal
+from portalspace.actors.features.hands import (
+    HAND_DEADLINE,
+    HandAction,
+    check_alive,
+    distance_to,
+    walk_up_to,
+    was_led,
+)
+from portalspace.actors.features.inventory.slots import MAIN_HAND
+from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.net import messages as m
-from portalspace.net.names import AttackHeight, EquipMask, ErrorCode
+from portalspace.net.names import AttackHeight, EquipMask
 from portalspace.world.motion.orders import Target
 
 FIGHT_DEADLINE = 300.0
+
 _CHARGE_RANGE = 8.0
 """From further off we run up ourselves, since the server's charge gives up after 15 metres."""
 
-_FLIGHT = 3.0
+_BLOCKED_SHOTS = 3
+_FALSE_STARTS = 2
+_REARMING_TIME = 2.0
+
+
+def _to_mode(mode: CombatMode | str) -> CombatMode:
+    return choose("combat mode", mode, CombatMode.__members__)
+
+
+def _to_height(height: AttackHeight | str) -> AttackHeight:
+    return choose("height", height, AttackHeight.__members__)
 
 
 @attrs.frozen
-class Attack(HandAction):
-    target: Target
-    power: float
-    height: AttackHeight
-    to_the_death: bool
+class SetCombatMode(HandAction[None]):
+    mode: CombatMode = attrs.field(converter=_to_mode)
 
-    def do(self, me: Context) -> Steps[AttackResult]:
-        foe = me.entity(self.target)
-        if foe.guid in me.state.fallen:
-            raise TargetGone(f"{foe.name} is already dead")
-        shooting = held(me, EquipMask.MISSILE_WEAPON) is not None
-        yield from take_stance(me, CombatMode.MISSILE if shooting else CombatMode.MELEE)
-        if not shooting and distance_to(me, foe) > _CHARGE_RANGE:
-            yield from approach(me, foe, within=1.0)
-        total, due = AttackResult(), me.now + FIGHT_DEADLINE
-        while True:
-            bout = yield from self._bout(me, foe, shooting, due)
-            hits, misses, damage = (
-                a + b
-                for a, b in zip(attrs.astuple(total)[:3], attrs.astuple(bout)[:3], strict=True)
-            )
-            total = AttackResult(hits, misses, damage, bout.killed)
-            if total.killed or not self.to_the_death:
-                return total
+    def do(self, me: Context) -> Waits[None]:
+        yield from take_stance(me, self.mode)
 
-    def _bout(self, me: Context, foe: Entity, shooting: bool, due: float) -> Steps[AttackResult]:
-        """One request's blows. The server repeats them if AutoRepeatAttacks is set.
 
-        It sends an AttackDone without an error between two blows, and one with an error last.
-        """
+@attrs.frozen
+class _Fight(HandAction[AttackResult]):
+    target: Target = attrs.field(converter=to_target)
+    power: float = attrs.field(default=0.5, validator=check_fraction)
+    height: AttackHeight = attrs.field(default=AttackHeight.MEDIUM, converter=_to_height)
 
-        def is_over() -> bool:
-            if _tally(me, foe).killed:
-                me.release(foe)
-            return any(done.error for done in me.heard(m.AttackDone))
+    def _bout(self, me: Context, is_enough: Callable[[Bout], object]) -> Waits[Bout]:
+        """Takes the stance for the weapon in hand, and fights a bout with at least one blow."""
+        for _ in range(_FALSE_STARTS + 1):
+            foe = me.entity(self.target)
+            if foe.guid in me.state.fallen:
+                raise TargetGone(f"{foe.name} is already dead")
+            shooting = held(me, EquipMask.MISSILE_WEAPON) is not None
+            with me.preparing():
+                yield from take_stance(me, CombatMode.MISSILE if shooting else CombatMode.MELEE)
+            if not shooting and distance_to(me, foe) > _CHARGE_RANGE:
+                yield from walk_up_to(me, foe, within=1.0)
+            kind = m.TargetedMissileAttack if shooting else m.TargetedMeleeAttack
+            bout = Bout(me, foe, shooting)
+            request = kind(foe.guid, self.height, self.power)
+            yield from bout.fight(request, functools.partial(is_enough, bout))
+            if bout.has_struck or bout.result().killed:
+                return bout
+            check_alive(me)
+            # An end with no reason may be left over from an attack that was called off.
+            if complaint(me) or me.replies(m.AttackDone) or was_led(me):
+                break
+        me.entity(self.target)
+        raise refusal(me, f"The server would not let the character attack {foe.name}.")
 
-        def shots() -> int:
-            fired = (event.entity.kind is Kind.PROJECTILE for event in me.heard(Spawned))
-            return sum(fired) if shooting else 0
 
-        def has_struck() -> object:
-            return any(attrs.astuple(_tally(me, foe))) or shots() or me.heard(m.AttackDone)
+@attrs.frozen
+class Attack(_Fight):
+    """Strikes or shoots once."""
 
-        request = m.TargetedMissileAttack if shooting else m.TargetedMeleeAttack
-        me.send(m.QueryHealth(foe.guid))
-        me.undo = lambda: me.runner.transmit(m.CancelAttack())
-        if self.to_the_death:
-            me.allow(min(HAND_DEADLINE, due - me.now))  # The server may ignore the request.
-        yield from me.exchange(request(foe.guid, self.height, self.power), has_struck)
-        if self.to_the_death:
+    def do(self, me: Context) -> Waits[AttackResult]:
+        return (yield from self._bout(me, lambda bout: True)).result()
+
+
+@attrs.frozen
+class Kill(_Fight):
+    """Attacks until the target is dead. Actions that are waiting get in between its blows."""
+
+    def do(self, me: Context) -> Waits[AttackResult]:
+        total, due, blocked = AttackResult(), me.now + FIGHT_DEADLINE, 0
+        weapon = held(me, MAIN_HAND)
+
+        def is_enough(bout: Bout) -> bool:
             me.allow(due - me.now)
-        elif not (me.settled or is_over()):
-            me.send(m.CancelAttack())
-        while not is_over():
-            yield None
-        me.undo = None
-        if shots():
-            yield from me.expect(lambda: any(attrs.astuple(_tally(me, foe))), _FLIGHT)
-        result = _tally(me, foe)
-        if me.state.dead and not result.killed:
-            raise ActionRefused("The character is dead.", ErrorCode.DEAD)
-        if not result.killed:
-            me.entity(self.target)  # Another may have killed it meanwhile.
-        if not (any(attrs.astuple(result)) or shots()):
-            raise refusal(me, f"The server would not let the character attack {foe.name}.")
-        return result if any(attrs.astuple(result)) else AttackResult(misses=1)
+            me.partial = total.plus(bout.result())
+            return _is_awaited(me) or blocked + bout.blocked >= _BLOCKED_SHOTS
+
+        while True:
+            me.allow(min(HAND_DEADLINE, due - me.now))  # The server may ignore the request.
+            bout = yield from self._bout(me, is_enough)
+            me.partial = total = total.plus(bout.result())
+            if total.killed:
+                return total
+            check_alive(me)
+            blocked = 0 if bout.result().hits else blocked + bout.blocked
+            if blocked >= _BLOCKED_SHOTS:
+                hint = " Its height is a guess: pass dats=." if me.world.height_is_guessed else ""
+                raise ActionRefused(f"The character's shots hit the environment.{hint}")
+            if notice := _out_of_ammunition(me):
+                raise ActionRefused(notice.text)
+            me.allow(due - me.now)
+            yield from _let_others_in(me, weapon)
 
 
-def _tally(me: Context, foe: Entity) -> AttackResult:
-    hits, kills = me.heard(DamageDealt), me.heard(Killed)
-    is_gone = foe.guid not in me.world.entities
-    return AttackResult(
-        len(hits) + len(kills),
-        len(me.heard(AttackMissed)),
-        sum(hit.damage for hit in hits),
-        foe.guid in me.state.fallen or (is_gone and bool(kills)),
-    )
+def _is_awaited(me: Context) -> bool:
+    """A second fight waits for the end of the first."""
+    return bool(me.waiting - {Kill})
+
+
+def _out_of_ammunition(me: Context) -> Notice | None:
+    return next((each for each in me.heard(Notice) if "out of ammunition" in each.text), None)
+
+
+def _let_others_in(me: Context, weapon: Entity | None) -> Waits[None]:
+    """Whoever takes the weapon out of the hand, say to cast a spell, gets time to put it back."""
+    while _is_awaited(me):
+        yield from me.give_way()
+        now = held(me, MAIN_HAND)
+        if (now and now.guid) == (weapon and weapon.guid):
+            break
+        yield from me.until(lambda: _is_awaited(me), me.now + _REARMING_TIME)
+    yield from me.until(lambda: not me.world.in_portal_space)
+    check_alive(me)

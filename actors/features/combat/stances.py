@@ -1,13 +1,11 @@
 """Changing the combat mode."""
 
-import attrs
-
-from portalspace.actors.character.procedure import Context, Steps
+from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.combat.state import COMBAT_MODES, CombatMode
-from portalspace.actors.features.hands import HandAction
 from portalspace.actors.features.inventory.possessions import equipment
+from portalspace.actors.features.inventory.slots import slot_of
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.net import messages as m
 from portalspace.net.names import EquipMask, PropertyInt
@@ -21,12 +19,11 @@ _NEEDS = {
 }
 
 
-def held(me: Context, slot: EquipMask) -> Entity | None:
-    worn = equipment(me.world)
-    return next((each for each in worn if (each.description.wielded_location or 0) & slot), None)
+def held(me: Context, slot: int) -> Entity | None:
+    return next((each for each in equipment(me.world) if slot_of(each) & slot), None)
 
 
-def take_stance(me: Context, mode: CombatMode) -> Steps[None]:
+def take_stance(me: Context, mode: CombatMode) -> Waits[None]:
     launcher = held(me, EquipMask.MISSILE_WEAPON) if mode is CombatMode.MISSILE else None
     if launcher and launcher.description.ammo_type and not held(me, EquipMask.MISSILE_AMMO):
         raise ActionRefused(f"No ammunition is equipped for {launcher.name}.")
@@ -41,11 +38,3 @@ def take_stance(me: Context, mode: CombatMode) -> Steps[None]:
     # The server also sets the mode by itself, so the first that comes may not be the answer.
     if not (yield from me.expect(lambda: me.state.combat_mode is mode)):
         raise refusal(me, f"The server refused {mode} mode.{_NEEDS[mode]}")
-
-
-@attrs.frozen
-class SetCombatMode(HandAction):
-    mode: CombatMode
-
-    def do(self, me: Context) -> Steps[None]:
-        yield from take_stance(me, self.mode)

@@ -9,6 +9,16 @@ from portalspace.actors.values import Value
 from portalspace.net import names
 
 
+class CombatMode(enum.StrEnum):
+    PEACE = "peace"
+    MELEE = "melee"
+    MISSILE = "missile"
+    MAGIC = "magic"
+
+
+COMBAT_MODES: Mapping[int, CombatMode] = dict(zip(names.CombatMode, CombatMode, strict=True))
+
+
 @attrs.frozen
 class AttackResult(Value):
     """`damage` leaves out a killing blow, whose size the server does not tell."""
@@ -18,12 +28,10 @@ class AttackResult(Value):
     damage: int = 0
     killed: bool = False
 
-
-class CombatMode(enum.StrEnum):
-    PEACE = "peace"
-    MELEE = "melee"
-    MISSILE = "missile"
-    MAGIC = "magic"
-
-
-COMBAT_MODES: Mapping[int, CombatMode] = dict(zip(names.CombatMode, CombatMode, strict=True))
+    def plus(self, later: "AttackResult") -> "AttackResult":
+        return AttackResult(
+            self.hits + later.hits,
+            self.misses + later.misses,
+            self.damage + later.damage,
+            later.killed,
+        )

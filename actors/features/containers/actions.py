@@ -1,77 +1,98 @@
 """Opening, emptying and closing chests and corpses."""
 
+from typing import Any
+
 import attrs
 
-from portalspace.actors.character.procedure import Context, Steps
+from portalspace.actors.character.arguments import to_guids, to_target
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.containers.events import ContainerOpened
-from portalspace.actors.features.hands import HandAction, activate
-from portalspace.actors.features.inventory import possessions
+from portalspace.actors.features.hands import HandAction
 from portalspace.actors.features.inventory.actions import put
+from portalspace.actors.features.inventory.possessions import contents, is_carried
+from portalspace.actors.features.using.activation import activate
 from portalspace.net import messages as m
 from portalspace.world.motion.orders import Target
 
+_CHOOSING_TIME = 2.0
 
-def _open(me: Context, container: Entity) -> Steps[None]:
+
+def _open(me: Context, container: Entity) -> Waits[None]:
     """Using a container that is open would close it."""
     guid = container.guid
     if container.kind not in (Kind.CONTAINER, Kind.CORPSE):
         raise ActionRefused(f"{container.name} is no container.")
-    if me.state.open_container == guid or possessions.is_carried(me.world, container):
+    if me.state.open_container == guid or is_carried(me.world, container):
         return
-    yield from activate(me, container, m.UseItem(guid))
-    if not (yield from me.expect(lambda: me.state.open_container == guid)):
-        raise ActionRefused(f"{container.name} did not open.")
-    listed = me.heard(ContainerOpened)[-1].item_guids
+
+    def openings() -> list[ContainerOpened]:
+        return [each for each in me.heard(ContainerOpened) if each.guid == guid]
 
     def all_seen() -> bool:
-        return {item.guid for item in possessions.contents(me.world, guid)}.issuperset(listed)
+        return {item.guid for item in contents(me.world, guid)} >= set(openings()[-1].item_guids)
 
+    yield from activate(me, container, m.UseItem(guid))
+    if not (yield from me.expect(openings)):
+        raise ActionRefused(f"{container.name} did not open.")
     yield from me.expect(all_seen)
 
 
-def _close(me: Context) -> Steps[None]:
+def _close(me: Context) -> Waits[None]:
     if (guid := me.state.open_container) is not None:
         message = m.NoLongerViewingContents(guid)
         yield from me.exchange(message, lambda: me.state.open_container != guid)
 
 
 @attrs.frozen
-class Open(HandAction):
-    container: Target
+class Open(HandAction[list[Entity]]):
+    """With `to_loot`, it keeps its turn for two seconds, for a `Loot` of the same container."""
 
-    def do(self, me: Context) -> Steps[list[Entity]]:
+    container: Target = attrs.field(converter=to_target)
+    to_loot: bool = attrs.field(default=False, converter=bool)
+
+    def do(self, me: Context) -> Waits[list[Entity]]:
         yield from _open(me, me.entity(self.container))
-        return possessions.contents(me.world, self.container.guid)
+        found = contents(me.world, self.container.guid)
+        if self.to_loot:
+            yield from me.keep_turn(found, _CHOOSING_TIME)
+        return found
 
 
 @attrs.frozen
-class Close(HandAction):
-    def do(self, me: Context) -> Steps[None]:
+class Close(HandAction[None]):
+    def do(self, me: Context) -> Waits[None]:
         yield from _close(me)
 
 
 @attrs.frozen
-class Loot(HandAction):
+class Loot(HandAction[list[Entity]]):
     """Takes those of `items` that are still in the container, and closes it."""
 
-    container: Target
-    items: tuple[int, ...]
+    container: Target = attrs.field(converter=to_target)
+    items: tuple[int, ...] = attrs.field(converter=to_guids)
 
-    def do(self, me: Context) -> Steps[list[Entity]]:
+    def continues(self, earlier: Procedure[Any]) -> bool:
+        return isinstance(earlier, Open) and earlier.container.guid == self.container.guid
+
+    def do(self, me: Context) -> Waits[list[Entity]]:
         container = me.entity(self.container)
-        yield from _open(me, container)
-        taken = []
+        with me.preparing():
+            yield from _open(me, container)
+        taken: list[Entity] = []
         try:
             for guid in self.items:
                 item = me.world.entities.get(guid)
                 if item is not None and item.container_guid == container.guid:
                     me.allow(self.deadline)
-                    taken.append((yield from put(me, item)))
-        except ActionRefused:
+                    me.partial = taken = [*taken, (yield from put(me, item))]
+        except ActionRefused as error:
             yield from _close(me)
-            raise
-        me.release(container)  # An emptied corpse goes as it is closed.
+            names = ", ".join(item.name for item in taken)
+            reason = f"{error} Taken before that: {names}." if taken else str(error)
+            raise ActionRefused(reason, error.code) from None
+        me.result = lambda: taken  # An emptied corpse goes as it is closed.
         yield from _close(me)
         return taken

@@ -1,55 +1,59 @@
 """Founding, filling and leaving a fellowship."""
 
+import re
+
 import attrs
 
-from portalspace.actors.character.procedure import Context, Lane, Procedure, Steps
+from portalspace.actors.character.arguments import check_type, to_target
+from portalspace.actors.character.claims import Answers
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Kind
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.fellowship.state import Fellowship
-from portalspace.actors.features.reasons import last_line
+from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
-from portalspace.net.names import ErrorCode, TextErrorCode
+from portalspace.net.names import ErrorCode
 from portalspace.world.motion.orders import Target
 
-_RECRUITING_FAILURES = {
-    ErrorCode.FELLOWSHIP_DECLINED,
-    ErrorCode.FELLOWSHIP_IGNORING_REQUESTS,
-    ErrorCode.FELLOWSHIP_MEMBER,
-    ErrorCode.FELLOWSHIP_TIMEOUT,
-    ErrorCode.YOU_MUST_BE_LEADER_OF_FELLOWSHIP,
-    ErrorCode.YOUR_FELLOWSHIP_IS_FULL,
-    TextErrorCode.LOCKED_FELLOWSHIP_CANNOT_RECRUIT_X,
-}
+FELLOWSHIP = Answers(
+    codes={
+        ErrorCode.FELLOWSHIP_DECLINED,
+        ErrorCode.FELLOWSHIP_TIMEOUT,
+        ErrorCode.YOUR_FELLOWSHIP_IS_FULL,
+    },
+    phrases=(" your offer of fellowship", " declines your invite"),
+)
 
 
 @attrs.frozen
-class CreateFellowship(Procedure):
-    lane = Lane.COMPANY
-    name: str
-    share_experience: bool
+class CreateFellowship(Procedure[Fellowship]):
+    claims = (FELLOWSHIP,)
+    name: str = attrs.field(validator=check_type)
+    share_experience: bool = attrs.field(default=True, converter=bool)
 
-    def steps(self, me: Context) -> Steps[Fellowship]:
+    def run(self, me: Context) -> Waits[Fellowship]:
         # ACE would make a second one, and leave the first with a ghost for a member.
         if current := me.state.fellowship:
             raise ActionRefused(f"The character is already in the fellowship {current.name}.")
         yield from me.ask(m.FellowshipCreate(self.name, self.share_experience))
         if me.state.fellowship is None:
-            raise last_line(me, "The server did not create the fellowship.")
+            raise last_reply(me, "The server did not create the fellowship.")
         return me.state.fellowship
 
 
 @attrs.frozen
-class Recruit(Procedure):
-    lane = Lane.COMPANY
+class Recruit(Procedure[None]):
+    claims = (FELLOWSHIP,)
     deadline = 40.0  # The other player has 30 seconds to answer.
-    player: Target
+    player: Target = attrs.field(converter=to_target)
 
-    def steps(self, me: Context) -> Steps[None]:
+    def run(self, me: Context) -> Waits[None]:
         player = me.entity(self.player)
         if player.kind is not Kind.PLAYER:
             raise ActionRefused(f"{player.name} is no player.")
-        excuses = (f"{player.name} is already a member", f"{player.name} is busy")
+        subject = re.compile(rf"{re.escape(player.name)} (is|has declined|did not|declines) ")
 
         def has_joined() -> bool:
             if me.state.fellowship is None:
@@ -57,25 +61,32 @@ class Recruit(Procedure):
             return player.guid in me.state.fellowship.members
 
         def failures() -> list[Notice]:
-            heard = me.heard(Notice)
-            return [
-                n for n in heard if n.code in _RECRUITING_FAILURES or n.text.startswith(excuses)
+            """An earlier invitation may be declined now, so a late refusal must name the player."""
+            errors = [each for each in me.replies(Notice) if each.kind == "error"]
+            return errors + [
+                each
+                for each in me.heard(Notice)
+                if subject.match(each.text) or each.code == ErrorCode.YOUR_FELLOWSHIP_IS_FULL
             ]
 
-        if has_joined():
-            return
-        me.request(m.FellowshipRecruit(player.guid))
-        yield from me.until(lambda: has_joined() or failures())
+        if not has_joined():
+            yield from me.ask(m.FellowshipRecruit(player.guid))
+            yield from me.until(lambda: has_joined() or failures())
         if not has_joined():
             raise ActionRefused(failures()[0].text, failures()[0].code)
 
 
 @attrs.frozen
-class QuitFellowship(Procedure):
-    lane = Lane.COMPANY
-    disband: bool
+class QuitFellowship(Procedure[None]):
+    claims = (FELLOWSHIP,)
+    disband: bool = attrs.field(default=False, converter=bool)
 
-    def steps(self, me: Context) -> Steps[None]:
+    def run(self, me: Context) -> Waits[None]:
+        if me.state.fellowship is None:
+            return
+        if self.disband and me.state.fellowship.leader_guid != me.guid:
+            code = ErrorCode.YOU_MUST_BE_LEADER_OF_FELLOWSHIP
+            raise ActionRefused("Only the leader can disband the fellowship.", code)
+        yield from me.ask(m.FellowshipQuitRequest(self.disband))
         if me.state.fellowship is not None:
-            request = m.FellowshipQuitRequest(self.disband)
-            yield from me.exchange(request, lambda: me.state.fellowship is None)
+            raise last_reply(me, "The server did not let the character leave the fellowship.")

@@ -2,44 +2,47 @@
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Lane, Procedure, Steps
+from portalspace.actors.character.arguments import check_type
+from portalspace.actors.character.claims import Answers
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.friends.events import FriendChanged
+from portalspace.actors.features.chat.state import plain_name
 from portalspace.actors.features.friends.state import Person
-from portalspace.actors.features.reasons import last_line
+from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
+
+FRIENDS = Answers(messages=(m.FriendsListUpdate,))
 
 
 def _friend_named(me: Context, name: str) -> Person | None:
-    wanted = name.strip().casefold()
-    return next(
-        (each for each in me.state.friends.values() if each.name.casefold() == wanted), None
-    )
+    wanted, friends = plain_name(name).casefold(), me.state.friends.values()
+    return next((each for each in friends if plain_name(each.name).casefold() == wanted), None)
 
 
 @attrs.frozen
-class AddFriend(Procedure):
-    lane = Lane.COMPANY
-    name: str
+class AddFriend(Procedure[Person]):
+    claims = (FRIENDS,)
+    name: str = attrs.field(validator=check_type)
 
-    def steps(self, me: Context) -> Steps[Person]:
-        if friend := _friend_named(me, self.name):
-            return friend
-        yield from me.ask(m.AddFriend(self.name.strip()))
-        if not me.heard(FriendChanged):
-            raise last_line(me, f"The server did not add {self.name}.")
-        return _friend_named(me, self.name) or me.heard(FriendChanged)[-1].friend
+    def run(self, me: Context) -> Waits[Person]:
+        if _friend_named(me, self.name) is None:
+            yield from me.ask(m.AddFriend(plain_name(self.name)))
+        friend = _friend_named(me, self.name)
+        if friend is None:
+            raise last_reply(me, f"The server did not add {self.name}.")
+        return friend
 
 
 @attrs.frozen
-class RemoveFriend(Procedure):
-    lane = Lane.COMPANY
-    name: str
+class RemoveFriend(Procedure[None]):
+    claims = (FRIENDS,)
+    name: str = attrs.field(validator=check_type)
 
-    def steps(self, me: Context) -> Steps[None]:
+    def run(self, me: Context) -> Waits[None]:
         friend = _friend_named(me, self.name)
         if friend is None:
             raise ActionRefused(f"{self.name} is not on the list of friends.")
         yield from me.ask(m.RemoveFriend(friend.guid))
         if friend.guid in me.state.friends:
-            raise last_line(me, f"The server did not remove {friend.name}.")
+            raise last_reply(me, f"The server did not remove {friend.name}.")

@@ -1,28 +1,33 @@
 """Moving items: into packs, onto the body, onto the ground and to others."""
 
+import contextlib
+
 import attrs
 
-from portalspace.actors.character.procedure import Context, Steps
+from portalspace.actors.character.arguments import (
+    check_amount,
+    choose,
+    to_optional_target,
+    to_target,
+)
+from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity
-from portalspace.actors.errors import ActionRefused
+from portalspace.actors.errors import ActionError, ActionRefused
 from portalspace.actors.events.entities import Spawned
 from portalspace.actors.features.combat.stances import take_stance
 from portalspace.actors.features.combat.state import CombatMode
-from portalspace.actors.features.hands import HandAction, carried, player, transfer
-from portalspace.actors.features.inventory import possessions
+from portalspace.actors.features.hands import HandAction, carried, come_near, player, transfer
+from portalspace.actors.features.inventory.possessions import equipment, is_carried, pack_with_room
+from portalspace.actors.features.inventory.slots import MAIN_HAND, clashes, slot_of, usual_slot
+from portalspace.actors.features.using.reactions import hear_out, reaction_of
+from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m
-from portalspace.net.names import EquipMask as Slot
+from portalspace.net.names import EquipMask
 from portalspace.world.motion.orders import Target
-
-_HANDS = Slot.MELEE_WEAPON | Slot.MISSILE_WEAPON | Slot.HELD | Slot.TWO_HANDED
-_PAIRS = (
-    Slot.WRIST_WEAR_LEFT | Slot.WRIST_WEAR_RIGHT,
-    Slot.FINGER_WEAR_LEFT | Slot.FINGER_WEAR_RIGHT,
-)
 
 
 def _far_end(me: Context, source: Entity, destination: Entity) -> Entity:
-    return destination if possessions.is_carried(me.world, source) else source
+    return destination if is_carried(me.world, source) else source
 
 
 def _amount(stack: Entity, amount: int | None) -> int:
@@ -31,19 +36,24 @@ def _amount(stack: Entity, amount: int | None) -> int:
     return stack.stack_size if amount is None else amount
 
 
-def _stand_down(me: Context, slot: int | None) -> Steps[None]:
+def _stand_down(me: Context, slot: int) -> Waits[None]:
     """When the hands change in combat, ACE retakes the stance later and ends any attack or cast."""
-    if (slot or 0) & (_HANDS | Slot.SHIELD):
-        yield from take_stance(me, CombatMode.PEACE)
+    if slot & (MAIN_HAND | EquipMask.SHIELD):
+        with me.preparing():
+            yield from take_stance(me, CombatMode.PEACE)
 
 
 def _pack_for(me: Context, item: Entity) -> Entity:
-    return me.world.entities.get(possessions.pack_with_room(me.world, item)) or player(me)
+    return me.world.entities.get(pack_with_room(me.world, item)) or player(me)
 
 
-def put(me: Context, item: Entity, container: Entity | None = None) -> Steps[Entity]:
+def _resized(me: Context, stack: Entity) -> bool:
+    return any(each.guid == stack.guid for each in me.heard(m.SetStackSize))
+
+
+def put(me: Context, item: Entity, container: Entity | None = None) -> Waits[Entity]:
     """Without a `container`, into the first of the character's packs that has room."""
-    yield from _stand_down(me, item.description.wielded_location)
+    yield from _stand_down(me, slot_of(item))
     container = container or _pack_for(me, item)
     yield from transfer(
         me,
@@ -55,25 +65,27 @@ def put(me: Context, item: Entity, container: Entity | None = None) -> Steps[Ent
 
 
 @attrs.frozen
-class MoveItem(HandAction):
-    item: Target
-    container: Target | None
+class MoveItem(HandAction[Entity]):
+    """Picks an item up, takes it off or repacks it. The default is the first pack with room."""
 
-    def do(self, me: Context) -> Steps[Entity]:
+    item: Target = attrs.field(converter=to_target)
+    container: Target | None = attrs.field(default=None, converter=to_optional_target)
+
+    def do(self, me: Context) -> Waits[Entity]:
         container = me.entity(self.container) if self.container else None
         return (yield from put(me, me.entity(self.item), container))
 
 
 @attrs.frozen
-class Drop(HandAction):
-    item: Target
-    amount: int | None
+class Drop(HandAction[None]):
+    item: Target = attrs.field(converter=to_target)
+    amount: int | None = attrs.field(default=None, validator=check_amount)
 
-    def do(self, me: Context) -> Steps[None]:
+    def do(self, me: Context) -> Waits[None]:
         item = carried(me, self.item)
         amount = _amount(item, self.amount)
         whole = amount == item.stack_size
-        yield from _stand_down(me, item.description.wielded_location)
+        yield from _stand_down(me, slot_of(item))
         me.release(item)
         yield from transfer(
             me,
@@ -81,6 +93,7 @@ class Drop(HandAction):
             m.DropItem(item.guid) if whole else m.StackableSplitTo3D(item.guid, amount),
             lambda: _dropped(me, item) if whole else _resized(me, item),
         )
+        me.result = lambda: None
         yield from me.expect(lambda: _has_landed(me, item))
 
 
@@ -95,85 +108,108 @@ def _dropped(me: Context, item: Entity) -> bool:
     return any(each.guid == item.guid for each in me.heard(m.ItemServerSaysMoveItem))
 
 
-def _resized(me: Context, stack: Entity) -> bool:
-    return any(each.guid == stack.guid for each in me.heard(m.SetStackSize))
-
-
 @attrs.frozen
-class Give(HandAction):
-    item: Target
-    to: Target
-    amount: int | None
+class Give(HandAction[Reaction]):
+    item: Target = attrs.field(converter=to_target)
+    to: Target = attrs.field(converter=to_target)
+    amount: int | None = attrs.field(default=None, validator=check_amount)
 
-    def do(self, me: Context) -> Steps[None]:
-        item, recipient = carried(me, self.item), me.entity(self.to)
-        yield from _stand_down(me, item.description.wielded_location)
+    def do(self, me: Context) -> Waits[Reaction]:
+        item, taker = carried(me, self.item), me.entity(self.to)
+        amount = _amount(item, self.amount)
+
+        def told(beginning: str) -> bool:
+            return any(line.text.startswith(beginning) for line in me.heard(m.SystemChat))
+
+        yield from _stand_down(me, slot_of(item))
         me.release(item)
-        yield from transfer(
-            me,
-            recipient,
-            m.GiveObjectRequest(recipient.guid, item.guid, _amount(item, self.amount)),
-            # The item leaves the pack first, and comes back if the recipient has no room.
-            lambda: any(line.text.startswith("You give ") for line in me.heard(m.SystemChat)),
-        )
+        # The item leaves the pack first, and comes back if the taker has no room. So only the
+        # line tells. An NPC may also examine an item and hand it back.
+        request = m.GiveObjectRequest(taker.guid, item.guid, amount)
+        yield from transfer(me, taker, request, lambda: told("You give ") or told("You allow "))
+        me.release(taker)
+        sizes = [each.stack_size for each in me.heard(m.SetStackSize) if each.guid == item.guid]
+        taken = min(amount, item.stack_size - (sizes[-1] if sizes else 0)) * told("You give ")
+
+        def result() -> Reaction:
+            reaction = reaction_of(me, taker, taken)
+            if 0 < taken < amount:
+                me.partial = reaction
+                raise ActionRefused(f"{taker.name} took only {taken} of {amount} {item.name}.")
+            return reaction
+
+        me.result = result
+        yield from hear_out(me, taker)
+        return result()
+
+
+def _to_slot(slot: str | int | None) -> int | None:
+    if slot is None or isinstance(slot, int):
+        return slot
+    return choose("slot", slot, EquipMask.__members__).value
 
 
 @attrs.frozen
-class Equip(HandAction):
-    item: Target
-    slot: int | None
+class Equip(HandAction[None]):
+    """Packs away what clashes with the item. If the item does not go on, that is put back."""
 
-    def do(self, me: Context) -> Steps[None]:
+    item: Target = attrs.field(converter=to_target)
+    slot: int | None = attrs.field(default=None, converter=_to_slot)
+
+    def do(self, me: Context) -> Waits[None]:
         item = me.entity(self.item)
-        if item.wielder_guid == me.guid and self.slot in (None, item.description.wielded_location):
+        if item.wielder_guid == me.guid and self.slot in (None, slot_of(item)):
             return
-        worn = [each for each in possessions.equipment(me.world) if each.guid != item.guid]
-        slot = self.slot or _usual_slot(item, worn)
-        yield from _stand_down(me, slot)
-        for other in worn:
-            if _is_in_the_way(other, item, slot):
-                yield from put(me, other)
-        yield from transfer(
-            me,
-            item,
-            m.GetAndWieldItem(item.guid, slot),
-            lambda: any(each.guid == item.guid for each in me.heard(m.WieldItem)),
-        )
+        worn = [each for each in equipment(me.world) if each.guid != item.guid]
+        slot = self.slot or usual_slot(item, worn)
+        in_the_way = [each for each in worn if clashes(item, slot, each)]
+        yield from come_near(me, item)
+        try:
+            with me.preparing():
+                yield from _stand_down(me, slot)
+                for other in in_the_way:
+                    yield from put(me, other)
+            yield from _wield(me, item, slot)
+        except ActionError:
+            with me.tidying(), me.preparing():
+                yield from _put_back_on(me, in_the_way)
+            raise
 
 
-def _usual_slot(item: Entity, worn: list[Entity]) -> int:
-    slots = item.description.valid_locations
-    if not slots:
-        raise ActionRefused(f"{item.name} cannot be worn or held.")
-    if slots not in _PAIRS:
-        return slots
-    left, right = Slot(slots)
-    return right if any(each.description.wielded_location == left for each in worn) else left
+def _wield(me: Context, item: Entity, slot: int) -> Waits[None]:
+    yield from transfer(
+        me,
+        item,
+        m.GetAndWieldItem(item.guid, slot),
+        lambda: any(each.guid == item.guid for each in me.heard(m.WieldItem)),
+    )
 
 
-def _is_in_the_way(worn: Entity, item: Entity, slot: int) -> bool:
-    """Clothes and armour may share a place on the body, as long as their layers differ."""
-    if layers := item.description.clothing_priority:
-        return bool(layers & (worn.description.clothing_priority or 0))
-    return bool((worn.description.wielded_location or 0) & (_HANDS if slot & _HANDS else slot))
+def _put_back_on(me: Context, once_worn: list[Entity]) -> Waits[None]:
+    for item in once_worn:
+        now = me.world.entities.get(item.guid)
+        if now and not now.wielder_guid and is_carried(me.world, now):
+            with contextlib.suppress(ActionRefused):
+                yield from _wield(me, now, slot_of(item))
 
 
 @attrs.frozen
-class Split(HandAction):
-    stack: Target
-    amount: int
+class Split(HandAction[Entity]):
+    stack: Target = attrs.field(converter=to_target)
+    amount: int = attrs.field(validator=check_amount)
 
-    def do(self, me: Context) -> Steps[Entity]:
+    def do(self, me: Context) -> Waits[Entity]:
         stack = me.entity(self.stack)
         if self.amount >= stack.stack_size:
             raise ActionRefused(
                 f"{self.amount} cannot be split from a stack of {stack.stack_size}."
             )
         pack = _pack_for(me, stack).guid
+        wanted = stack.wcid, pack, self.amount
 
         def halves() -> list[Entity]:
             new = (event.entity for event in me.heard(Spawned))
-            return [each for each in new if (each.wcid, each.container_guid) == (stack.wcid, pack)]
+            return [e for e in new if (e.wcid, e.container_guid, e.stack_size) == wanted]
 
         message = m.StackableSplitToContainer(
             guid=stack.guid, container_guid=pack, amount=self.amount
@@ -183,12 +219,12 @@ class Split(HandAction):
 
 
 @attrs.frozen
-class Merge(HandAction):
-    stack: Target
-    into: Target
-    amount: int | None
+class Merge(HandAction[int]):
+    stack: Target = attrs.field(converter=to_target)
+    into: Target = attrs.field(converter=to_target)
+    amount: int | None = attrs.field(default=None, validator=check_amount)
 
-    def do(self, me: Context) -> Steps[int]:
+    def do(self, me: Context) -> Waits[int]:
         stack, into = me.entity(self.stack), me.entity(self.into)
         room = (into.description.max_stack_size or 1) - into.stack_size
         if stack.guid == into.guid or room <= 0:

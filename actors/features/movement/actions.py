@@ -4,31 +4,36 @@ import math
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Procedure, Steps, as_procedure
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure, as_procedure
+from portalspace.actors.errors import ActionError
 from portalspace.world.motion.orders import Follow, MoveTo, Order, Stop, Target
 
 WALK_DEADLINE = 300.0
+_DEADLINES: dict[type[Order], float] = {Follow: math.inf, MoveTo: WALK_DEADLINE}
 
 
 @attrs.frozen
-class Obey(Procedure):
+class Obey(Procedure[None]):
+    deadline = 30.0
     order: Order
 
     def __str__(self) -> str:
         return type(self.order).__name__
 
-    @property
-    def deadline(self) -> float:  # type: ignore[override]
-        return {Follow: math.inf, MoveTo: WALK_DEADLINE}.get(type(self.order), 30.0)
-
     def targets(self) -> tuple[Target, ...]:
         goal = getattr(self.order, "goal", None)
         return (goal,) if isinstance(goal, Target) else ()
 
-    def steps(self, me: Context) -> Steps[None]:
+    def run(self, me: Context) -> Waits[None]:
+        me.allow(_DEADLINES.get(type(self.order), self.deadline))
+        requests, stops = me.requests, me.requests.stops
         if not isinstance(self.order, Stop):
-            # Any move of our own would cancel a walk that the server leads.
-            yield from me.until(lambda: not me.runner.approaching)
+            # A move of our own and a walk that the server leads would cancel each other.
+            yield from me.until(lambda: not requests.led or requests.stops > stops)
+            if requests.stops > stops:
+                raise ActionError("the move was stopped")
+        me.sent = True
         yield from me.steer(self.order)
 
 

@@ -2,15 +2,21 @@
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Procedure, Steps
+from portalspace.actors.character.arguments import choose
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.net import messages as m
-from portalspace.net.names import CharacterOption
+from portalspace.net.names import CONFIG_NAMES, CharacterOption
+
+
+def _to_option(name: CharacterOption | str) -> CharacterOption:
+    return choose("option", name, {**CharacterOption.__members__, **CONFIG_NAMES})
 
 
 @attrs.frozen
-class SetOption(Procedure):
-    option: CharacterOption
-    on: bool
+class SetOption(Procedure[None]):
+    option: CharacterOption = attrs.field(converter=_to_option)
+    on: bool = attrs.field(default=True, converter=bool)
 
-    def steps(self, me: Context) -> Steps[None]:
+    def run(self, me: Context) -> Waits[None]:
         yield from me.ask(m.SetSingleCharacterOption(self.option, self.on))

@@ -2,16 +2,29 @@
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Procedure, Steps
+from portalspace.actors.character.arguments import to_guids, to_target
+from portalspace.actors.character.claims import Answers
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.hands import HandAction, carried, reach
+from portalspace.actors.features.hands import HANDS, HandAction, carried, reach
 from portalspace.actors.features.inventory.events import ItemReceived
 from portalspace.actors.features.reasons import complaint, refusal
-from portalspace.actors.features.trade.events import TradeCompleted
+from portalspace.actors.features.trade.events import TradeChanged, TradeCompleted
 from portalspace.actors.features.trade.state import Trade
 from portalspace.net import messages as m
+from portalspace.net.names import ErrorCode
 from portalspace.world.motion.orders import Target
+
+TRADE = Answers(
+    codes={ErrorCode.TRADE_COMPLETE, ErrorCode.TRADE_NON_COMBAT_MODE},
+    phrases=("Trade confirmation failed", " to complete the trade"),
+)
+"""What a partner can bring about at any moment."""
+
+_PROGRESS = Answers(phrases=("accepted the offer", "items are being traded"))
+_EXCHANGE_TIME = 1.0
 
 
 def _trade(me: Context) -> Trade:
@@ -21,10 +34,11 @@ def _trade(me: Context) -> Trade:
 
 
 @attrs.frozen
-class OpenTrade(HandAction):
-    partner: Target
+class OpenTrade(HandAction[None]):
+    claims = (HANDS, TRADE)
+    partner: Target = attrs.field(converter=to_target)
 
-    def do(self, me: Context) -> Steps[None]:
+    def do(self, me: Context) -> Waits[None]:
         partner = me.entity(self.partner)
         if partner.kind is not Kind.PLAYER or partner.guid == me.guid:
             raise ActionRefused("Only another player can be traded with.")
@@ -32,10 +46,16 @@ class OpenTrade(HandAction):
         def is_open() -> bool:
             return me.state.trade is not None and me.state.trade.partner_guid == partner.guid
 
-        def exchange() -> Steps[None]:
+        def has_opened() -> object:
+            return is_open() or any(
+                each.trade and each.trade.partner_guid == partner.guid
+                for each in me.heard(TradeChanged)
+            )
+
+        def exchange() -> Waits[None]:
             message = m.OpenTradeNegotiations(partner.guid)
-            yield from me.exchange(message, lambda: is_open() or complaint(me))
-            if not is_open():
+            yield from me.exchange(message, lambda: has_opened() or complaint(me))
+            if not has_opened():
                 raise refusal(me, "")
 
         if not is_open():
@@ -43,56 +63,61 @@ class OpenTrade(HandAction):
 
 
 @attrs.frozen
-class Offer(HandAction):
-    item: Target
+class Offer(HandAction[None]):
+    item: Target = attrs.field(converter=to_target)
 
-    def do(self, me: Context) -> Steps[None]:
+    def do(self, me: Context) -> Waits[None]:
         item = carried(me, self.item)
         yield from me.ask(m.AddToTradeRequest(item.guid, len(_trade(me).mine)))
-        if item.guid not in _trade(me).mine:
-            raise refusal(me, f"{item.name} cannot be traded.")
+        if not any(each.guid == item.guid for each in me.replies(m.AddToTrade)):
+            code = next((each.error for each in me.replies(m.TradeFailure)), 0)
+            raise refusal(me, f"{item.name} cannot be traded.", code)
 
 
 @attrs.frozen
-class AcceptTrade(Procedure):
+class AcceptTrade(Procedure[list[Entity]]):
     """`theirs` is the partner's offer as the bot saw it, so that no other is accepted."""
 
+    claims = (TRADE,)
     deadline = 60.0
-    theirs: tuple[int, ...]
+    theirs: tuple[int, ...] = attrs.field(converter=to_guids)
 
-    def steps(self, me: Context) -> Steps[list[Entity]]:
+    def run(self, me: Context) -> Waits[list[Entity]]:
         if _trade(me).theirs != self.theirs:
             raise ActionRefused("The partner has changed the offer.")
-        me.undo = lambda: me.runner.transmit(m.DeclineTradeRequest())
+
+        def decline() -> None:
+            me.requests.send(m.DeclineTradeRequest())
+
+        def is_over() -> object:
+            trade = me.state.trade
+            changed = trade is None or trade.theirs != self.theirs or not trade.accepted
+            return changed or me.heard(TradeCompleted) or me.heard(m.DeclineTrade)
+
+        me.undo = decline
         yield from me.ask(m.AcceptTradeRequest(partner_guid=_trade(me).partner_guid))
-        yield from me.until(lambda: me.heard(TradeCompleted) or self._has_fallen_through(me))
-        if not me.heard(TradeCompleted):
-            if me.state.trade is not None and me.state.trade.accepted:
-                me.undo()
-            raise refusal(me, "The trade was changed, declined or closed.")
+        yield from me.until(is_over)
         me.undo = None
+        if not me.heard(TradeCompleted) and me.state.trade and me.state.trade.accepted:
+            # The partner may accept before the server reads this, and then the trade goes ahead.
+            decline()
+            yield from me.expect(lambda: me.heard(TradeCompleted), _EXCHANGE_TIME)
+        if not me.heard(TradeCompleted):
+            raise refusal(me, "The trade was changed, declined or closed.")
         theirs = me.heard(TradeCompleted)[0].trade.theirs
 
         def gained() -> list[Entity]:
-            return [
-                item
-                for item in (event.item for event in me.heard(ItemReceived))
-                if item.guid in theirs
-            ]
+            return [event.item for event in me.heard(ItemReceived) if event.item.guid in theirs]
 
+        me.result = gained
         yield from me.expect(lambda: len(gained()) >= len(theirs))
         return gained()
 
-    def _has_fallen_through(self, me: Context) -> bool:
-        trade = me.state.trade
-        changed = trade is None or trade.theirs != self.theirs or not trade.accepted
-        return changed or bool(me.heard(m.DeclineTrade))
-
 
 @attrs.frozen
-class CloseTrade(Procedure):
-    def steps(self, me: Context) -> Steps[None]:
+class CloseTrade(Procedure[None]):
+    def run(self, me: Context) -> Waits[None]:
         if me.state.trade is not None:
             yield from me.ask(m.CloseTradeNegotiations())
-        if me.state.trade is not None:
-            raise ActionRefused("The items are already changing hands.")
+            if me.state.trade is not None and not me.heard(m.CloseTrade):
+                raise ActionRefused("The items are already changing hands.")

@@ -2,30 +2,69 @@
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Steps
+from portalspace.actors.character.arguments import choose
+from portalspace.actors.character.context import ANSWER_TIME, Context, Waits
+from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.entities import Arrived, EnteredPortalSpace
 from portalspace.actors.features.chat.events import Notice
-from portalspace.actors.features.hands import HandAction
-from portalspace.actors.features.reasons import complaint, last_line, refusal
+from portalspace.actors.features.combat.events import Died
+from portalspace.actors.features.hands import HandAction, stand_still
+from portalspace.actors.features.reasons import complaint, last_reply, refusal
 from portalspace.net import messages as m
+from portalspace.net.names import ErrorCode
 
 TRAVEL_DEADLINE = 60.0
 
+_RECALL_TIME = 16.0
+"""The game's recalls take up to 15 seconds, after which ACE teleports or gives its reason."""
 
-def travel(me: Context, within: float) -> Steps[None]:
+_RECALLS: dict[str, type[m.GameAction]] = {
+    "lifestone": m.TeleToLifestone,
+    "hometown": m.RecallAllegianceHometown,
+    "marketplace": m.TeleToMarketPlace,
+    "house": m.TeleToHouse,
+    "mansion": m.TeleToMansion,
+}
+
+
+def travel(me: Context, within: float) -> Waits[None]:
     """Sees a teleport through that should begin `within` so many seconds."""
     me.allow(TRAVEL_DEADLINE)
     yield from me.expect(lambda: me.heard(EnteredPortalSpace) or complaint(me), within)
+    if me.heard(Died):
+        raise ActionRefused("The character died on the way.", ErrorCode.DEAD)
     if not me.heard(EnteredPortalSpace):
         raise refusal(me, "The server did not teleport the character.")
     yield from me.until(lambda: me.heard(Arrived))
 
 
+def _to_destination(name: str) -> str:
+    return choose("place to recall to", name, {each: each for each in _RECALLS})
+
+
 @attrs.frozen
-class Recall(HandAction):
-    def do(self, me: Context) -> Steps[None]:
-        yield from me.ask(m.TeleToLifestone())
-        announced = any(notice.kind == "recall" for notice in me.heard(Notice))
+class Recall(HandAction[None]):
+    to: str = attrs.field(default="lifestone", converter=_to_destination)
+
+    def do(self, me: Context) -> Waits[None]:
+        yield from stand_still(me)
+        yield from me.ask(_RECALLS[self.to]())
+        announced = any(notice.kind == "recall" for notice in me.replies(Notice))
         if not (announced or me.heard(EnteredPortalSpace)):
-            raise last_line(me, "The server did not begin the recall.")
-        yield from travel(me, self.deadline)
+            raise last_reply(me, "The server did not begin the recall.")
+        over_at = me.now + _RECALL_TIME
+
+        def failure() -> object:
+            return complaint(me) or me.heard(Died)
+
+        # A recall cannot be called off, and the character is busy until its end.
+        me.allow(TRAVEL_DEADLINE)
+        yield from me.outwait(lambda: me.heard(EnteredPortalSpace) or failure(), ANSWER_TIME)
+        yield from travel(me, 0.0)
+        # The teleport may have been someone else's doing. If so, ACE says at the end of the recall
+        # that the character has moved too far.
+        if me.now < over_at:
+            yield from me.expect(failure, over_at - me.now)
+        if any(each.code == ErrorCode.YOU_HAVE_MOVED_TOO_FAR for each in me.heard(Notice)):
+            raise refusal(me, "", ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
+        yield from me.until(lambda: not me.world.in_portal_space)

@@ -2,45 +2,70 @@
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Procedure, Steps
-from portalspace.actors.entity import Kind
+from portalspace.actors.character.arguments import check_type, to_target
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.character.procedure import Procedure
+from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.hands import HandAction, activate, carried, player
+from portalspace.actors.events.entities import Removed, Updated
+from portalspace.actors.features.chat.events import Notice
+from portalspace.actors.features.hands import HandAction, carried
 from portalspace.actors.features.inventory.possessions import is_carried
 from portalspace.actors.features.travel.actions import travel
+from portalspace.actors.features.using.activation import activate, use_done
 from portalspace.actors.features.using.events import Question
+from portalspace.actors.features.using.reactions import hear_out, reaction_of
+from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m
+from portalspace.net.names import ObjectFlag
 from portalspace.world.motion.orders import Target
 
 _PORTAL_DELAY = 5.0
+_FAILURES = (
+    " cannot be used on ",
+    "You fail to heal ",
+    "disrupted healing",
+    "You have failed to pick the lock",
+    " is still locked",
+)
 
 
 @attrs.frozen
-class Use(HandAction):
-    thing: Target
+class Use(HandAction[Reaction]):
+    thing: Target = attrs.field(converter=to_target)
 
-    def do(self, me: Context) -> Steps[None]:
+    def do(self, me: Context) -> Waits[Reaction]:
         thing = me.entity(self.thing)
         if is_carried(me.world, thing):
             me.release(thing)
         yield from activate(me, thing, m.UseItem(thing.guid))
+        me.release(thing)
         if thing.kind is Kind.PORTAL:
-            me.release(thing)
             yield from travel(me, _PORTAL_DELAY)
+        me.result = lambda: reaction_of(me, thing)
+        return (yield from hear_out(me, thing))
 
 
 @attrs.frozen
-class UseOn(HandAction):
-    item: Target
-    target: Target
+class UseOn(HandAction[None]):
+    item: Target = attrs.field(converter=to_target)
+    target: Target = attrs.field(converter=to_target)
 
-    def do(self, me: Context) -> Steps[None]:
+    def do(self, me: Context) -> Waits[None]:
         item, target = carried(me, self.item), me.entity(self.target)
         me.release(item)
         if is_carried(me.world, target):
             me.release(target)
         message = m.UseWithTarget(item.guid, target.guid)
-        yield from activate(me, target, message, " cannot be used on ")
+        yield from activate(me, target, message, *_FAILURES, tool=item)
+        if item.description.flags & ObjectFlag.HEALER and _treated_nobody(me, item):
+            raise ActionRefused(f"{target.name} was not treated.")
+
+
+def _treated_nobody(me: Context, kit: Entity) -> bool:
+    """ACE skips in silence a patient who has died or gone. A treatment always brings a line."""
+    worn = any(each.change.entity.guid == kit.guid for each in me.history.of(Updated, Removed))
+    return not (worn or any(" heal " in line.text for line in me.heard(Notice)))
 
 
 def _response(me: Context, question: Question, accept: bool) -> m.ConfirmationResponse:
@@ -50,19 +75,19 @@ def _response(me: Context, question: Question, accept: bool) -> m.ConfirmationRe
 
 
 @attrs.frozen
-class Confirm(Procedure):
-    question: Question
-    accept: bool
+class Confirm(Procedure[None]):
+    question: Question = attrs.field(validator=check_type)
+    accept: bool = attrs.field(default=True, converter=bool)
 
-    def steps(self, me: Context) -> Steps[None]:
+    def run(self, me: Context) -> Waits[None]:
         yield from me.ask(_response(me, self.question, self.accept))
 
 
 @attrs.frozen
-class ConfirmCraft(HandAction):
+class ConfirmCraft(HandAction[None]):
     """A yes to crafting sets off a second use, with a UseDone of its own."""
 
-    question: Question
+    question: Question = attrs.field(validator=check_type)
 
-    def do(self, me: Context) -> Steps[None]:
-        yield from activate(me, player(me), _response(me, self.question, True))
+    def do(self, me: Context) -> Waits[None]:
+        yield from use_done(me, _response(me, self.question, True))

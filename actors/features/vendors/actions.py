@@ -1,14 +1,20 @@
-"""Browsing, buying and selling."""
+"""Browsing, buying and selling. The server makes a deal at once, as it reads the request."""
+
+import math
+from collections.abc import Callable
 
 import attrs
 
-from portalspace.actors.character.procedure import Context, Steps
+from portalspace.actors.character.arguments import check_amount, to_target, to_targets
+from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.hands import HandAction, activate, carried, is_near
+from portalspace.actors.features.hands import HandAction, carried, is_near, reach
 from portalspace.actors.features.inventory.events import ItemReceived
+from portalspace.actors.features.reasons import refusal
+from portalspace.actors.features.using.activation import activate
 from portalspace.actors.features.vendors.events import VendorOpened
-from portalspace.actors.features.vendors.state import Vendor, Ware
+from portalspace.actors.features.vendors.state import Sale, Vendor, Ware
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
 from portalspace.world.motion.orders import Target
@@ -17,79 +23,128 @@ _GREETING = 5.0
 """A vendor turns to its customer before it shows its stock."""
 
 
-def _browse(me: Context, vendor: Entity) -> Steps[Vendor]:
+def _browse(me: Context, vendor: Entity) -> Waits[Vendor]:
     if vendor.kind is not Kind.VENDOR:
         raise ActionRefused(f"{vendor.name} is no vendor.")
+
+    def stocks() -> list[Vendor]:
+        return [each.vendor for each in me.heard(VendorOpened) if each.vendor.guid == vendor.guid]
+
     yield from activate(me, vendor, m.UseItem(vendor.guid))
-    if not (yield from me.expect(lambda: me.heard(VendorOpened), _GREETING)):
+    if not (yield from me.expect(stocks, _GREETING)):
         raise ActionRefused(f"{vendor.name} is not open for business.")
-    return me.heard(VendorOpened)[-1].vendor
+    return stocks()[-1]
 
 
-def _visit(me: Context, vendor: Entity) -> Steps[Vendor]:
+def _visit(me: Context, vendor: Entity, will_do: Callable[[Vendor], object]) -> Waits[Vendor]:
+    """Looks at the stock again, unless the one last shown `will_do`."""
     shop = me.state.vendor
-    if shop is not None and shop.guid == vendor.guid and is_near(me, vendor):
+    if shop and shop.guid == vendor.guid and is_near(me, vendor) and will_do(shop):
         return shop
-    return (yield from _browse(me, vendor))
+    with me.preparing():
+        return (yield from _browse(me, vendor))
 
 
-def _received(me: Context) -> list[Entity]:
-    return [event.item for event in me.heard(ItemReceived)]
+def _deal(me: Context, vendor: Entity, order: m.ClientMessage) -> Waits[None]:
+    def exchange() -> Waits[None]:
+        yield from me.exchange(order, lambda: me.heard(m.UseDone))
+        if error := me.heard(m.UseDone)[0].error:
+            raise refusal(me, "", error)
+
+    yield from reach(me, vendor, exchange)
+
+
+def _received(me: Context, vendor: Entity) -> Waits[list[Entity]]:
+    """What the deal put in the packs. The objects themselves follow the server's answer."""
+    packed = me.replies(m.ItemServerSaysContainId)
+    guids = {each.guid for each in packed if each.container_guid != vendor.guid}
+
+    def items() -> list[Entity]:
+        return [event.item for event in me.heard(ItemReceived) if event.item.guid in guids]
+
+    yield from me.expect(lambda: len(items()) >= len(guids))
+    return items()
 
 
 @attrs.frozen
-class Browse(HandAction):
-    vendor: Target
+class Browse(HandAction[Vendor]):
+    vendor: Target = attrs.field(converter=to_target)
 
-    def do(self, me: Context) -> Steps[Vendor]:
+    def do(self, me: Context) -> Waits[Vendor]:
         return (yield from _browse(me, me.entity(self.vendor)))
 
 
-@attrs.frozen
-class Buy(HandAction):
-    vendor: Target
-    ware: str | int
-    amount: int
+def _to_ware(ware: str | Ware | int) -> str | int:
+    if not isinstance(ware, str | Ware | int):
+        raise TypeError(f"a ware is a name, a Ware or its GUID, not {ware!r}")
+    return ware.guid if isinstance(ware, Ware) else ware
 
-    def do(self, me: Context) -> Steps[list[Entity]]:
+
+@attrs.frozen
+class Buy(HandAction[list[Entity]]):
+    vendor: Target = attrs.field(converter=to_target)
+    ware: str | int = attrs.field(converter=_to_ware)
+    amount: int = attrs.field(default=1, validator=check_amount)
+
+    def do(self, me: Context) -> Waits[list[Entity]]:
         vendor = me.entity(self.vendor)
-        shop = yield from _visit(me, vendor)
-        ware = self._choose(vendor, shop)
+        shop = yield from _visit(me, vendor, self._find)
+        ware = self._find(shop)
+        if ware is None:
+            what = repr(self.ware) if isinstance(self.ware, str) else "such thing"
+            raise ActionRefused(f"{vendor.name} sells no {what}.")
         order = m.BuyItems(vendor.guid, (m.ItemAmount(amount=self.amount, guid=ware.guid),))
-        yield from activate(me, vendor, order)
+        yield from _deal(me, vendor, order)
         if me.heard(m.InventoryServerSaveFailed):
             cost = f"{ware.price * self.amount} {shop.currency}"
-            raise ActionRefused(f"{vendor.name} would not sell {ware.name}, which comes to {cost}.")
+            raise refusal(me, f"{vendor.name} would not sell {ware.name}, which comes to {cost}.")
+        if ware.description.item_type & ItemType.SERVICE:
+            return []
+        # ACE skips, without a word, what another customer has bought in the meantime.
+        bought = yield from _received(me, vendor)
+        count = sum(item.stack_size for item in bought)
+        if not bought:
+            raise ActionRefused(f"{vendor.name} no longer has {ware.name}.")
+        if count < self.amount:
+            me.partial = bought
+            raise ActionRefused(f"{vendor.name} sold only {count} of {self.amount} {ware.name}.")
+        return bought
 
-        def bought() -> list[Entity]:
-            return [item for item in _received(me) if item.wcid == ware.description.wcid]
-
-        if not ware.description.item_type & ItemType.SERVICE:
-            yield from me.expect(lambda: sum(i.stack_size for i in bought()) >= self.amount)
-        return bought()
-
-    def _choose(self, vendor: Entity, shop: Vendor) -> Ware:
+    def _find(self, shop: Vendor) -> Ware | None:
+        """Of wares with one name, one of which there are enough."""
         wanted = self.ware.strip().casefold() if isinstance(self.ware, str) else self.ware
-        for ware in shop.wares:
-            if wanted in (ware.guid, ware.name.casefold()):
-                return ware
-        what = repr(self.ware) if isinstance(self.ware, str) else "such thing"
-        raise ActionRefused(f"{vendor.name} sells no {what}.")
+        named = (ware for ware in shop.wares if wanted in (ware.guid, ware.name.casefold()))
+        return min(named, key=lambda ware: (ware.stock or math.inf) < self.amount, default=None)
 
 
 @attrs.frozen
-class Sell(HandAction):
-    vendor: Target
-    items: tuple[Target, ...]
+class Sell(HandAction[int]):
+    vendor: Target = attrs.field(converter=to_target)
+    items: tuple[Target, ...] = attrs.field(converter=to_targets)
 
-    def do(self, me: Context) -> Steps[int]:
+    def do(self, me: Context) -> Waits[int]:
         vendor = me.entity(self.vendor)
-        yield from _visit(me, vendor)
-        items, purse = [carried(me, target) for target in self.items], me.state.pyreals
-        offer = tuple(m.ItemAmount(amount=item.stack_size, guid=item.guid) for item in items)
-        # Any item that the vendor turns down draws a complaint, and the others are still sold.
-        yield from activate(me, vendor, m.SellItems(vendor.guid, offer))
+        if not self._goods(me):
+            return 0
+        yield from _visit(me, vendor, bool)
+        goods = self._goods(me)
+        offer = tuple(m.ItemAmount(amount=item.stack_size, guid=item.guid) for item in goods)
+        yield from _deal(me, vendor, m.SellItems(vendor.guid, offer))
         if me.heard(m.InventoryServerSaveFailed):
-            raise ActionRefused(f"{vendor.name} would not buy that.")
-        yield from me.expect(lambda: _received(me) and me.state.pyreals > purse)
-        return me.state.pyreals - purse
+            raise refusal(me, f"{vendor.name} would not buy that.")
+        gone = {each.guid for each in me.replies(m.ItemServerSaysContainId)}
+        sold = tuple(item for item in goods if item.guid in gone)
+        unsold = tuple(item for item in goods if item.guid not in gone)
+        pyreals = sum(coins.stack_size for coins in (yield from _received(me, vendor)))
+        if unsold:
+            me.partial = Sale(pyreals, sold, unsold)
+            reason = refusal(me, f"{vendor.name} would not buy {unsold[0].name}.")
+            raise ActionRefused(f"{reason} The rest was sold for {pyreals} pyreals.", reason.code)
+        return pyreals
+
+    def _goods(self, me: Context) -> list[Entity]:
+        goods = [carried(me, target) for target in self.items]
+        for item in goods:
+            if item.wielder_guid:
+                raise ActionRefused(f"{item.name} is worn or held. Unequip it to sell it.")
+        return goods

@@ -4,6 +4,7 @@ import math
 
 import attrs
 
+from portalspace.actors.entity import Entity
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
@@ -47,3 +48,12 @@ def _ware(item: m.VendorItem, rate: float) -> Ware:
     price = max(1, math.ceil(cost - 0.1)) if math.isfinite(cost) else 1
     stock = None if item.amount == m.UNLIMITED_STOCK else item.amount
     return Ware(item.guid, weenie.name, price, stock, weenie)
+
+
+@attrs.frozen
+class Sale(Value):
+    """The part of a sale that went through, and what the vendor turned down."""
+
+    pyreals: int
+    sold: tuple[Entity, ...]
+    unsold: tuple[Entity, ...]

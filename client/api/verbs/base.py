@@ -1,12 +1,12 @@
 """What every verb stands on."""
 
 import abc
-import math
-from collections.abc import Callable, Iterable
-from enum import Enum
-from typing import Any, TypeVar
+import inspect
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
 
-from portalspace.actors.entity import Entity
+from portalspace.actors.character.arguments import Thing, to_target
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import TargetGone
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.snapshot import Snapshot
@@ -14,19 +14,21 @@ from portalspace.world.motion.orders import Target
 from portalspace.world.position import InvalidPosition, Position
 
 T = TypeVar("T")
-E = TypeVar("E", bound=Enum)
-
-Thing = Entity | int
-"""An entity, or the GUID of whatever holds it now."""
+P = ParamSpec("P")
 
 
 class Base(abc.ABC):
-    """Verbs use no event loop of their own, so they run under any that provides these three."""
+    """Verbs use no event loop of their own, so they run under any that provides these four."""
 
     @property
     @abc.abstractmethod
     def snapshot(self) -> Snapshot:
         """The newest immutable picture of the session, the world and the character."""
+
+    @property
+    @abc.abstractmethod
+    def now(self) -> float:
+        """The runtime's clock, in seconds from no particular moment."""
 
     @abc.abstractmethod
     async def _perform(self, action: Action, timeout: float | None) -> Any:
@@ -36,18 +38,19 @@ class Base(abc.ABC):
     async def _until(self, condition: Callable[[Snapshot], object], timeout: float | None) -> Any:
         """Returns once the condition holds, or raises ActionTimedOut."""
 
-    def _target(self, thing: Thing) -> Target:
-        if not isinstance(thing, Entity | int):
-            raise TypeError(f"a target is an Entity or a GUID, not {thing!r}")
-        if isinstance(thing, int):
-            entity = self.snapshot.world.entities.get(thing)
-            if entity is None:
-                raise TargetGone(f"nothing in view has the GUID 0x{thing:08X}")
-            thing = entity
-        return Target(thing.guid, thing.incarnation)
+    async def _do(self, procedure: Procedure[T], timeout: float | None) -> T:
+        result: T = await self._perform(procedure, timeout)
+        return result
 
-    def _optional(self, thing: Thing | None) -> Target | None:
-        return None if thing is None else self._target(thing)
+    def _target(self, thing: Thing) -> Target:
+        """Whatever holds the GUID now, for a verb that uses it more than once."""
+        target = to_target(thing)
+        if target.incarnation is None:
+            entity = self.snapshot.world.entities.get(target.guid)
+            if entity is None:
+                raise TargetGone(f"nothing in view has the GUID 0x{target.guid:08X}")
+            return to_target(entity)
+        return target
 
     def _position(self, place: Position | str) -> Position:
         if isinstance(place, str):
@@ -59,28 +62,18 @@ class Base(abc.ABC):
         return place
 
 
-def checked(name: str, value: T, kind: type) -> T:
-    """A wrong type must fail in the caller's task. In an actor it would end the session."""
-    if not isinstance(value, kind):
-        raise TypeError(f"{name} must be of type {kind.__name__}, not {type(value).__name__}")
-    return value
+def plain_test(test: Callable[P, T]) -> Callable[P, T]:
+    """Raises TypeError for an async function, whose coroutine would always count as true."""
+    refusal = f"a condition must be a plain function, and {test!r} is "
+    if not callable(test) or inspect.iscoroutinefunction(test):
+        raise TypeError(refusal + ("async" if callable(test) else "no function"))
 
+    def checked(*arguments: P.args, **keywords: P.kwargs) -> T:
+        verdict = test(*arguments, **keywords)
+        if inspect.isawaitable(verdict):
+            if inspect.iscoroutine(verdict):
+                verdict.close()
+            raise TypeError(refusal + "one that returns something to await")
+        return verdict
 
-def check_range(name: str, value: float, least: float, most: float) -> None:
-    if not (math.isfinite(value) and least <= value <= most):
-        raise ValueError(f"{name} must be a finite number from {least} to {most}, not {value}")
-
-
-def check_amount(amount: int | None) -> None:
-    if amount is not None and not (isinstance(amount, int) and 0 < amount < 2**31):
-        raise ValueError(f"an amount is a whole number from 1 up, not {amount!r}")
-
-
-def choose(what: str, name: str, choices: Iterable[E]) -> E:
-    """The member of that name, whatever its letter case, spaces and underscores."""
-    members = {str(member.name).lower(): member for member in choices}
-    wanted = "".join(str(name).replace("_", " ").lower().split())
-    for known, member in members.items():
-        if known.replace("_", "") == wanted:
-            return member
-    raise ValueError(f"{name!r} is no {what}: choose from {', '.join(members)}")
+    return checked

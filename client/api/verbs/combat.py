@@ -1,10 +1,12 @@
 """Stances, attacks, blows and deaths."""
 
-from portalspace.actors.features.combat.actions import Attack
-from portalspace.actors.features.combat.stances import SetCombatMode
+from collections.abc import Callable
+
+from portalspace.actors.character.arguments import Thing
+from portalspace.actors.errors import ActionError
+from portalspace.actors.features.combat.actions import FIGHT_DEADLINE, Attack, Kill, SetCombatMode
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
-from portalspace.api.verbs.base import Base, Thing, check_range, choose
-from portalspace.net.names import AttackHeight
+from portalspace.api.verbs.base import Base, plain_test
 
 
 class CombatVerbs(Base):
@@ -12,7 +14,7 @@ class CombatVerbs(Base):
         self, mode: CombatMode | str, *, timeout: float | None = None
     ) -> None:
         """Takes the stance "peace", "melee", "missile" or "magic"."""
-        await self._perform(SetCombatMode(choose("combat mode", mode, CombatMode)), timeout)
+        await self._do(SetCombatMode(mode), timeout)
 
     async def attack(
         self,
@@ -26,7 +28,7 @@ class CombatVerbs(Base):
 
         `power`, which is accuracy for a missile, is 0 to 1; `height` is "high", "medium" or "low".
         """
-        return await self._attack(target, power, height, False, timeout)
+        return await self._do(Attack(target, power, height), timeout)
 
     async def kill(
         self,
@@ -34,16 +36,22 @@ class CombatVerbs(Base):
         *,
         power: float = 0.5,
         height: str = "medium",
+        until: Callable[[], object] | None = None,
         timeout: float | None = None,
     ) -> AttackResult:
-        """Attacks until the target is dead. Raises ActionRefused if the character dies first."""
-        return await self._attack(target, power, height, True, timeout)
+        """Attacks until the target is dead, or `until()`, which is asked before each blow, is true.
 
-    async def _attack(
-        self, target: Thing, power: float, height: str, to_the_death: bool, timeout: float | None
-    ) -> AttackResult:
-        check_range("power", power, 0, 1)
-        aim = choose("height", height, AttackHeight)
-        action = Attack(self._target(target), power, aim, to_the_death)
-        result: AttackResult = await self._perform(action, timeout)
-        return result
+        Other actions get in between the blows. Raises ActionRefused if the character dies first.
+        """
+        if until is None:
+            return await self._do(Kill(target, power, height), timeout)
+        blow, is_enough = Attack(self._target(target), power, height), plain_test(until)
+        total, due = AttackResult(), self.now + (FIGHT_DEADLINE if timeout is None else timeout)
+        try:
+            while not (total.killed or is_enough()):
+                total = total.plus(await self._do(blow, max(due - self.now, 0)))
+        except ActionError as error:
+            if total == AttackResult():
+                raise
+            raise error.ending(True, total) from None
+        return total

@@ -1,31 +1,29 @@
 """Chests and corpses."""
 
-from typing import cast
-
+from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity
 from portalspace.actors.features.containers.actions import Close, Loot, Open
-from portalspace.api.verbs.base import Base, Thing
+from portalspace.api.verbs.base import Base, plain_test
 from portalspace.api.verbs.finding import Where
 
 
 class ContainersVerbs(Base):
     async def open(self, container: Thing, *, timeout: float | None = None) -> list[Entity]:
         """Opens a chest or a corpse, and returns what is in it."""
-        action = Open(self._target(container))
-        return cast("list[Entity]", await self._perform(action, timeout))
+        return await self._do(Open(container), timeout)
 
     async def close_container(self, *, timeout: float | None = None) -> None:
         """Closes the open container, if there is one."""
-        await self._perform(Close(), timeout)
+        await self._do(Close(), timeout)
 
     async def loot(
         self, container: Thing, where: Where | None = None, *, timeout: float | None = None
     ) -> list[Entity]:
         """Opens a container, takes all that `where` accepts, closes it, and returns the haul.
 
-        It stops at the first refusal. `timeout` is for the opening, and again for the rest.
+        It stops at the first refusal, and an error's `partial` is the haul so far. `timeout` is for
+        the opening, and again for the rest.
         """
-        target = self._target(container)
-        found: list[Entity] = await self._perform(Open(target), timeout)
-        wanted = tuple(item.guid for item in found if where is None or where(item))
-        return cast("list[Entity]", await self._perform(Loot(target, wanted), timeout))
+        wanted, target = plain_test(where or bool), self._target(container)
+        found = await self._do(Open(target, to_loot=True), timeout)
+        return await self._do(Loot(target, (item for item in found if wanted(item))), timeout)

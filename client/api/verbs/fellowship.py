@@ -1,10 +1,9 @@
 """The fellowship."""
 
-from typing import cast
-
+from portalspace.actors.character.arguments import Thing
 from portalspace.actors.features.fellowship.actions import CreateFellowship, QuitFellowship, Recruit
 from portalspace.actors.features.fellowship.state import Fellowship
-from portalspace.api.verbs.base import Base, Thing, checked
+from portalspace.api.verbs.base import Base
 
 
 class FellowshipVerbs(Base):
@@ -12,13 +11,12 @@ class FellowshipVerbs(Base):
         self, name: str, *, share_experience: bool = True, timeout: float | None = None
     ) -> Fellowship:
         """Founds a fellowship, with the character as its leader."""
-        action = CreateFellowship(checked("name", name, str), share_experience)
-        return cast(Fellowship, await self._perform(action, timeout))
+        return await self._do(CreateFellowship(name, share_experience), timeout)
 
     async def recruit(self, player: Thing, *, timeout: float | None = None) -> None:
         """Returns when the player has joined the fellowship."""
-        await self._perform(Recruit(self._target(player)), timeout)
+        await self._do(Recruit(player), timeout)
 
     async def quit_fellowship(self, *, disband: bool = False, timeout: float | None = None) -> None:
         """Leaves the fellowship, if there is one. Its leader may `disband` it."""
-        await self._perform(QuitFellowship(disband), timeout)
+        await self._do(QuitFellowship(disband), timeout)

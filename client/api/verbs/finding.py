@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Callable
 
+from portalspace.actors.character.arguments import Thing, choose
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.features.inventory.possessions import root_of
-from portalspace.api.verbs.base import Thing, choose
+from portalspace.api.verbs.base import plain_test
 from portalspace.api.verbs.reading import Reading
 from portalspace.world.cells import landblocks_apart
 from portalspace.world.position import Position
@@ -29,7 +30,7 @@ class Finding(Reading):
         """What stands or lies in view, nearest first, except the character and the dying."""
         snapshot = self.snapshot
         world, fallen = snapshot.world, snapshot.character.fallen
-        wanted = None if kind is None else choose("kind", kind, Kind)
+        wanted = None if kind is None else choose("kind", kind, Kind.__members__)
         here = world.player.position if world.player else None
         found = []
         for entity in filter(_matcher(name), world.entities.values()):
@@ -40,7 +41,7 @@ class Finding(Reading):
             distance = world.distance_to(entity.position)
             if wanted in (None, entity.kind) and (within is None or distance <= within):
                 found.append((distance, entity.guid, entity))
-        return [entity for *_, entity in sorted(found) if where is None or where(entity)]
+        return list(filter(plain_test(where or bool), (entity for *_, entity in sorted(found))))
 
     def nearest(
         self,
@@ -56,7 +57,7 @@ class Finding(Reading):
     def carried(self, name: Name | None = None, *, where: Where | None = None) -> list[Entity]:
         """The character's own items, packed ones first and then those worn or held."""
         named = filter(_matcher(name), self.inventory + self.equipment)
-        return [item for item in named if where is None or where(item)]
+        return list(filter(plain_test(where or bool), named))
 
     def distance_to(self, goal: Thing | Position | str) -> float:
         """Metres from centre to centre, to a held item's holder; infinite if it is nowhere."""

@@ -1,7 +1,7 @@
 """Spells and enchantments."""
 
+from portalspace.actors.character.arguments import Thing
 from portalspace.actors.features.magic.actions import Cast
-from portalspace.api.verbs.base import Thing, checked
 from portalspace.api.verbs.reading import Reading
 
 
@@ -13,5 +13,5 @@ class MagicVerbs(Reading):
 
         Raises ActionRefused if the spell fizzles or is resisted. A bolt may still be in flight.
         """
-        number = self.spell_id(spell) if isinstance(spell, str) else checked("spell", spell, int)
-        await self._perform(Cast(number, self._optional(target)), timeout)
+        number = self.spell_id(spell) if isinstance(spell, str) else spell
+        await self._do(Cast(number, target), timeout)

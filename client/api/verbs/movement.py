@@ -1,6 +1,7 @@
 """Walking, turning and jumping."""
 
-from portalspace.api.verbs.base import Base, Thing
+from portalspace.actors.character.arguments import Thing
+from portalspace.api.verbs.base import Base
 from portalspace.world.motion.orders import (
     ChargeJump,
     Follow,

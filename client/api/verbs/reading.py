@@ -3,12 +3,13 @@
 import contextlib
 from collections.abc import Mapping
 
+from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity, PropertyValue
 from portalspace.actors.errors import ActionTimedOut, ConfigError, NotInWorld
 from portalspace.actors.features.inventory import possessions
 from portalspace.actors.features.state import CharacterState
 from portalspace.actors.property_names import property_name
-from portalspace.api.verbs.base import Base, Thing
+from portalspace.api.verbs.base import Base
 
 _UNPACKING_TIME = 5.0
 

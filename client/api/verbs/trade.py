@@ -1,20 +1,19 @@
 """Secure trade with another player."""
 
-from typing import cast
-
+from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity
 from portalspace.actors.features.trade.actions import AcceptTrade, CloseTrade, Offer, OpenTrade
-from portalspace.api.verbs.base import Base, Thing
+from portalspace.api.verbs.base import Base
 
 
 class TradeVerbs(Base):
     async def open_trade(self, player: Thing, *, timeout: float | None = None) -> None:
         """Walks to a player and opens a secure trade, which `character.trade` then shows."""
-        await self._perform(OpenTrade(self._target(player)), timeout)
+        await self._do(OpenTrade(player), timeout)
 
     async def offer(self, item: Thing, *, timeout: float | None = None) -> None:
         """Adds an item to the character's side of the trade."""
-        await self._perform(Offer(self._target(item)), timeout)
+        await self._do(Offer(item), timeout)
 
     async def accept_trade(self, *, timeout: float | None = None) -> list[Entity]:
         """Accepts the trade as it stands, waits for the partner, and returns what was gained.
@@ -22,9 +21,8 @@ class TradeVerbs(Base):
         Raises ActionRefused if the partner changes or declines it. Giving up declines it.
         """
         trade = self.snapshot.character.trade
-        action = AcceptTrade(trade.theirs if trade else ())
-        return cast("list[Entity]", await self._perform(action, timeout))
+        return await self._do(AcceptTrade(trade.theirs if trade else ()), timeout)
 
     async def close_trade(self, *, timeout: float | None = None) -> None:
         """Closes the trade, if there is one."""
-        await self._perform(CloseTrade(), timeout)
+        await self._do(CloseTrade(), timeout)

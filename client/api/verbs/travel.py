@@ -5,6 +5,6 @@ from portalspace.api.verbs.base import Base
 
 
 class TravelVerbs(Base):
-    async def recall(self, *, timeout: float | None = None) -> None:
-        """Recalls to the lifestone, and returns there."""
-        await self._perform(Recall(), timeout)
+    async def recall(self, to: str = "lifestone", *, timeout: float | None = None) -> None:
+        """Recalls to the "lifestone", "hometown", "marketplace", "house" or "mansion"."""
+        await self._do(Recall(to), timeout)

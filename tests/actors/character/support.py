@@ -6,6 +6,7 @@ import attrs
 
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import EntityEvent
+from portalspace.actors.protocol.lifetime import Transmit
 from portalspace.actors.protocol.steering import SetAbilities
 from portalspace.net import messages as m
 from portalspace.net.names import Advancement, ItemType, ObjectFlag, PropertyInt, Skill
@@ -114,11 +115,15 @@ def enchantment(spell, does, key, value, **fields):
 
 
 class Play(Stage):
-    """Each message is a turn of its own, as when every one comes in its own packet."""
+    """Each message is a turn of its own, as when every one comes in its own packet.
+
+    A message comes after the server has read the latest request. A list of them is its immediate
+    reply, which comes between the request's two pings. `sent` leaves the pings out.
+    """
 
     def __init__(self, *scenery, capacity=102, **options):
         self.abilities = []
-        self._pongs = 0
+        self._pings = self._pongs = self._closing_ping = 0
         super().__init__(enter=False, **options)
         self.character = self.dispatcher.actor_at(self.crew.character)
         me = thing(ME, "Me", HOME, item_type=16, flags=ObjectFlag.PLAYER, item_capacity=capacity)
@@ -129,7 +134,12 @@ class Play(Stage):
         self.sent.clear()
 
     def before(self, sender, to, message):
-        super().before(sender, to, message)
+        if isinstance(message, Transmit):
+            others = [each for each in message.messages if not isinstance(each, m.PingRequest)]
+            self.sent += others
+            self._pings += len(message.messages) - len(others)
+            if len(message.messages) == 3:
+                self._closing_ping = self._pings
         if isinstance(message, SetAbilities):
             self.abilities.append((to.name, message.abilities))
 
@@ -149,12 +159,27 @@ class Play(Stage):
         self.host.abandon(request)
         self.wait(0)
 
+    def hear(self, *messages):
+        for message in messages:
+            closing = self._closing_ping
+            if isinstance(message, list):
+                self.pong(closing - 1)
+                super().hear(*message)
+                self.pong(closing)
+            else:
+                self.pong(closing)
+                super().hear(message)
+
+    def pong(self, up_to):
+        while self._pongs < up_to:
+            self._pongs += 1
+            super().hear(m.PingResponse())
+
     def answer(self, *messages):
         """The messages, then the response to every ping that is waiting."""
         self.hear(*messages)
-        while self._pongs < len(self.sent_of(m.PingRequest)):
-            self._pongs += 1
-            self.hear(m.PingResponse())
+        while self._pongs < self._pings:
+            self.pong(self._pings)
 
     def result(self, request):
         outcome = self.outcome(request)

@@ -5,12 +5,11 @@ Within one tick its interface messages leave before those about objects.
 
 import pytest
 
-from portalspace.actors.character.procedure import GRACE
+from portalspace.actors.character.context import GRACE
 from portalspace.actors.errors import ActionRefused, TargetGone
 from portalspace.actors.features.appraisal.actions import Appraise
 from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
-from portalspace.actors.features.combat.actions import Attack
-from portalspace.actors.features.combat.stances import SetCombatMode
+from portalspace.actors.features.combat.actions import Attack, Kill, SetCombatMode
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
 from portalspace.actors.features.containers.actions import Loot, Open
 from portalspace.actors.features.inventory.actions import Drop, Equip, Give, MoveItem
@@ -18,6 +17,7 @@ from portalspace.actors.features.magic.actions import Cast
 from portalspace.actors.features.trade.actions import AcceptTrade
 from portalspace.actors.features.travel.actions import Recall
 from portalspace.actors.features.using.actions import Confirm, ConfirmCraft, Use
+from portalspace.actors.features.using.state import Reaction
 from portalspace.actors.features.vendors.actions import Buy
 from portalspace.net import messages as m
 from portalspace.net.names import (
@@ -76,22 +76,31 @@ def worn(guid, name, location, **weenie):
         (Say("café"), (), "ASCII"),
         (Say("@die"), (), "for a command"),
         (Say("  "), (), "nothing to say"),
-        (Say("hi"), (GAG,), "gagged"),
-        (Emote("waves"), (GAG,), "gagged"),
+        (Say("hi"), ([GAG],), "gagged"),
+        (Emote("waves"), ([GAG],), "gagged"),
         (SayOn("hi", "society"), (), "no society channel"),
         (SayOn("hi", "admin"), (), "did not pass the line on"),
         (
             SendTell("hi", "Bob"),
             (
-                m.SystemChat('You tell Bob, "hi"', 4),
-                m.WeenieErrorWithString(TextErrorCode.MESSAGE_BLOCKED_X, "Bob has you squelched."),
+                [
+                    [
+                        m.SystemChat('You tell Bob, "hi"', 4),
+                        m.WeenieErrorWithString(
+                            TextErrorCode.MESSAGE_BLOCKED_X, "Bob has you squelched."
+                        ),
+                    ]
+                ]
             ),
             "squelched",
         ),
-        (Recall(), (m.SystemChat("Your spirit has not been attuned."),), "not been attuned"),
+        (Recall(), ([m.SystemChat("Your spirit has not been attuned.")],), "not been attuned"),
         (
             Recall(),
-            (m.SystemChat("Me is recalling.", 23), m.WeenieError(ErrorCode.YOU_HAVE_MOVED_TOO_FAR)),
+            (
+                [m.SystemChat("Me is recalling.", 23)],
+                m.WeenieError(ErrorCode.YOU_HAVE_MOVED_TOO_FAR),
+            ),
             "moved too far",
         ),
         (Cast(99, None), (), "not in the character's spell book"),
@@ -104,7 +113,7 @@ def test_a_refusal_has_its_reason(action, answers, words):
 
 def test_a_tell_to_someone_away_is_still_sent():
     away = m.WeenieErrorWithString(TextErrorCode.AFK, "Bob is away")
-    assert Play().do(SendTell("hi", "Bob"), m.SystemChat("You tell Bob", 4), away) is None
+    assert Play().do(SendTell("hi", "Bob"), [m.SystemChat("You tell Bob", 4), away]) is None
 
 
 def test_a_command_never_shows_its_text():
@@ -122,7 +131,7 @@ def test_a_walk_that_the_server_gives_up_is_no_use():
     request = play.start(Use(play.target(DOOR)))
     chase = m.MoveToObject(target_guid=DOOR, cell=at(3).cell, origin=at(3).origin)
     play.hear(m.UpdateMotion(guid=ME, movement_seq=1, server_control_seq=1, motion=chase))
-    play.hear(position(DOOR, at(40), 1, teleport=1), m.UseDone())
+    play.answer(position(DOOR, at(40), 1, teleport=1), m.UseDone())
     with pytest.raises(ActionRefused, match="did not reach Door"):
         play.result(request)
 
@@ -151,7 +160,7 @@ def test_being_busy_just_after_a_pick_up_is_waited_out():
     play.hear(m.UseDone(BUSY))
     play.wait(GRACE)
     play.hear(m.UseDone())
-    assert (play.result(request), len(play.sent_of(m.UseItem))) == (None, 2)
+    assert (play.result(request), len(play.sent_of(m.UseItem))) == (Reaction(), 2)
     with pytest.raises(ActionRefused, match="busy"):
         play.do(Use(play.target(DOOR)), m.UseDone(BUSY))
 
@@ -277,7 +286,7 @@ def test_a_purchase_waits_for_the_stock_and_then_for_the_goods():
     bought = play.do(
         Buy(play.target(SHOP), " gem", 2),
         *(m.UseDone(), shop),
-        *(m.ItemServerSaysContainId(GEM, ME), shop, m.UseDone()),
+        [m.ItemServerSaysContainId(GEM, ME), m.ItemServerSaysContainId(WAND, ME), m.UseDone()],
         *(item(GEM, "Gem", wcid=9), item(WAND, "Gem", wcid=9)),
     )
     assert [each.guid for each in bought] == [GEM, WAND]
@@ -291,7 +300,7 @@ def test_an_offer_that_the_bot_has_not_seen_is_never_accepted():
 
 
 def attack(play, to_the_death=False):
-    return Attack(play.target(RAT), 0.5, AttackHeight.LOW, to_the_death)
+    return (Kill if to_the_death else Attack)(RAT, 0.5, AttackHeight.LOW)
 
 
 def test_one_attack_is_called_off_during_its_blow():
@@ -311,7 +320,8 @@ def test_a_kill_lets_the_server_repeat_and_asks_again_when_it_stops():
         *(m.KillerNotification("Splat"), m.UpdateHealth(RAT, 0), m.DeleteObject(RAT), LAST),
     )
     assert result == AttackResult(hits=2, misses=1, damage=6, killed=True)
-    assert (len(play.sent_of(m.TargetedMeleeAttack)), play.sent_of(m.CancelAttack)) == (2, [])
+    bout = [m.TargetedMeleeAttack(RAT, AttackHeight.LOW, 0.5), m.CancelAttack()]
+    assert play.sent_of(m.TargetedMeleeAttack, m.CancelAttack) == 2 * bout
 
 
 def test_a_foe_that_another_kills_is_gone():
@@ -344,7 +354,7 @@ def test_a_shot_is_over_when_the_arrow_lands(landing, result):
         physics=m.PhysicsDesc(state=0x40, position=at(1)),
         weenie=m.WeenieDesc(name="Dart"),
     )
-    play.hear(dart, LAST, *landing)
+    play.hear(m.SetStackSize(guid=WAND, stack_size=9), dart, LAST, *landing)
     play.wait(5)
     play.answer()
     assert play.result(request) == result

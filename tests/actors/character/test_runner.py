@@ -2,7 +2,8 @@
 
 import pytest
 
-from portalspace.actors.character.runner import ACTION_LIMIT, LINGER
+from portalspace.actors.character.context import ANSWER_TIME
+from portalspace.actors.character.runner import ACTION_LIMIT, LINGER, SILENCE
 from portalspace.actors.errors import (
     ActionError,
     ActionRefused,
@@ -15,6 +16,7 @@ from portalspace.actors.features.chat.actions import CHAT_INTERVAL, Say, SendTel
 from portalspace.actors.features.hands import HAND_DEADLINE
 from portalspace.actors.features.movement.actions import Obey
 from portalspace.actors.features.using.actions import Use
+from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
 from portalspace.world.motion.orders import MoveTo, Stop
@@ -25,7 +27,7 @@ from tests.actors.character.support import APPLE, DOOR, ME, Play, at, door
 def play():
     play = Play(door())
     yield play
-    play.wait(2 * (HAND_DEADLINE + LINGER))
+    play.wait(2 * (HAND_DEADLINE + SILENCE + LINGER))
     assert (len(play.character.actions), play.timers()) == (0, None)
     requests = [outcome.request for outcome in play.events(Outcome)]
     assert sorted(requests) == list(range(1, len(requests) + 1))
@@ -43,7 +45,11 @@ def test_the_hands_take_turns_while_the_voice_goes_on(play):
     first, second, _ = use(play), use(play, APPLE), play.start(Say("hi"))
     assert (used(play), len(play.sent_of(m.Talk))) == ([DOOR], 1)
     play.hear(m.UseDone())
-    assert (play.result(first), play.outcome(second), used(play)) == (None, None, [DOOR, APPLE])
+    assert (play.result(first), play.outcome(second), used(play)) == (
+        Reaction(),
+        None,
+        [DOOR, APPLE],
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,24 +64,25 @@ def test_a_clean_use_done_after_an_error_is_a_failure(play, reason, words):
     play.hear(reason, m.UseDone(), m.UseDone())
     with pytest.raises(ActionRefused, match=words):
         play.result(failed)
-    assert play.result(following) is None
+    assert play.result(following) == Reaction()
 
 
 def test_good_news_and_failed_speech_do_not_fail_a_use(play):
     request, telling = use(play), play.start(SendTell("hi", "Nobody"))
-    play.answer(m.WeenieError(ErrorCode.CHARACTER_NOT_AVAILABLE))
+    play.answer([m.WeenieError(ErrorCode.CHARACTER_NOT_AVAILABLE)])
     play.hear(m.WeenieError(ErrorCode.YOU_SUCCESSFULLY_LINK_WITH_PORTAL), m.UseDone())
-    assert play.result(request) is None
+    assert play.result(request) == Reaction()
     assert play.outcome(telling).error.code == ErrorCode.CHARACTER_NOT_AVAILABLE
 
 
-def test_no_answer_is_a_timeout_and_frees_the_lane_in_the_end(play):
+def test_no_answer_is_a_timeout_and_ends_the_turn_once_it_is_overdue(play):
     silent, following = use(play), use(play, APPLE)
-    play.wait(HAND_DEADLINE)
+    play.answer()
+    play.wait(ANSWER_TIME)
+    play.answer()
     assert isinstance(play.outcome(silent).error, ActionTimedOut)
-    play.wait(LINGER)
     play.hear(m.UseDone())
-    assert play.result(following) is None
+    assert play.result(following) == Reaction()
 
 
 @pytest.mark.parametrize("ending", ["timeout", "cancel", "vanish"])
@@ -146,7 +153,7 @@ def test_a_distant_use_is_sent_on_arrival():
     assert used(play) == [DOOR]
     assert play.world.player.position.distance_to(at(30)) < 2.5
     play.hear(m.UseDone())
-    assert play.result(request) is None
+    assert play.result(request) == Reaction()
 
 
 @pytest.mark.parametrize("ending", ["cancel", "timeout", "halt", "other goal", "vanish"])

@@ -17,6 +17,7 @@ from portalspace.api.chat_lines import action_of_line
         ("/allegiance hello all", SayOn("hello all", "allegiance")),
         ("/a hometown", SayOn("hometown", "allegiance")),
         ("/ls", Recall()),
+        ("/allegiance Hometown", Recall("hometown")),
         ("/ vt start", Command("vt start")),
     ],
 )

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from portalspace import ConfigError
-from portalspace.headless.character_options import OPTIONS
 from portalspace.headless.config import load_config
 from portalspace.headless.config_file import SIZE_LIMIT
 from portalspace.headless.credentials import Credential
+from portalspace.net.names import CONFIG_NAMES
 from tests.client.headless.support import document
 
 PROBE = {"mode": "probe", "character": ..., "policy": ...}
@@ -51,7 +51,7 @@ def test_every_member_arrives(load, tmp_path):
 
 
 def test_the_26_option_names_are_26_options():
-    assert len(set(OPTIONS.values())) == 26
+    assert len(set(CONFIG_NAMES.values())) == 26
 
 
 @pytest.mark.parametrize(

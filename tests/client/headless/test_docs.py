@@ -12,11 +12,11 @@ from portalspace import open_sandbox
 from portalspace.api.stopping import StopRequest
 from portalspace.cli import cli
 from portalspace.cli.run import run
-from portalspace.headless.character_options import OPTIONS
 from portalspace.headless.config import load_config
 from portalspace.headless.policies import POLICIES
 from portalspace.hosting.background import on_own_thread
 from portalspace.net import messages as m
+from portalspace.net.names import CONFIG_NAMES
 from portalspace.testing import run_bot, simulated
 from tests import checkout
 
@@ -66,4 +66,4 @@ def test_the_command_lines_parse(page):
 def test_the_reference_names_every_switch_policy_and_character_option():
     switches = {name for option in run.params for name in option.opts}
     words = set(re.findall(r"[\w-]+", checkout.page("headless")))
-    assert {*switches, *POLICIES, *OPTIONS} - words == set()
+    assert {*switches, *POLICIES, *CONFIG_NAMES} - words == set()

@@ -12,6 +12,8 @@ def test_every_verb_and_field_is_named():
         "snapshot",
         "sheet",
         "rooms",
+        "abilities",
+        "now",
         "to_dict",
         "with_tables",
     }

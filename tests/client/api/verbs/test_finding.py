@@ -30,6 +30,8 @@ FAR_RAT = RAT + 0x100
 class Onlooker(Verbs):
     """The verbs over a scripted world. An action is an error."""
 
+    now = 0.0
+
     def __init__(self, **options):
         self.play = Play(
             creature(FAR_RAT, "Brown Rat", ObjectFlag.ATTACKABLE, east=20),

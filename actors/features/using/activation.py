@@ -1,0 +1,85 @@
+"""Tells whether a request that ends in UseDone really happened.
+
+ACE sends that message without an error after most failures too. It may give a reason first. When a
+stop, a death, a teleport or a stall was in the way, it gives none.
+"""
+
+from portalspace.actors.character.context import Context, Waits
+from portalspace.actors.entity import Entity, Kind
+from portalspace.actors.errors import ActionError, ActionRefused
+from portalspace.actors.events.entities import ApproachEnded, EnteredPortalSpace, Removed, Updated
+from portalspace.actors.features.chat.events import Tell
+from portalspace.actors.features.combat.events import Died
+from portalspace.actors.features.hands import check_alive, distance_to, reach, use_radius, was_led
+from portalspace.actors.features.inventory.possessions import root_of
+from portalspace.actors.features.reasons import complaint, refusal
+from portalspace.actors.features.using.events import Question
+from portalspace.net import messages as m
+
+_CREATURES = (Kind.PLAYER, Kind.MONSTER, Kind.NPC, Kind.VENDOR)
+
+_LONGEST_WALK = 14.5
+"""After 15 seconds, ACE gives up waiting for a character to reach what it wants to use."""
+
+_BODIES = 1.5
+"""The server measures the gap between two bodies, and we measure from centre to centre."""
+
+
+def use_done(me: Context, message: m.ClientMessage, *failures: str) -> Waits[None]:
+    """Raises the reason that the server gives, which may be a line with one of the `failures`."""
+    yield from me.exchange(message, lambda: me.heard(m.UseDone))
+    _raise_any_reason(me, failures)
+
+
+def _raise_any_reason(me: Context, failures: tuple[str, ...]) -> None:
+    if error := me.heard(m.UseDone)[0].error:
+        raise refusal(me, "", error)
+    if notice := complaint(me, *failures):
+        raise ActionRefused(notice.text.strip(), notice.code)
+
+
+def activate(
+    me: Context, thing: Entity, message: m.ClientMessage, *failures: str, tool: Entity | None = None
+) -> Waits[None]:
+    """Uses `thing` from within reach. If anything got in the way, some effect must show."""
+
+    def exchange() -> Waits[None]:
+        place, stops, sent_at = root_of(me.world, thing), me.requests.stops, me.now
+        closest = distance_to(me, place)
+
+        def is_done() -> object:
+            nonlocal closest
+            closest = min(closest, distance_to(me, place))
+            return me.heard(m.UseDone)
+
+        yield from me.exchange(message, is_done)
+        _raise_any_reason(me, failures)
+        arrived = any(each.arrived for each in me.heard(ApproachEnded))
+        fell_short = was_led(me) and not arrived and closest > use_radius(place) + _BODIES
+        in_doubt = was_led(me) and (me.requests.stops > stops or me.now - sent_at > _LONGEST_WALK)
+        diverted = me.state.dead or me.history.of(Died, EnteredPortalSpace)
+        if thing.kind is Kind.PORTAL and not fell_short:
+            return  # Whether a teleport follows will tell.
+        if not (fell_short or in_doubt or diverted):
+            return
+        if (yield from me.expect(lambda: _shows_an_effect(me, thing, tool), 0.0)):
+            return
+        check_alive(me)
+        if fell_short:
+            raise ActionRefused(f"The character did not reach {thing.name}.")
+        raise ActionError(f"The use of {thing.name} was interrupted, and has shown no effect.")
+
+    yield from reach(me, thing, exchange)
+
+
+def _shows_an_effect(me: Context, thing: Entity, tool: Entity | None) -> bool:
+    """A creature moves and changes by itself, so only what it says to the character counts."""
+    objects = {each.guid for each in (thing, tool) if each and each.kind not in _CREATURES}
+    changed = {each.change.entity.guid for each in me.history.of(Updated, Removed)}
+    changed |= {each.guid for each in me.heard(m.UpdateMotion)}
+    return bool(
+        objects & changed
+        or me.heard(Question)
+        or any(each.container_guid == thing.guid for each in me.heard(m.ViewContents))
+        or any(each.sender_guid == thing.guid for each in me.heard(Tell))
+    )
