@@ -24,7 +24,7 @@ TABLES = {
         actors.features.appraisal.readers:APPRAISALS_KEPT
         actors.features.using.readers:QUESTIONS_KEPT
         actors.features.trade.readers:OFFER_LIMIT actors.character.runner:ACTION_LIMIT
-        actors.character.procedure:HEARD_LIMIT
+        actors.character.history:HEARD_LIMIT
         actors.character.host_queues:EVENT_LIMIT api.client:STREAM_LIMIT
         hosting.history:HISTORY_LIMIT,HISTORY_SECONDS,ADDRESSED_LIMIT
         viewer.host:LINES_KEPT

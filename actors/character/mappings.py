@@ -14,16 +14,32 @@ ENTRY_LIMIT = 1_024
 """A full mapping still changes the entries that it has, but takes no new ones."""
 
 
-def by_number(entries: Iterable[tuple[int, V]]) -> Map[int, V]:
-    return Map(islice(entries, ENTRY_LIMIT))
+class ByNumber(Mapping[int, V]):
+    """A mapping that is not copied whole for each change. Unlike a bare `Map`, it equals a dict."""
 
+    __slots__ = ("_entries",)
 
-def with_entry(mapping: Map[int, V], key: int, value: V) -> Map[int, V]:
-    return mapping.set(key, value) if key in mapping or len(mapping) < ENTRY_LIMIT else mapping
+    def __init__(self, entries: Iterable[tuple[int, V]] | Map[int, V] = ()) -> None:
+        self._entries = entries if isinstance(entries, Map) else Map(islice(entries, ENTRY_LIMIT))
 
+    def __getitem__(self, number: int) -> V:
+        return self._entries[number]
 
-def without(mapping: Map[int, V], key: int) -> Map[int, V]:
-    return mapping.delete(key) if key in mapping else mapping
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def plus(self, number: int, value: V) -> "ByNumber[V]":
+        has_room = number in self or len(self) < ENTRY_LIMIT
+        return ByNumber(self._entries.set(number, value)) if has_room else self
+
+    def minus(self, number: int) -> "ByNumber[V]":
+        return ByNumber(self._entries.delete(number)) if number in self else self
 
 
 def by_name(entries: Mapping[str, V]) -> Mapping[str, V]:
@@ -60,4 +76,4 @@ class Numbers(Set[int]):
         return Numbers(self._members.set(number, None))
 
     def minus(self, number: int) -> "Numbers":
-        return Numbers(without(self._members, number))
+        return Numbers(self._members.delete(number)) if number in self else self

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 import attrs
-from immutables import Map
 
-from portalspace.actors.character.mappings import Numbers, by_name
+from portalspace.actors.character.mappings import ByNumber, Numbers, by_name
 from portalspace.actors.character.tables import Tables
 from portalspace.actors.features.allegiance.state import Allegiance
 from portalspace.actors.features.appraisal.state import Appraisal
@@ -38,14 +37,14 @@ class CharacterState(Value):
     """The GUIDs of creatures that have died and are not yet gone."""
     unpacking: bool = False
     """Whether some of the possessions that the server listed at login have yet to be spawned."""
-    appraisals: Map[int, Appraisal] = Map()
+    appraisals: ByNumber[Appraisal] = ByNumber()
     questions: tuple[Question, ...] = ()
     open_container: int | None = None
     vendor: Vendor | None = None
     trade: Trade | None = None
     rooms: Mapping[str, int] = by_name({})
     """The number of each chat room that the character may speak in."""
-    friends: Map[int, Person] = Map()
+    friends: ByNumber[Person] = ByNumber()
     fellowship: Fellowship | None = None
     allegiance: Allegiance | None = None
 

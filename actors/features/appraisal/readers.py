@@ -22,7 +22,7 @@ def _appraised(tracker: Tracker, message: m.IdentifyObjectResponse) -> None:
     appraisal, order = Appraisal.of(message), tracker.memory(_Order)
     order[message.guid] = None
     order.move_to_end(message.guid)
-    tracker.update(appraisals=tracker.state.appraisals.set(message.guid, appraisal))
+    tracker.update(appraisals=tracker.state.appraisals.plus(message.guid, appraisal))
     if len(order) > APPRAISALS_KEPT:
         _forget(tracker, next(iter(order)))
     tracker.tell(Appraised(appraisal))
@@ -36,4 +36,4 @@ def _removed(tracker: Tracker, event: Removed) -> None:
 
 def _forget(tracker: Tracker, guid: int) -> None:
     del tracker.memory(_Order)[guid]
-    tracker.update(appraisals=tracker.state.appraisals.delete(guid))
+    tracker.update(appraisals=tracker.state.appraisals.minus(guid))

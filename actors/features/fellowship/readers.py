@@ -2,7 +2,7 @@
 
 import attrs
 
-from portalspace.actors.character.mappings import by_number, with_entry, without
+from portalspace.actors.character.mappings import ByNumber
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.features.fellowship.events import FellowshipChanged
 from portalspace.actors.features.fellowship.state import Fellowship
@@ -13,7 +13,7 @@ reads = on_route("social")
 
 @reads(m.FellowshipFullUpdate)
 def _fellowship_described(tracker: Tracker, update: m.FellowshipFullUpdate) -> None:
-    members = by_number((fellow.guid, fellow) for fellow in update.fellows)
+    members = ByNumber((fellow.guid, fellow) for fellow in update.fellows)
     _set_fellowship(
         tracker,
         Fellowship(update.name, update.leader_guid, members, update.share_experience, update.open),
@@ -23,7 +23,7 @@ def _fellowship_described(tracker: Tracker, update: m.FellowshipFullUpdate) -> N
 @reads(m.FellowshipUpdateFellow)
 def _fellow_changed(tracker: Tracker, update: m.FellowshipUpdateFellow) -> None:
     if fellowship := tracker.state.fellowship:
-        members = with_entry(fellowship.members, update.fellow.guid, update.fellow)
+        members = fellowship.members.plus(update.fellow.guid, update.fellow)
         _set_fellowship(tracker, attrs.evolve(fellowship, members=members))
 
 
@@ -32,7 +32,7 @@ def _fellow_left(tracker: Tracker, message: m.FellowshipQuit | m.FellowshipDismi
     if message.guid == tracker.world.player_guid:
         _set_fellowship(tracker, None)
     elif fellowship := tracker.state.fellowship:
-        members = without(fellowship.members, message.guid)
+        members = fellowship.members.minus(message.guid)
         _set_fellowship(tracker, attrs.evolve(fellowship, members=members))
 
 

@@ -1,8 +1,8 @@
 """A fellowship as it stands."""
 
 import attrs
-from immutables import Map
 
+from portalspace.actors.character.mappings import ByNumber
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
 
@@ -13,6 +13,6 @@ class Fellowship(Value):
 
     name: str
     leader_guid: int
-    members: Map[int, m.Fellow]
+    members: ByNumber[m.Fellow]
     shares_experience: bool
     open: bool

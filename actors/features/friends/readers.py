@@ -1,6 +1,6 @@
 """Follows the list of friends."""
 
-from portalspace.actors.character.mappings import by_number, with_entry, without
+from portalspace.actors.character.mappings import ByNumber
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.features.friends.events import FriendChanged
 from portalspace.actors.features.friends.state import Person
@@ -15,11 +15,11 @@ _WHOLE_LIST, _REMOVED = 0, 2
 def _friends_changed(tracker: Tracker, message: m.FriendsListUpdate) -> None:
     people = [Person(each.guid, each.name, each.online) for each in message.friends]
     if message.update_type == _WHOLE_LIST:
-        tracker.update(friends=by_number((each.guid, each) for each in people))
+        tracker.update(friends=ByNumber((each.guid, each) for each in people))
         return
     removed, friends = message.update_type == _REMOVED, tracker.state.friends
     for person in people:
         guid = person.guid
-        friends = without(friends, guid) if removed else with_entry(friends, guid, person)
+        friends = friends.minus(guid) if removed else friends.plus(guid, person)
         tracker.tell(FriendChanged(person, removed))
     tracker.update(friends=friends)

@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from portalspace.actors.character.mappings import by_number, with_entry
+from portalspace.actors.character.mappings import ByNumber
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.features.properties.state import properties_in
 from portalspace.actors.features.sheet.events import SheetChanged, VitalChanged
@@ -41,9 +41,9 @@ def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
         sheet=attrs.evolve(
             tracker.state.sheet,
             properties=properties_in(message),
-            attribute_records=by_number(attributes.items()),
-            vital_records=by_number(vitals.items()),
-            skill_records=by_number(message.skills.items()),
+            attribute_records=ByNumber(attributes.items()),
+            vital_records=ByNumber(vitals.items()),
+            skill_records=ByNumber(message.skills.items()),
         ),
     )
     tracker.tell(SheetChanged(None))
@@ -54,14 +54,14 @@ def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
 @reads(m.PrivateUpdateAttribute)
 def _attribute_raised(tracker: Tracker, message: m.PrivateUpdateAttribute) -> None:
     if message.key in tuple(names.Attribute):
-        records = with_entry(tracker.state.sheet.attribute_records, message.key, message.value)
+        records = tracker.state.sheet.attribute_records.plus(message.key, message.value)
         tracker.tell(SheetChanged(name_of(names.Attribute, message.key)))
         revise(tracker, attribute_records=records)
 
 
 @reads(m.PrivateUpdateSkill)
 def _skill_raised(tracker: Tracker, message: m.PrivateUpdateSkill) -> None:
-    records = with_entry(tracker.state.sheet.skill_records, message.key, message.value)
+    records = tracker.state.sheet.skill_records.plus(message.key, message.value)
     tracker.tell(SheetChanged(name_of(names.Skill, message.key)))
     revise(tracker, skill_records=records)
 
@@ -70,7 +70,7 @@ def _skill_raised(tracker: Tracker, message: m.PrivateUpdateSkill) -> None:
 def _vital_raised(tracker: Tracker, message: m.PrivateUpdateVital) -> None:
     if message.key in VITALS:
         sheet = tracker.state.sheet
-        records = with_entry(sheet.vital_records, message.key, message.value)
+        records = sheet.vital_records.plus(message.key, message.value)
         tracker.update(sheet=attrs.evolve(sheet, vital_records=records))
         tracker.tell(SheetChanged(VITALS[message.key]))
         _set_vital(tracker, message.key, message.value.current)

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import attrs
-from immutables import Map
 
-from portalspace.actors.character.mappings import by_name, by_number
+from portalspace.actors.character.mappings import ByNumber, by_name
 from portalspace.actors.character.tables import CopiedTables, Tables
 from portalspace.actors.features.magic.state import (
     ATTACK_SKILLS,
@@ -97,9 +96,9 @@ class Skill(Value):
 class Sheet:
     tables: Tables | None = attrs.field(default=None, repr=False, eq=False)
     properties: Properties = by_name({})
-    attribute_records: Map[int, m.AttributeRecord] = Map()
-    vital_records: Map[int, m.AttributeRecord] = Map()
-    skill_records: Map[int, m.SkillRecord] = Map()
+    attribute_records: ByNumber[m.AttributeRecord] = ByNumber()
+    vital_records: ByNumber[m.AttributeRecord] = ByNumber()
+    skill_records: ByNumber[m.SkillRecord] = ByNumber()
     effects: Effects = attrs.field(default=Effects(), repr=False, eq=False)
 
     @cached_property
@@ -117,7 +116,7 @@ class Sheet:
 
     @cached_property
     def maxima(self) -> Mapping[int, int]:
-        return by_number((key, self._maximum(key)) for key in self.vital_records)
+        return ByNumber((key, self._maximum(key)) for key in self.vital_records)
 
     @cached_property
     def burden(self) -> float:

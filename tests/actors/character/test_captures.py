@@ -40,7 +40,7 @@ def test_the_sheet_and_inventory_after_entering_the_world():
         }
         # The recorded character is rested, so its levels are the server's own maxima.
         for name, level in sheet["vitals_current"].items():
-            assert getattr(state, name) == (level, level)
+            assert getattr(state, name) == portalspace.Vital(level, level)
         assert (len(state.skills), len(state.spells)) == (
             sheet["skill_count"],
             sheet["spell_count"],

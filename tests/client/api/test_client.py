@@ -198,6 +198,7 @@ async def test_a_late_host_hears_from_the_first_spawn_to_the_last_event(sim):
         staying, leaving = Diary(), Diary()
         client.attach(staying)
         address = client.attach(leaving)
+        await trio.sleep(0.01)  # Otherwise the line could overtake the attaching.
         await told(sim, "both")
         client.detach(address)
         await told(sim, "one")

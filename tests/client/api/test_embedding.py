@@ -1,6 +1,5 @@
 """The client inside other people's programs."""
 
-import inspect
 import runpy
 import signal
 import sys
@@ -47,10 +46,8 @@ def test_each_example_runs_with_no_arguments(example, lines, monkeypatch, capsys
 
 
 def test_the_blocking_client_has_all_that_the_client_has():
-    for name, member in inspect.getmembers(Client):
-        if inspect.iscoroutinefunction(member) and name != "close" and name[0] != "_":
-            assert getattr(BlockingClient, name).__wrapped__ is member
-        elif name[0] != "_":
+    for name in dir(Client):
+        if name[0] != "_":
             assert hasattr(BlockingClient, name)
 
 

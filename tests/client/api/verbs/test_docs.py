@@ -24,3 +24,9 @@ def test_every_verb_and_field_is_named():
 def test_the_sample_runs():
     (sample,) = checkout.samples("actions")
     exec(sample, {})
+
+
+def test_the_recipe_for_a_verb_quotes_the_source():
+    files = "net/messages/friends", "actors/features/friends/actions", "client/api/verbs/friends"
+    for name, sample in zip(files, checkout.samples("features"), strict=True):
+        assert sample in (checkout.ROOT / f"{name}.py").read_text(encoding="utf-8")
