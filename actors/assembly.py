@@ -39,12 +39,13 @@ def assemble(
     """
     catalog.load()
     crew = Crew.named(prefix)
+    passive = link is None if passive is None else passive
     actors = (
         Session(crew, link, login),
-        Directory(crew, geometry),
+        Directory(crew, passive),
         SetPosition(crew, geometry),
         Publication(crew),
-        Movement(crew, geometry, step, link is None if passive is None else passive),
+        Movement(crew, geometry, step, passive),
         Character(crew, hosts, tables),
     )
     for actor, address in zip(actors, crew.members, strict=True):

@@ -6,6 +6,7 @@ import traceback
 from pathlib import Path
 
 import pytest
+import trio
 
 import portalspace
 from portalspace.hosting.background import on_own_thread
@@ -97,3 +98,63 @@ def test_a_config_that_holds_it_by_mistake_is_not_quoted(capsys, tmp_path, stray
     config = tmp_path / "alice.json"
     config.write_text(document(stray))
     assert_hidden(invoke(capsys, "validate", "--config", config).error(3))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"@passwd practice {SECRET}",
+        f"@PassWD  {SECRET} x",
+        f"@sudo accountcreate bob {SECRET} 1",
+        f"@set-accountpassword bob {'x' * 440}{SECRET}",
+        f"@passwd practice {SECRET}é",
+    ],
+    ids=["passwd", "spaced", "sudo", "long", "unsendable"],
+)
+@simulated(3, world="empty", log_off_time=0, loss=0.2)
+async def test_the_arguments_of_an_account_command_are_kept_nowhere(sim, line, caplog, tmp_path):
+    caplog.set_level(logging.DEBUG)
+    path, told = tmp_path / "night.pcap", ""
+    async with sim.connect(record=path) as client:
+        try:
+            await client.command(line)
+        except (portalspace.Error, ValueError) as error:
+            told = told_by(error)
+        await client.say("afterwards")
+    assert_hidden(told, caplog.text, path.read_text("latin-1"))
+    sent = []
+    with portalspace.Replay(path, on_message=sent.append) as replay:
+        replay.run()
+    assert any(b"afterwards" in message.payload for message in sent)
+
+
+@simulated(world="empty", log_off_time=0)
+async def test_a_line_that_is_the_password_is_never_sent(sim, tmp_path):
+    class Careless(portalspace.Host):
+        def on_event(self, event):
+            if isinstance(event, portalspace.Arrived):
+                self.perform(portalspace.Say(SECRET))
+
+    path = tmp_path / "night.pcap"
+    async with sim.connect("alice", SECRET, record=path, hosts=[Careless()]) as client:
+        for speak in client.say, client.emote, lambda line: client.tell("Alice", line):
+            with pytest.raises(portalspace.ActionRefused, match="password is never sent"):
+                await speak(f" {SECRET}\r")
+        await client.sleep(5)
+    assert_hidden(path.read_text("latin-1"))
+
+
+@pytest.mark.parametrize(
+    "enter",
+    [
+        lambda options: portalspace.connect_blocking("no server", **options),
+        lambda options: portalspace.connect_blocking("127.0.0.1", step=9, **options),
+        lambda options: trio.run(portalspace.connect("no server", **options).__aenter__),
+        lambda options: trio.run(lambda: portalspace.list_characters("no server", **options)),
+    ],
+)
+def test_a_traceback_with_local_variables_does_not_show_it(enter):
+    with pytest.raises(portalspace.ConfigError) as caught:
+        enter({"account": "alice", "password": SECRET})
+    frames = [frame for frame, _ in traceback.walk_tb(caught.tb)]
+    assert_hidden(*(repr(each.f_locals) for each in frames if each.f_code.co_filename != __file__))

@@ -6,14 +6,15 @@ from typing import Any
 import attrs
 
 from portalspace.actors.crew import Crew, Member
+from portalspace.actors.directory.doubts import DoubtsDue
 from portalspace.actors.directory.forgetting import Forgetting, ForgettingDue
 from portalspace.actors.directory.intake import Intake
 from portalspace.actors.directory.placements import Placements, RetryPlacement
-from portalspace.actors.directory.portal import Portal
+from portalspace.actors.directory.portal import Portal, RevealOverdue
 from portalspace.actors.directory.slot import SlotConflict
 from portalspace.actors.directory.steering import Steering
 from portalspace.actors.directory.table import EntityTable
-from portalspace.actors.events.entities import Arrived, Removal
+from portalspace.actors.events.entities import Arrived
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Moved, Outbound, Pose
 from portalspace.actors.protocol.hosts import Changed
@@ -22,7 +23,7 @@ from portalspace.actors.protocol.steering import Steer, StopSteering
 from portalspace.actors.snapshot import WorldView
 from portalspace.net.messages import LoginComplete
 from portalspace.runtime import Versioned, handles
-from portalspace.world.geometry import NO_GEOMETRY, Geometry
+from portalspace.runtime.workers import WorkDone, WorkFailed
 
 _ABOUT_ONE_ENTITY = (Pose, p.StageMessage, Outbound)
 
@@ -30,12 +31,12 @@ _ABOUT_ONE_ENTITY = (Pose, p.StageMessage, Outbound)
 class Directory(Member):
     """Whatever a turn changes reaches the Character in one message, at the turn's end."""
 
-    def __init__(self, crew: Crew, geometry: Geometry = NO_GEOMETRY) -> None:
+    def __init__(self, crew: Crew, passive: bool = False) -> None:
         super().__init__(crew)
         self.table = table = EntityTable()
-        self.portal = portal = Portal()
+        self.portal = portal = Portal(self)
         self.placements = placements = Placements(self, table)
-        self.forgetting = Forgetting(self, table, geometry)
+        self.forgetting = Forgetting(self, table, may_ask=not passive)
         self.steering = Steering(self, table, placements, portal)
         self.intake = Intake(self, table, placements, portal, self.forgetting)
         self.world = WorldView()
@@ -76,8 +77,19 @@ class Directory(Member):
 
     @handles(ForgettingDue)
     def _on_forgetting_due(self, message: ForgettingDue) -> None:
-        for record in self.forgetting.take_expired():
-            self.intake.existence.remove(record, Removal.FORGOTTEN)
+        self.intake.forget(self.forgetting.take_expired())
+
+    @handles(DoubtsDue)
+    def _on_doubts_due(self, message: DoubtsDue) -> None:
+        self.intake.forget(self.forgetting.doubts.ask(self.portal.in_transit))
+
+    @handles(WorkDone, WorkFailed)
+    def _on_rooms_read(self, answer: WorkDone | WorkFailed) -> None:
+        self.forgetting.add_rooms(answer.result if isinstance(answer, WorkDone) else ())
+
+    @handles(RevealOverdue)
+    def _on_reveal_overdue(self, message: RevealOverdue) -> None:
+        """The end of this turn lets the player arrive."""
 
     @handles(p.CommitBody)
     def _on_commit_body(self, step: p.CommitBody) -> None:
@@ -160,13 +172,16 @@ class Directory(Member):
 
     def _end_turn(self) -> None:
         table = self.table
-        if self.portal.in_transit and (player := table.player) and self.portal.arrive(player):
-            self.send(self.crew.session, Transmit(self.authority, (LoginComplete(),)))
-            table.changes.append(Arrived(player.entity))
+        if self.portal.in_transit and (player := table.player):
+            if self.portal.reach_destination(player):
+                self.send(self.crew.session, Transmit(self.authority, (LoginComplete(),)))
+            if self.portal.arrive(player):
+                table.changes.append(Arrived(player.entity))
         if self.steering.waiting:
             self.steering.release()
         if table.displaced:
             self.forgetting.review()
+        self.forgetting.doubts.note_walk()
         self._publish()
 
     def _publish(self) -> None:

@@ -51,6 +51,13 @@ class Existence:
             vector = m.VectorUpdate(guid=guid, velocity=physics.velocity, vector_seq=stamp)
             updates.vector(record, vector)
 
+    def restore(self, forgotten: Record) -> None:
+        record = self._table.restore(forgotten)
+        if (position := record.entity.position) is not None:
+            self._placements.place(
+                record, PlacementCause.FIRST_ENTRY, Landing(position, True, ZERO)
+            )
+
     def remove(self, record: Record, reason: Removal) -> None:
         self._placements.withdraw(record, gone=True)
         self._table.remove(record, reason)

@@ -1,14 +1,19 @@
-"""The server forgets, without a word, what has been out of sight for 25 s. So must we."""
+"""The server silently forgets what has been out of sight for 25 s, so we must forget it too."""
+
+import math
 
 import attrs
 
+from portalspace.actors.crew import Member
+from portalspace.actors.directory.doubts import DOUBTFUL_AFTER, Doubts
 from portalspace.actors.directory.record import Record, holder_of
+from portalspace.actors.directory.rooms import KnownRooms, Rooms
 from portalspace.actors.directory.table import ENTITY_LIMIT, LONGEST_CHAIN, EntityTable
-from portalspace.runtime import Actor, Alarm
+from portalspace.runtime import Alarm
 from portalspace.world.collision.sight import FORGET_AFTER_SECONDS, can_see, viewpoint_of
-from portalspace.world.geometry import Geometry
+from portalspace.world.position import Position
 
-# A little after the server, which never sends again what it thinks we still have.
+# A little after the server, so that on a good link no object has to be asked about.
 FORGET_AFTER = FORGET_AFTER_SECONDS + 0.5
 
 
@@ -18,8 +23,10 @@ class ForgettingDue:
 
 
 class Forgetting:
-    def __init__(self, owner: Actor, table: EntityTable, geometry: Geometry) -> None:
-        self._owner, self._table, self._geometry = owner, table, geometry
+    def __init__(self, owner: Member, table: EntityTable, may_ask: bool) -> None:
+        self._owner, self._table = owner, table
+        self._rooms = KnownRooms(owner)
+        self.doubts = Doubts(owner, table, self.can_see, may_ask)
         self._alarm = Alarm(owner, ForgettingDue())
         # All wait equally long, so the order of insertion is the order of expiry.
         self._deadlines: dict[int, float] = {}
@@ -27,6 +34,8 @@ class Forgetting:
         self._view: tuple[int, int | None] | None = None
 
     def clear(self) -> None:
+        self._rooms.clear()
+        self.doubts.clear()
         self._deadlines.clear()
         self._traded.clear()
         self._view = None
@@ -45,6 +54,18 @@ class Forgetting:
         self._deadlines.pop(guid, None)
         self._table.displaced[guid] = None
 
+    def add_rooms(self, rooms: Rooms) -> None:
+        """Until now, whatever was in them was taken to be in sight."""
+        self._rooms.add(rooms)
+        if rooms:
+            self._view = None
+            self._table.displaced[self._table.player_guid] = None
+
+    def can_see(self, where: Position) -> bool:
+        player = self._table.player
+        viewer = player.entity.position if player else None
+        return viewer is None or can_see(self._rooms, viewer.cell, where.cell)
+
     def take_expired(self) -> list[Record]:
         expired = []
         for guid, deadline in self._deadlines.items():
@@ -58,26 +79,37 @@ class Forgetting:
         """Starts or stops the count for whatever was displaced, and for all that it holds."""
         table = self._table
         displaced, table.displaced = table.displaced, {}
+        spoken_of = set(displaced)
         if table.player_guid in displaced and self._view_has_changed():
             displaced.update(dict.fromkeys(table.records))
+            self.doubts.review_view()
         queue = [(guid, 1) for guid in displaced]
         for guid, depth in queue:
             record = table.records.get(guid)
-            if record is None or self._is_in_sight(record):
+            if record is None:
                 self._deadlines.pop(guid, None)
+            elif self._is_in_sight(record):
+                self._stop_counting(record, confirmed=guid in spoken_of)
             elif guid not in self._deadlines:
+                self.doubts.cancel_question(guid)
                 self._deadlines[guid] = self._owner.now + FORGET_AFTER
             for held in table.held_by(guid) if depth < LONGEST_CHAIN else ():
                 if held.guid not in displaced:
                     displaced[held.guid] = None
                     queue.append((held.guid, depth + 1))
         self._set_alarm()
+        self._rooms.fetch()
+
+    def _stop_counting(self, record: Record, *, confirmed: bool) -> None:
+        deadline = self._deadlines.pop(record.guid, math.inf)
+        if not confirmed and self._owner.now - (deadline - FORGET_AFTER) > DOUBTFUL_AFTER:
+            self.doubts.doubt(record)
 
     def _view_has_changed(self) -> bool:
         """Since it was last asked. Only then is everything in the world looked at again."""
         table, before = self._table, self._view
         where = table.player.entity.position if table.player else None
-        viewpoint = viewpoint_of(self._geometry, where.cell) if where else None
+        viewpoint = viewpoint_of(self._rooms, where.cell) if where else None
         self._view = table.player_guid, viewpoint
         return viewpoint is None or self._view != before
 
@@ -97,5 +129,4 @@ class Forgetting:
         where = root.entity.reported_position
         if where is None or (packed and not root.is_open):
             return False
-        viewer = table.player.entity.position if table.player else None
-        return viewer is None or can_see(self._geometry, viewer.cell, where.cell)
+        return self.can_see(where)

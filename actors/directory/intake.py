@@ -16,6 +16,7 @@ from portalspace.actors.directory.updates import Updates
 from portalspace.actors.events.entities import EnteredPortalSpace, Removal
 from portalspace.net import messages as m
 from portalspace.world.stamps import is_newer
+from portalspace.world.vectors import ZERO
 
 
 class Intake:
@@ -30,7 +31,7 @@ class Intake:
         forgetting: Forgetting,
     ) -> None:
         self._owner, self._table, self._placements = owner, table, placements
-        self._portal, self._forgetting = portal, forgetting
+        self._portal, self._forgetting, self._doubts = portal, forgetting, forgetting.doubts
         self._updates = Updates(owner, table, placements, portal)
         self._belongings = Belongings(table, placements)
         self.existence = Existence(table, placements, self._updates)
@@ -49,6 +50,12 @@ class Intake:
             if handler is None or handler(self, message):
                 self._table.changes.append(message)
 
+    def forget(self, records: list[Record]) -> None:
+        for record in records:
+            self._doubts.put_aside(record)
+        for record in records:
+            self.existence.remove(record, Removal.FORGOTTEN)
+
     def _on_description(self, message: m.ObjectDescription) -> bool:
         guid, physics, table = message.guid, message.physics, self._table
         record = table.records.get(guid)
@@ -57,6 +64,7 @@ class Intake:
         if physics.parent is not None and physics.parent.guid not in table.records:
             return self._park(message, guid, physics.instance_seq, physics.parent.guid)
         self._forgetting.restart(guid)
+        self._doubts.settle(guid)
         if record is not None and record.stamps.instance == physics.instance_seq:
             self.existence.refresh(record, message)
             return True
@@ -73,6 +81,7 @@ class Intake:
         if message.guid == self._table.player_guid:
             return False
         self.parking.purge(message.guid, message.instance_seq)
+        self._doubts.settle(message.guid)
         record = self._table.records.get(message.guid)
         if record is None or record.stamps.instance != message.instance_seq:
             return False
@@ -81,12 +90,34 @@ class Intake:
 
     def _on_update(self, message: Any) -> bool:
         record = self._table.records.get(message.guid)
+        if record is None and self._bring_back(message):
+            return False
         if record is None or is_newer(message.instance_seq, record.stamps.instance):
             return self._park(message, message.guid, message.instance_seq, message.guid)
         if record.stamps.instance != message.instance_seq:
             return False
+        self._doubts.cancel_question(message.guid)
         gate = _GATES[type(message)]
         return gate(self._updates, record, message) and type(message) not in _FOR_MOVEMENT_ALONE
+
+    def _bring_back(self, update: Any) -> bool:
+        """If this is news of an object that was set aside and is in sight, it is taken again."""
+        aside = self._doubts.set_aside.get(update.guid)
+        if aside is None or aside.record.stamps.instance != update.instance_seq:
+            return False
+        forgotten = aside.record
+        if isinstance(update, m.UpdatePosition) and update.position.is_valid:
+            forgotten.entity = forgotten.entity.moved(update.position, update.position, ZERO)
+        where = forgotten.entity.reported_position
+        if where is None or not self._forgetting.can_see(where):
+            return False
+        self._doubts.settle(update.guid)
+        self._stack.append(update)
+        for record in (forgotten, *aside.held):
+            if record.guid not in self._table.records:
+                self.existence.restore(record)
+                self._stack += reversed(self.parking.release(record.guid, self._owner.now))
+        return True
 
     def _on_parent(self, message: m.ParentEvent) -> bool:
         parent, child = map(self._table.records.get, (message.parent_guid, message.child_guid))
@@ -189,3 +220,15 @@ _HANDLERS: dict[type, Callable[[Intake, Any], bool]] = {
     **dict.fromkeys(_GATES, Intake._on_update),
     **dict.fromkeys(PROPERTY_TABLES, Intake._on_property),
 }
+
+_ENTITY_MESSAGES = (m.CreateObject, m.UpdateObject, m.DeleteObject, m.ParentEvent, *_GATES)
+INBOUND: dict[str, frozenset[type[m.ServerMessage]]] = {
+    "objects": frozenset(PROPERTY_TABLES),
+    "entities": frozenset((*_ENTITY_MESSAGES, m.PlayerCreate, m.PlayerTeleport)),
+    "inventory": frozenset(
+        kind
+        for kind, handler in _HANDLERS.items()
+        if handler in (Intake._on_item, Intake._on_container, Intake._on_trade)
+    ),
+}
+"""For each inbound route, the messages that the Directory takes from it."""

@@ -1,6 +1,7 @@
 """The Directory's side of the placement transaction, and its dealings with Movement."""
 
 import itertools
+import logging
 
 import attrs
 
@@ -22,6 +23,8 @@ from portalspace.world.physics_state import ETHEREAL, HIDDEN, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO
+
+logger = logging.getLogger("portalspace.session")
 
 PLACEMENT_RETRIES = Retries(limit=6)
 
@@ -138,6 +141,10 @@ class Placements:
             self.place(record, pending.cause, Landing(pending.fall_back, True, ZERO))
         else:
             self.withdraw(record)
+            record.placement_failure = ended.reason
+            if record is self._table.player:
+                self._table.move(record, pending.goal.position, ZERO)
+                logger.warning("%s cannot move: %s", record.entity.name, ended.reason)
             self._table.changes.append(PlacementFailed(record.entity, pending.cause, ended.reason))
 
     def inform(self, record: Record, message: Input) -> None:

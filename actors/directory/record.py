@@ -57,6 +57,8 @@ class Record:
     shape: Shape | None = None
     committed_under: Authority | None = None
     is_open: bool = False
+    placement_failure: str = ""
+    """Why its last placement failed, if it did."""
 
     @property
     def is_placed(self) -> bool:

@@ -63,7 +63,7 @@ class Steering:
         if player is None or player.pending is not None or self._portal.in_transit:
             return None
         if not player.slot.live:
-            raise NotInWorld("the player could not be placed, and has no body")
+            raise NotInWorld(f"the player could not be placed: {player.placement_failure}")
         target = getattr(steer.order, "goal", None)
         if not isinstance(target, Target):
             return steer

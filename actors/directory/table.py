@@ -29,7 +29,7 @@ _NO_PROPERTIES: m.Table[Any, Any] = m.Table()
 
 
 class EntityTable:
-    """`changes` is the turn's story for the hosts.
+    """`changes` holds what the hosts are to hear of this turn, in order.
 
     `displaced` holds the GUIDs that may have come into sight, or gone out of it, during the turn.
     """
@@ -77,11 +77,9 @@ class EntityTable:
             record = holder
 
     def add(self, message: m.ObjectDescription, position: Position | None) -> Record:
-        if len(self.records) >= ENTITY_LIMIT:
-            raise ConnectionLost(f"the server has sent more than {ENTITY_LIMIT} objects at once")
-        physics, guid, position = message.physics, message.guid, shared(position)
+        physics, position = message.physics, shared(position)
         entity = Entity(
-            guid,
+            message.guid,
             next(self._incarnations),
             kind_of(message.weenie, physics.state),
             shared(message.weenie),
@@ -92,8 +90,23 @@ class EntityTable:
             physics.parent.guid if physics.parent else None,
             _NO_PROPERTIES,
         )
-        model = shared(model_of(message))
-        record = self.records[guid] = Record(guid, entity, Stamps.of(physics), model)
+        return self._insert(
+            Record(message.guid, entity, Stamps.of(physics), shared(model_of(message)))
+        )
+
+    def restore(self, forgotten: Record) -> Record:
+        """Hosts have seen it removed, so it comes back as a new incarnation."""
+        where = forgotten.entity.reported_position
+        entity = attrs.evolve(
+            forgotten.entity, incarnation=next(self._incarnations), position=where, velocity=ZERO
+        )
+        return self._insert(Record(entity.guid, entity, forgotten.stamps, forgotten.model))
+
+    def _insert(self, record: Record) -> Record:
+        if len(self.records) >= ENTITY_LIMIT:
+            raise ConnectionLost(f"the server has sent more than {ENTITY_LIMIT} objects at once")
+        guid, entity = record.guid, record.entity
+        self.records[guid] = record
         record.slot.reserved = guid == self.player_guid
         self._unpublished[guid] = entity
         self._rehold(guid, None, holder_of(entity))

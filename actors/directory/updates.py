@@ -65,6 +65,8 @@ class Updates:
             return False
         flipped = record.entity.physics_state ^ message.state
         self._table.amend(record, physics_state=message.state)
+        if record is self._table.player:
+            self._portal.note_state(message.state)
         self._placements.inform(record, message)
         if flipped & FROZEN:
             # Freezing suspends the object's clock, and thawing resets it.

@@ -73,7 +73,7 @@ class EnteredPortalSpace(Event):
 
 @attrs.frozen
 class Arrived(EntityEvent):
-    """The player has left portal space, after a login or a teleport, and the server is told."""
+    """The player has left portal space after a login or a teleport, and may act again."""
 
 
 @attrs.frozen

@@ -9,6 +9,7 @@ import enum
 
 from portalspace.actors.protocol import bodies, hosts, lifetime, link, placement, steering
 from portalspace.runtime import Failed
+from portalspace.runtime.workers import DoWork, WorkDone, WorkFailed
 
 
 class Role(enum.StrEnum):
@@ -20,6 +21,7 @@ class Role(enum.StrEnum):
     CHARACTER = "Character"
     HOST = "Host"
     LINK = "Link"
+    WORKER = "Worker"
 
 
 SENDS: dict[tuple[Role, Role], set[type]] = {
@@ -85,6 +87,10 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
     (Role.MOVEMENT, Role.DIRECTORY): {bodies.Moved},
     (Role.CHARACTER, Role.PUBLICATION): {steering.SetAbilities},
     (Role.CHARACTER, Role.MOVEMENT): {steering.SetAbilities},
+    # Slow work.
+    (Role.DIRECTORY, Role.WORKER): {DoWork},
+    (Role.WORKER, Role.DIRECTORY): {WorkDone, WorkFailed},
+    (Role.WORKER, Role.SESSION): {Failed},
     # Starting and stopping.
     (Role.HOST, Role.SESSION): {
         lifetime.Start,

@@ -14,7 +14,7 @@ from portalspace.actors.session.fence import Fence
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.live import LiveConversation
 from portalspace.actors.session.login import Login
-from portalspace.actors.session.routes import Router
+from portalspace.actors.session.routes import Router, declared_routes
 from portalspace.actors.snapshot import Phase, SessionStatus
 from portalspace.runtime import Actor, Address, Authority
 
@@ -61,13 +61,16 @@ class Lifetime:
         self.authority = Authority.of(generation=0)
         self.phase = Phase.STOPPED
         self.inbox = Inbox()
-        self.router = Router()
+        self.router = Router(declared_routes())
         self.conversation = Conversation()
         self.fence: Fence | None = None
         self.commands_active = False
         self.starting: Steps | None = None
         self.stopping: Steps | None = None
         self.cause: Error | None = None
+
+    def is_password(self, text: object) -> bool:
+        return self._login is not None and self._login.is_password(text)
 
     def run(self, step: str) -> bool:
         """Whether the step is finished."""
@@ -126,8 +129,8 @@ class Lifetime:
         if not self.conversation.select():
             return False
         if self._login is not None and (character := self.conversation.character):
-            # ACE lists the last played first, so at a reconnect an index would mean someone else.
-            # So might a GUID, on a server that has lost its characters and hands them out anew.
+            # Only a name is sure to mean the same character at a reconnect. An index moves when an
+            # older character is deleted, and a server that was wiped hands out its GUIDs anew.
             self._login = attrs.evolve(self._login, character=character.name)
             self._session.send(self._crew.directory, SetIdentity(self.authority, character.guid))
             created, characters = self.conversation.created, self.conversation.roster.characters

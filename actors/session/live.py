@@ -1,6 +1,7 @@
 """The conversation with a real server: dial, list, create, enter, log off."""
 
 import enum
+import logging
 from collections.abc import Iterator
 
 import attrs
@@ -14,7 +15,7 @@ from portalspace.actors.errors import (
     ServerSilent,
 )
 from portalspace.actors.protocol.link import DatagramReceived, SocketClosed, SocketFailed
-from portalspace.actors.session import refusals
+from portalspace.actors.session import creation, refusals
 from portalspace.actors.session.conversation import Conversation
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.login import Login
@@ -25,6 +26,8 @@ from portalspace.net.transport import Closed, CloseReason, Datagram
 from portalspace.runtime import Actor, Address, Timer
 from portalspace.runtime.timers import cancel
 
+logger = logging.getLogger("portalspace.session")
+
 ATTEMPTS = 12
 """Spoiled handshakes and refusals are counted apart, since our half-open session draws refusals."""
 
@@ -33,6 +36,25 @@ RETRY_DELAY = 3.0
 ANSWER_TIMEOUT = 30.0
 # ACE takes 6 s. Past this it is left to finish the log-off on its own.
 LOG_OFF_TIMEOUT = 10.0
+# After a fight with a player ACE first waits for its `pk_timer`, 20 s by default, and says so.
+DELAYED_LOG_OFF_TIMEOUT = 130.0
+_LOG_OFF_DELAYED = "Beginning delayed player killer logoff"
+
+SESSION_MESSAGES: frozenset[type[m.ServerMessage]] = frozenset(
+    (
+        m.AccountBanned,
+        m.BootAccount,
+        m.CharacterCreateResponse,
+        m.CharacterEnterWorldServerReady,
+        m.CharacterError,
+        m.CharacterList,
+        m.CharacterLogOff,
+        m.DDDEndDDD,
+        m.DDDInterrogation,
+        m.ServerName,
+    )
+)
+"""The messages that only the Session reads. They are on no inbound route."""
 
 
 class Stage(enum.Enum):
@@ -49,8 +71,7 @@ class Stage(enum.Enum):
 _AWAITED = {
     Stage.DIALLING: "the list of characters",
     Stage.CREATING: "the new character",
-    Stage.ENTERING: "leave to enter the world",
-    Stage.LEAVING: "the end of the log-off",
+    Stage.ENTERING: "permission to enter the world",
 }
 
 
@@ -75,7 +96,7 @@ class LiveConversation(Conversation):
         self._closing: set[int] = set()
         self._timer: Timer | None = None
         self._spoiled = self._refused = 0
-        self._answered = self._entry_sent = False
+        self._answered = self._entry_sent = self._build_refused = False
 
     def connect(self) -> bool:
         if self._stage is Stage.NEW:
@@ -131,6 +152,12 @@ class LiveConversation(Conversation):
                 self._dial()
             case TryAgain():
                 self._ask_to_enter()
+            case Overdue() if self._stage is Stage.LEAVING:
+                account = self._login.account
+                logger.warning(
+                    "%s: the log-off was not confirmed, so the character may linger", account
+                )
+                self._hang_up()
             case Overdue():
                 self._fail(ConnectionFailed(f"the server did not send {_AWAITED[self._stage]}"))
 
@@ -155,7 +182,9 @@ class LiveConversation(Conversation):
             case m.ServerName():
                 self.server_name = heard.name
             case m.CharacterList() if stage is Stage.DIALLING:
-                self.roster = heard
+                # ACE lists the last played first. By age, an index means the same at every start.
+                by_age = sorted(heard.characters, key=lambda character: character.guid)
+                self.roster = attrs.evolve(heard, characters=tuple(by_age))
                 self._reach(Stage.LISTED)
             case m.CharacterCreateResponse() if stage is Stage.CREATING:
                 self._on_created(heard)
@@ -167,6 +196,9 @@ class LiveConversation(Conversation):
                 self._reach(Stage.IN_WORLD)
             case m.PlayerCreate() if stage is Stage.LEAVING:
                 self.send(m.CharacterLogOffRequest())
+            case m.SystemChat() if stage is Stage.LEAVING and _LOG_OFF_DELAYED in heard.text:
+                logger.info("%s: the log-off is delayed after a fight", self._login.account)
+                self._reach(Stage.LEAVING, DELAYED_LOG_OFF_TIMEOUT)
             case m.CharacterLogOff():
                 self._fail(ConnectionLost("the server logged the character off"))
 
@@ -179,7 +211,7 @@ class LiveConversation(Conversation):
         name = " ".join(self._login.create.split())
         if len(self.roster.characters) >= self.roster.slots:
             raise CreationRefused(f"cannot create {name!r}: all {self.roster.slots} slots are used")
-        self.send(m.CharacterCreate(account=self.roster.account, name=name))
+        self.send(creation.request(self.roster.account, name, trained=not self._build_refused))
         self._reach(Stage.CREATING, ANSWER_TIMEOUT)
 
     def _ask_to_enter(self) -> None:
@@ -187,6 +219,11 @@ class LiveConversation(Conversation):
         self._reach(Stage.ENTERING, ANSWER_TIMEOUT)
 
     def _on_created(self, response: m.CharacterCreateResponse) -> None:
+        if response.result == creation.BUILD_REFUSED and not self._build_refused:
+            logger.warning("the server refused the usual skills, so only the free ones are trained")
+            self._build_refused = True
+            self._create()
+            return
         if response.character is None:
             reason = describe_creation_result(response.result)
             self._fail(CreationRefused(f"cannot create {self._login.create!r}: {reason}"))

@@ -4,6 +4,7 @@ import attrs
 
 from portalspace.actors.errors import CharacterNotFound, ConfigError, CredentialError
 from portalspace.net.messages import CharacterEntry, UnreadableText, check_text
+from portalspace.net.passwords import concealed
 from portalspace.net.transport import ClientConnection
 from portalspace.net.transport.client import LINK_TIMEOUT
 
@@ -12,13 +13,13 @@ FIRST_PLAYER_GUID = 0x5000_0000
 
 @attrs.frozen
 class Login:
-    """`character` is a name, an index or a GUID; without one, `create` or else the first.
+    """`character` is a name, a GUID or an index from the oldest; without one, `create` or else 0.
 
     `create` names a character to make if the account lacks it.
     """
 
     account: str
-    password: str = attrs.field(repr=False)
+    password: str = attrs.field(repr=False, converter=concealed)
     character: str | int | None = None
     create: str | None = None
     enter_world: bool = True
@@ -37,6 +38,15 @@ class Login:
             raise CredentialError(str(error)) from None
         if self.create is not None:
             _check_name(self.create)
+        # These steps repeat the name in a message that ACE reads as ASCII.
+        if (self.enter_world or self.create) and not self.account.isascii():
+            raise CredentialError(
+                f"the account name {self.account!r} is not ASCII, so it cannot enter the world"
+            )
+
+    def is_password(self, text: object) -> bool:
+        """Whether a line is the password, as when one is piped to the wrong program."""
+        return isinstance(text, str) and text.strip() == self.password.strip()
 
     def must_create(self, characters: tuple[CharacterEntry, ...]) -> bool:
         return self.create is not None and _find(self.create, characters) is None

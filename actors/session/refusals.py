@@ -33,7 +33,9 @@ def error_for(refusal: Refusal, *, in_world: bool) -> Error:
     match refusal:
         case AccountBanned(seconds=seconds, reason=reason):
             why = f": {reason.strip(' -')}" if reason else ""
-            return LoginRefused(f"the account is banned for {seconds} s more{why}", permanent=True)
+            # The original client takes a count of 0 or less, read as signed, for no end at all.
+            length = f"for {seconds} s more" if 0 < seconds < 2**31 else "permanently"
+            return LoginRefused(f"the account is banned {length}{why}", permanent=True)
         case BootAccount(reason=reason):
             why = f" {reason.strip()}" if reason else ""
             if in_world:

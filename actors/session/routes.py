@@ -1,43 +1,82 @@
-"""The six inbound routes. A server message goes on to the Directory only over an attached one."""
+"""The six inbound routes. A server message reaches the Directory only over an attached route."""
 
 import functools
+from collections.abc import Iterable, Mapping
 
-from portalspace.net.messages import SERVER_MESSAGES, PingResponse, ServerMessage
+import attrs
 
-# In the order of attachment, each with the codec modules whose messages it carries.
-ROUTES = {
-    "objects": ("properties", "appraisal", "books"),
-    "combat": ("combat",),
-    "entities": ("objects", "positions", "movement", "travel", "using"),
-    "inventory": ("inventory", "containers", "vendors", "trade", "housing"),
-    "character": ("sheet", "magic", "options"),
-    "social": ("chat", "fellowship", "friends", "allegiance"),
-}
+from portalspace.actors.directory import intake
+from portalspace.actors.features import catalog
+from portalspace.actors.session.live import SESSION_MESSAGES
+from portalspace.net.messages import SERVER_MESSAGES, ServerMessage
+
+ROUTE_NAMES = ("objects", "combat", "entities", "inventory", "character", "social")
+"""In the order in which they are attached."""
+
+Subscriptions = dict[type[ServerMessage], "Route"]
+
+
+class RouteConflict(Exception):
+    """Two routes asked for the same type of message, which would then be handled twice."""
+
+
+@attrs.frozen(eq=False)
+class Route:
+    """While it is attached, it is the one subscriber to each of its types of message."""
+
+    name: str
+    kinds: tuple[type[ServerMessage], ...] = attrs.field(repr=False)
+
+    def attach(self, subscriptions: Subscriptions) -> None:
+        """If it raises, the subscriptions that it has made so far are left for `detach`."""
+        for kind in self.kinds:
+            if (holder := subscriptions.setdefault(kind, self)) is not self:
+                raise RouteConflict(f"{holder.name} and {self.name} both carry {kind.__name__}")
+
+    def detach(self, subscriptions: Subscriptions) -> None:
+        """Harmless to repeat, and after an `attach` that failed."""
+        for kind in reversed(self.kinds):
+            if subscriptions.get(kind) is self:
+                del subscriptions[kind]
 
 
 @functools.cache
-def route_table() -> dict[type[ServerMessage], str]:
-    """The other login messages are on no route: the Session itself is their reader."""
-    by_module = {module: route for route, modules in ROUTES.items() for module in modules}
-    return {PingResponse: "character"} | {
-        cls: by_module[module]
-        for cls in SERVER_MESSAGES.classes.values()
-        if (module := cls.__module__.rpartition(".")[2]) != "login"
-    }
+def declared_routes() -> tuple[Route, ...]:
+    """Made from what the Directory and the features say that they read.
+
+    A message that both read takes the Directory's route. One that nobody has declared takes the
+    character's, so that an action can still wait for it.
+    """
+    everything = set(SERVER_MESSAGES.classes.values())
+    names = dict.fromkeys(everything - SESSION_MESSAGES, "character")
+    declarations: Mapping[str, frozenset[type[ServerMessage]]]
+    for declarations in catalog.inbound(), intake.INBOUND:
+        for name, kinds in declarations.items():
+            if name not in ROUTE_NAMES:
+                raise LookupError(f"there is no inbound route {name!r}")
+            names |= dict.fromkeys(kinds, name)
+    ordered = sorted(names, key=lambda kind: kind.__name__)
+    return tuple(
+        Route(name, tuple(kind for kind in ordered if names[kind] == name)) for name in ROUTE_NAMES
+    )
 
 
 class Router:
-    """Accepts nothing until every route is attached, or once the first is being detached."""
+    """It accepts nothing until every route is attached, or once the first is being detached."""
 
-    def __init__(self) -> None:
-        self.attached: list[str] = []
+    def __init__(self, routes: Iterable[Route]) -> None:
+        self.routes = tuple(routes)
+        self.attached: list[Route] = []
+        """Those that may hold subscriptions, which includes one whose `attach` failed."""
+        self.subscriptions: Subscriptions = {}
         self.accepting = False
 
     def attach_all(self) -> None:
         """A failure is rolled back. Whatever the rollback cannot detach is left for teardown."""
         try:
-            for route in ROUTES:
-                self.attach(route)
+            for route in self.routes:
+                self.attached.append(route)
+                route.attach(self.subscriptions)
         except Exception as failure:
             try:
                 self.detach_all()
@@ -50,13 +89,8 @@ class Router:
         """Last attached first. After a failure, a second call goes on from the same route."""
         self.accepting = False
         while self.attached:
-            self.detach(self.attached[-1])
-
-    def attach(self, route: str) -> None:
-        self.attached.append(route)
-
-    def detach(self, route: str) -> None:
-        self.attached.remove(route)
+            self.attached[-1].detach(self.subscriptions)
+            self.attached.pop()
 
     def carries(self, message: ServerMessage) -> bool:
-        return self.accepting and route_table().get(type(message)) in self.attached
+        return self.accepting and type(message) in self.subscriptions

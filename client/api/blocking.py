@@ -15,7 +15,7 @@ from portalspace.api.connecting import Server
 from portalspace.api.jobs import block_on
 from portalspace.api.runtime import Runtime
 from portalspace.api.verbs.finding import Finding
-from portalspace.hosting.options import Options
+from portalspace.hosting.options import Options, conceal_password
 
 E = TypeVar("E", bound=Event)
 
@@ -66,10 +66,11 @@ def connect_blocking(
     server: Server, *, runtime: Runtime | None = None, **options: Unpack[Options]
 ) -> BlockingClient:
     """As `connect`, and returns in the world. It logs off at `close`, or when Python exits."""
+    conceal_password(options)
     with contextlib.ExitStack() as on_failure:
         running = runtime or on_failure.enter_context(Runtime())
         client = BlockingClient(running.launch(server, **options))
-        on_failure.callback(lambda: block_on(client._client.close()))
+        on_failure.callback(lambda: block_on(client._client._close()))
         client.ready()
         client._owned = on_failure.pop_all()
     if runtime is None:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar, overload
 
-from portalspace.actors.errors import ActionTimedOut, FellBehind, RuntimeFailure
+from portalspace.actors.errors import ActionRefused, ActionTimedOut, FellBehind, RuntimeFailure
 from portalspace.actors.events.base import Event
 from portalspace.actors.hosts.headless import Act, Close, Relog, Remind, Withdraw
 from portalspace.actors.protocol.hosts import Action
@@ -134,7 +134,14 @@ class Client(BaseClient, Verbs):
             raise self._outbox.final_error()
 
     async def close(self) -> None:
-        """Logs off for good and frees everything, even in a task that is being cancelled."""
+        """Logs off for good and frees everything, even in a task that is being cancelled.
+
+        Raises RuntimeFailure if a recording could not be written to its end.
+        """
+        await self._close()
+        self._assembly.check_files()
+
+    async def _close(self) -> None:
         assembly, outbox = self._assembly, self._outbox
         try:
             with shielded():
@@ -148,6 +155,8 @@ class Client(BaseClient, Verbs):
 
     async def _perform(self, action: Action, timeout: float | None) -> Any:
         _check_seconds(timeout)
+        if self._assembly.is_password(getattr(action, "text", None)):
+            raise ActionRefused("a line that is the account's password is never sent")
         self._bookmarks.mark(self._outbox.published)
         # Taken now: however long the message is on its way, it cannot reach a later login.
         authority = self.snapshot.session.authority

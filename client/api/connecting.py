@@ -10,8 +10,9 @@ from portalspace.actors.events.session import CharacterSelected, Connected
 from portalspace.api.client import Client
 from portalspace.api.runtime import Runtime
 from portalspace.hosting.addresses import ServerAddress
-from portalspace.hosting.options import Options, Plan
+from portalspace.hosting.options import Options, Plan, conceal_password
 from portalspace.hosting.waiting import off_the_loop
+from portalspace.net.passwords import concealed
 
 Server = str | tuple[str, int]
 
@@ -26,6 +27,7 @@ async def connect(
     to make if the account lacks it. `reconnect` is a bool or a `Backoff`. `dats` is the folder of
     the game's data, and `record` a pcap file to write. Without a `runtime` it runs one of its own.
     """
+    conceal_password(options)
     async with open_client(server, Plan(**options), runtime) as client:
         await client.ready()
         yield client
@@ -40,6 +42,7 @@ async def list_characters(
     runtime: Runtime | None = None,
 ) -> Connected:
     """Logs in without entering the world. `create` names a character to make if it is lacking."""
+    password = concealed(password)
     plan = Plan(account=account, password=password, create=create, enter_world=False)
     async with open_client(server, plan, runtime) as client:
         roster = await client.wait_for(Connected)
@@ -54,8 +57,14 @@ async def open_client(server: Server, plan: Plan, runtime: Runtime | None) -> As
     given = ServerAddress.parse(server)
     address = given.resolve() if given.is_numeric else await off_the_loop(given.resolve)
     async with contextlib.nullcontext(runtime) if runtime else Runtime() as running:
+        await running._prepare(plan)
         client = running._launch(address, plan, given)
         try:
             yield client
-        finally:
+        except Exception:
+            await client._close()  # the block's own error matters more than a broken recording
+            raise
+        except BaseException:
             await client.close()
+            raise
+        await client.close()

@@ -15,7 +15,15 @@ from portalspace.hosting.assembly import Assembly
 from portalspace.hosting.background import on_own_thread
 from portalspace.hosting.engines import Engine, manual_engine, trio_engine
 from portalspace.hosting.links.link import Recording
-from portalspace.hosting.options import Options, Plan, default_dats, geometry_of, load_dats
+from portalspace.hosting.options import (
+    Options,
+    Plan,
+    conceal_password,
+    default_dats,
+    geometry_of,
+    load_dats,
+    read_dats_ahead,
+)
 from portalspace.hosting.paths import AnyPath
 from portalspace.hosting.waiting import in_trio
 from portalspace.runtime import Dispatcher
@@ -101,10 +109,11 @@ class Runtime:
             block_on(self._stack.aclose())
 
     def launch(self, server: str | tuple[str, int], **options: Unpack[Options]) -> Client:
-        """Starts logging in and returns at once, save for looking up a server's name.
+        """Starts logging in and returns at once, save for looking up a name or opening `dats`.
 
         The options are those of `connect`. The client is yours to `close`.
         """
+        conceal_password(options)
         given = ServerAddress.parse(server)
         return self._launch(given.resolve(), Plan(**options), given)
 
@@ -127,6 +136,11 @@ class Runtime:
         self._jobs.append(job)
         job.step()
         return job
+
+    async def _prepare(self, plan: Plan) -> None:
+        """Reads what `_launch` will need, without holding up the clients that are running."""
+        if plan.dats or not (self._dats or plan.geometry or self._geometry):
+            await read_dats_ahead(plan.dats, self._running_engine().pool)
 
     def _launch(
         self, server: ServerAddress, plan: Plan, given: ServerAddress | None = None
@@ -151,6 +165,8 @@ class Runtime:
                 pool=engine.pool,
             )
             on_failure.pop_all()
+            if recording is not None:
+                assembly.files.append(recording.file)
             client = Client(assembly)
             self._clients[client] = assembly
             assembly.on_dismantled.callback(self._clients.pop, client)
@@ -174,7 +190,9 @@ class Runtime:
         for assembly in clients.values():
             assembly.tell(Close())
         for client in clients:
-            await client.close()
+            await client._close()
+        for assembly in clients.values():
+            assembly.check_files()
 
     def _pump_until_logged_off(self) -> None:
         for job in list(self._jobs):

@@ -18,6 +18,7 @@ from portalspace.api.stopping import GRACE, StopRequest
 from portalspace.hosting.background import on_own_thread
 from portalspace.hosting.options import Options
 from portalspace.hosting.signals import on_stop_signal
+from portalspace.net.passwords import concealed
 from portalspace.runtime.text import printable
 
 PASSWORD_VARIABLE = "PORTALSPACE_PASSWORD"
@@ -119,10 +120,10 @@ def _server(arguments: argparse.Namespace) -> Iterator[Destination]:
 def find_password(account: str) -> str:
     """From the environment, or else asked for at a terminal."""
     if password := os.environ.get(PASSWORD_VARIABLE):
-        return password
+        return concealed(password)
     with contextlib.suppress(EOFError):
         if sys.stdin is not None and sys.stdin.isatty():
-            return getpass.getpass(f"Password for {account}: ")
+            return concealed(getpass.getpass(f"Password for {account}: "))
     raise CredentialError(f"no password: set {PASSWORD_VARIABLE}")
 
 

@@ -20,6 +20,7 @@ from portalspace.actors.session.login import Login
 from portalspace.actors.snapshot import Phase
 from portalspace.hosting.links.link import Link
 from portalspace.hosting.outbox import Outbox
+from portalspace.hosting.private_files import PrivateFile
 from portalspace.runtime import Address, Dispatcher, MailboxFull
 from portalspace.runtime.workers import WorkPool
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
@@ -49,7 +50,9 @@ class Assembly:
         self.outbox = Outbox()
         self.on_dismantled = contextlib.ExitStack()
         self._dismantling = threading.Lock()
-        self._link = link
+        self.files: list[PrivateFile] = []
+        """What is being recorded."""
+        self._link, self._login = link, login
         self._host = self._address("host")
         self._guests = {self._address_for(host): host for host in map(_as_host, hosts)}
         link_address = self._address("link")
@@ -93,6 +96,15 @@ class Assembly:
         if self._guests.pop(address, None) is not None:
             self.dispatcher.tell(self.crew.character, Detach(address))
             self.dispatcher.stop(address)
+
+    def is_password(self, text: object) -> bool:
+        return self._login is not None and self._login.is_password(text)
+
+    def check_files(self) -> None:
+        """Raises RuntimeFailure, once, if a recording could not be written to its end."""
+        while self.files:
+            if failure := self.files.pop().failure:
+                raise failure
 
     def hosts_have_heard_the_end(self) -> bool:
         guests = list(self._guests.values())

@@ -11,7 +11,10 @@ from portalspace.actors.hosts.backoff import NEVER, Backoff
 from portalspace.actors.session.login import Login
 from portalspace.hosting.assembly import AnyHost
 from portalspace.hosting.paths import AnyPath
+from portalspace.hosting.waiting import Bell
+from portalspace.net.passwords import concealed
 from portalspace.net.transport.client import LINK_TIMEOUT
+from portalspace.runtime.workers import Work, WorkPool
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 
@@ -41,7 +44,7 @@ class Options(Choices):
 @attrs.frozen(kw_only=True)
 class Plan:
     account: str
-    password: str = attrs.field(repr=False)
+    password: str = attrs.field(repr=False, converter=concealed)
     character: str | int | None = None
     create: str | None = None
     dats: AnyPath | None = None
@@ -75,6 +78,12 @@ class Plan:
         return Backoff() if self.reconnect else NEVER
 
 
+def conceal_password(options: Options) -> None:
+    """Call it first, so that a traceback with local variables cannot show the password."""
+    if "password" in options:
+        options["password"] = concealed(options["password"])
+
+
 def check_step(step: float) -> None:
     if not SHORTEST_STEP <= step <= LONGEST_STEP:
         raise ConfigError(f"step must be from 1/30 to {LONGEST_STEP} s, not {step}")
@@ -92,12 +101,36 @@ def load_dats(folder: AnyPath | None) -> "Dats | None":
         raise ConfigError(str(error)) from None
 
 
+def _default_folder() -> str | None:
+    return os.environ.get("PORTALSPACE_DATS", "").strip().strip('"') or None
+
+
 def default_dats() -> "Dats | None":
     """The files that PORTALSPACE_DATS names, for a client given neither `dats` nor `geometry`."""
     try:
-        return load_dats(os.environ.get("PORTALSPACE_DATS", "").strip().strip('"') or None)
+        return load_dats(_default_folder())
     except ConfigError as error:
         raise ConfigError(f"PORTALSPACE_DATS: {error}") from None
+
+
+async def read_dats_ahead(folder: AnyPath | None, pool: WorkPool) -> None:
+    """Has the pool open the files and parse their tables, so that `load_dats` is then quick."""
+    folder = folder or _default_folder()
+    if folder:
+        done = Bell()
+        pool.submit(None, _OpenDats(os.fspath(folder)), lambda task: done.ring())
+        await done.wait(0)
+
+
+@attrs.frozen
+class _OpenDats(Work):
+    """`open_dats` keeps what it opens. If this fails, so does the call of `load_dats` after it."""
+
+    keep = False
+    folder: str
+
+    def run(self, source: None) -> None:
+        load_dats(self.folder)
 
 
 def geometry_of(dats: "Dats | None") -> Geometry:

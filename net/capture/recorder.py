@@ -1,5 +1,6 @@
-"""Writes a client's datagrams to a pcap file."""
+"""Writes a client's datagrams to a pcap file, without the passwords in them."""
 
+from collections import deque
 from ipaddress import ip_address
 from typing import BinaryIO
 
@@ -7,10 +8,25 @@ import dpkt
 from attrs import evolve
 
 from portalspace.net.capture.frames import ETHERNET
+from portalspace.net.messages import Talk
+from portalspace.net.passwords import hide_passwords
 from portalspace.net.transport import read_login_request
-from portalspace.net.transport.packet import HEADER, Flag
+from portalspace.net.transport.events import RemoteProtocolError
+from portalspace.net.transport.packet import (
+    HEADER,
+    U32,
+    Flag,
+    Fragment,
+    encode_packet,
+    parse_packet,
+)
 
 _SNAP_LENGTH = 262144
+_HIDDEN_KEPT = 256
+
+# A line of speech is an opcode, a sequence number, a subtype, a length and then the text.
+_GAME_ACTION, _TALK = U32.pack(Talk.opcode), U32.pack(Talk.subtype)
+_SUBTYPE_AT, _TEXT_AT = 8, 14
 
 
 class Recorder:
@@ -18,14 +34,51 @@ class Recorder:
 
     def __init__(self, file: BinaryIO) -> None:
         self._writer = dpkt.pcap.Writer(file, snaplen=_SNAP_LENGTH, linktype=ETHERNET)
+        self._hidden: deque[tuple[tuple[str, int], int]] = deque(maxlen=_HIDDEN_KEPT)
+        """The sender and number of each recent message that holds a password."""
 
     def record(
         self, data: bytes, source: tuple[str, int], destination: tuple[str, int], time: float
     ) -> None:
         """Hosts are IP addresses of one family, and `time` is Unix time."""
-        datagram = _without_password(data)
+        datagram = self._without_account_commands(_without_password(data), source)
         # dpkt rounds the fraction alone, and could write it as a whole second.
         self._writer.writepkt_time(_frame(datagram, source, destination), round(time, 6))
+
+    def _without_account_commands(self, data: bytes, source: tuple[str, int]) -> bytes:
+        """Stars take the place of the arguments, and the checksum is made to fit."""
+        if _TALK not in data and not self._hidden:
+            return data
+        try:
+            packet = parse_packet(data)
+        except RemoteProtocolError:
+            return data
+        fragments = [self._hide(fragment, source) for fragment in packet.fragments]
+        if fragments == packet.fragments:
+            return data
+        return encode_packet(
+            packet.sequence,
+            packet.flags,
+            packet.options,
+            fragments,
+            key=packet.key(),
+            sender=packet.id,
+            time=packet.time,
+            iteration=packet.iteration,
+        )
+
+    def _hide(self, fragment: Fragment, source: tuple[str, int]) -> Fragment:
+        data, message = fragment.data, (source, fragment.sequence)
+        if fragment.index:
+            return evolve(fragment, data=b"*" * len(data)) if message in self._hidden else fragment
+        if not (data.startswith(_GAME_ACTION) and data.startswith(_TALK, _SUBTYPE_AT)):
+            return fragment
+        end = _TEXT_AT + int.from_bytes(data[_TEXT_AT - 2 : _TEXT_AT], "little")
+        line = data[_TEXT_AT:end].decode("latin-1")
+        hidden = hide_passwords(line)
+        if hidden != line and fragment.count > 1:
+            self._hidden.append(message)
+        return evolve(fragment, data=data[:_TEXT_AT] + hidden.encode("latin-1") + data[end:])
 
 
 def _without_password(data: bytes) -> bytes:

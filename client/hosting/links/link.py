@@ -1,50 +1,41 @@
 """What all links share: the server's address, and the recording of what passes."""
 
-import contextlib
-import logging
+import io
 import threading
 import time
 from collections.abc import Callable
 
-from portalspace.actors.errors import ConfigError
 from portalspace.hosting.addresses import ServerAddress
-from portalspace.hosting.paths import AnyPath, user_path
+from portalspace.hosting.paths import AnyPath
+from portalspace.hosting.private_files import PrivateFile
 from portalspace.net.transport import Datagram
 from portalspace.runtime import Actor
-
-logger = logging.getLogger("portalspace.link")
 
 Endpoint = tuple[str, int]
 
 
 class Recording:
-    """A pcap file that any thread may write. If the disk fails, the session goes on without it."""
+    """A pcap file that any thread may write."""
 
     def __init__(self, path: AnyPath, clock: Callable[[], float]) -> None:
         from portalspace.net.capture import Recorder
 
-        try:
-            self._file = user_path(path).open("wb")
-        except OSError as error:
-            raise ConfigError(f"cannot record to {path}: {error.strerror}") from None
-        self._recorder = Recorder(self._file)
+        self._buffer = io.BytesIO()
+        self._recorder = Recorder(self._buffer)
+        self.file = PrivateFile(path, self._take())
         self._clock, self._epoch = clock, time.time() - clock()
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
 
     def add(self, data: bytes, source: Endpoint, destination: Endpoint) -> None:
         with self._lock:
-            if self._file.closed:
-                return
-            try:
-                self._recorder.record(data, source, destination, self._epoch + self._clock())
-                self._file.flush()  # a recording is wanted most after a crash
-            except OSError as error:
-                logger.error("stopped recording to %s: %s", self._file.name, error.strerror)
-                self.close()
+            self._recorder.record(data, source, destination, self._epoch + self._clock())
+            self.file.write(self._take())
 
-    def close(self) -> None:
-        with self._lock, contextlib.suppress(OSError):  # it would only fail as `add` has
-            self._file.close()
+    def _take(self) -> bytes:
+        written = self._buffer.getvalue()
+        self._buffer.seek(0)
+        self._buffer.truncate()
+        return written
 
 
 class Link(Actor):
@@ -60,7 +51,7 @@ class Link(Actor):
     def close(self) -> None:
         """Frees whatever is left, once the actor has stopped."""
         if self._recording is not None:
-            self._recording.close()
+            self._recording.file.close()
 
     def note_sent(self, datagram: Datagram, local: Endpoint) -> None:
         if self._recording is not None:

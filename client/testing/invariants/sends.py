@@ -12,6 +12,7 @@ from portalspace.actors.set_position.actor import SetPosition
 from portalspace.hosting.links.link import Link
 from portalspace.runtime import Actor, Address, Dispatcher, Rejected, Versioned
 from portalspace.runtime.search import Violation
+from portalspace.runtime.workers import Worker
 
 PERMITTED = "every message keeps to its path"
 DECLARED = "every version has a declared name"
@@ -26,6 +27,7 @@ _ROLES: dict[type, Role] = {
     Character: Role.CHARACTER,
     Host: Role.HOST,
     Link: Role.LINK,
+    Worker: Role.WORKER,
 }
 
 

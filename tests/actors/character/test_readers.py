@@ -30,7 +30,7 @@ from portalspace.actors.features.trade.events import TradeChanged
 from portalspace.actors.features.trade.state import Trade
 from portalspace.actors.features.travel.events import EnvironmentChanged
 from portalspace.actors.property_names import property_name
-from portalspace.actors.session.routes import route_table
+from portalspace.actors.session.routes import declared_routes
 from portalspace.actors.snapshot import Phase
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, ErrorCode, ItemType, PropertyInt
@@ -292,7 +292,9 @@ def test_the_allegiance_is_seen_from_the_character():
 @pytest.mark.parametrize("seed", range(4))
 def test_no_message_in_any_order_breaks_the_state(seed):
     random, play = Random(seed), Play(bob(), tables=TABLES)
-    kinds = [kind for kind, route in route_table().items() if route != "entities"] * 3
+    kinds = [
+        kind for each in declared_routes() if each.name != "entities" for kind in each.kinds
+    ] * 3
     random.shuffle(kinds)
     play.hear(*(sample(kind, random) for kind in kinds))
     assert play.host.snapshot.session.phase is Phase.IN_WORLD

@@ -2,9 +2,15 @@ import itertools
 
 import pytest
 
+from portalspace import NotInWorld
+from portalspace.actors.directory.portal import REVEAL_TIMEOUT
 from portalspace.actors.events.entities import Arrived, EnteredPortalSpace, Placed, PlacementCause
 from portalspace.actors.protocol.bodies import Moved
 from portalspace.net import messages as m
+from portalspace.net.names import PhysicsState
+from portalspace.sandbox import GEOMETRY, spot
+from portalspace.testing import simulated
+from portalspace.world.geometry import NoGeometry
 from portalspace.world.motion.orders import HoldKeys, MoveTo
 from tests.actors.directory.support import FAR, HOME, ME, Stage, at, create, position, rat
 
@@ -114,3 +120,56 @@ def test_an_order_given_in_portal_space_is_obeyed_on_arrival():
     stage.wait(5)
     assert stage.outcome(walk).error is None
     assert stage.world.player.position.distance_to(at(2005)) < 0.61
+
+
+def state(hidden, stamp):
+    return m.SetState(ME, PhysicsState.GRAVITY | hidden * PhysicsState.HIDDEN, state_seq=stamp)
+
+
+def test_the_player_arrives_only_when_the_server_reveals_it_even_if_the_hiding_is_late():
+    stage = Stage(enter=False)
+    stage.hear(m.PlayerCreate(ME), create(ME, HOME, creature=True, state=state(True, 0).state))
+    assert (len(stage.sent_of(m.LoginComplete)), stage.events(Arrived)) == (1, [])
+    stage.hear(state(False, 1), ACE, DESTINATION)
+    stage.wait(5)
+    assert (len(stage.sent_of(m.LoginComplete)), len(stage.events(Arrived))) == (2, 1)
+    stage.hear(state(True, 2))
+    assert stage.world.in_portal_space
+    stage.hear(state(False, 3))
+    assert [event.entity.position for event in stage.events(Arrived)] == [HOME, FAR]
+
+
+def test_a_server_that_never_reveals_the_player_does_not_hold_it_for_ever():
+    stage = Stage()
+    stage.hear(ACE, state(True, 1), DESTINATION)
+    stage.wait(REVEAL_TIMEOUT - 1)
+    assert stage.events(Arrived) == []
+    stage.wait(2)
+    assert len(stage.events(Arrived)) == 1
+
+
+@simulated(landblock_load_time=3, log_off_time=0)
+async def test_an_action_straight_after_arriving_at_a_slow_landblock_is_not_refused(sim):
+    async with sim.connect() as bot:
+        sim.server.teleport("Alice", spot(0, 600))
+        await bot.wait_for(Arrived)
+        assert not sim.server.in_portal_space("Alice")
+        await bot.drop(bot.carried("Training Bow")[0])
+
+
+@simulated(world="empty", log_off_time=0)
+async def test_a_teleport_off_the_data_files_ends_and_says_why_the_player_cannot_walk(sim):
+    class HomeOnly(NoGeometry):
+        has_terrain = True
+
+        def terrain(self, landblock):
+            return GEOMETRY.terrain(landblock) if landblock == spot().landblock else None
+
+    async with sim.connect(geometry=HomeOnly()) as bot:
+        sim.server.teleport("Alice", away := spot(0, 600))
+        arrived = await bot.wait_for(Arrived, timeout=30)
+        assert arrived.entity.position.landblock == away.landblock
+        with pytest.raises(NotInWorld, match=f"no data for cell 0x{away.cell:08X}"):
+            await bot.move_to(spot(0, 610))
+        await bot.recall()
+        await bot.move_to(spot(0, 5))

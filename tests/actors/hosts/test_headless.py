@@ -246,12 +246,13 @@ async def test_an_actors_failure_costs_one_client_one_login(sim):
 
 
 @simulated(world="empty")
-async def test_a_reconnect_keeps_its_character_when_the_list_is_reordered(sim):
-    sim.server.add_account("alice", "secret", ["One", "Two"])
+async def test_a_reconnect_keeps_its_character_when_its_index_has_moved(sim):
+    sim.server.add_account("alice", "secret", ["One", "Two", "Three"])
     async with sim.connect(password="secret", character=1) as client:
-        sim.server._accounts.by_name["alice"].characters.reverse()  # as ACE does after a login
+        characters = sim.server._accounts.by_name["alice"].characters
+        characters[:] = [each for each in characters if each.name != "One"]
         await client.reconnect()
-        assert [entry.name for entry in client.snapshot.session.characters] == ["Two", "One"]
+        assert [entry.name for entry in client.snapshot.session.characters] == ["Two", "Three"]
         assert client.player.name == "Two"
 
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import signal
 import socket
-from unittest import mock
 
 import pytest
 import trio
@@ -15,7 +14,6 @@ from portalspace import Chat, Runtime, connect, open_sandbox
 from portalspace.actors.session.lifetime import STOP_STEPS
 from portalspace.hosting.background import on_own_thread
 from portalspace.hosting.links import pollers
-from portalspace.net.capture import Recorder
 from portalspace.runtime import Trace
 from tests.client.leftovers import nothing_left
 
@@ -225,11 +223,3 @@ async def test_a_crash_of_the_runtime_hangs_nobody(sandbox, monkeypatch):
             await client.say("anyone?")
     with pytest.raises(portalspace.RuntimeFailure, match="the runtime failed"):
         await client.wait_closed()
-
-
-async def test_a_full_disk_ends_the_recording_and_not_the_session(sandbox, tmp_path, caplog):
-    full = mock.patch.object(Recorder, "record", side_effect=OSError(28, "No space left"))
-    with full:
-        async with connect(sandbox.address, record=tmp_path / "a.pcap", **ALICE) as client:
-            await client.say("unrecorded")
-    assert caplog.text.count("a.pcap: No space left") == 1
