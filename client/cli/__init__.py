@@ -20,6 +20,7 @@ COMMANDS = {
     "characters": "List or create an account's characters.",
     "run": "Keep characters in the world.",
     "validate": "Check a config file.",
+    "check-dats": "Check that the game's data files can be read.",
     "replay": "Play a capture through the client's actors.",
     "explore": "Search message orderings for a broken invariant.",
     "swarm": "Load a server with many clients, and measure it.",
@@ -36,8 +37,8 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = importlib.import_module(f"{__name__}.{cmd_name}")
-        command: click.Command = getattr(module, cmd_name)
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{name}"), name)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

@@ -1,9 +1,10 @@
 """Opens the user's own game data, once for all the clients of a process."""
 
+import contextlib
 import functools
 import mmap
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,11 +53,21 @@ def open_dats(directory: AnyPath) -> Dats:
 
     The same unchanged files give the same object, and stay mapped for the next caller.
     """
+    with _reading(directory) as files, _lock:
+        return _load(*files)
+
+
+def open_files(directory: AnyPath) -> tuple[Container, Container]:
+    """The portal file and the cell file, with nothing read. Their errors leave out the folder."""
+    with _reading(directory) as (portal, cell):
+        return _map(portal, DatKind.PORTAL, PORTAL_FILE), _map(cell, DatKind.CELL, CELL_FILE)
+
+
+@contextlib.contextmanager
+def _reading(directory: AnyPath) -> Iterator[tuple[_File, _File]]:
     folder = user_path(directory)
     try:
-        portal, cell = _find(folder, PORTAL_FILE), _find(folder, CELL_FILE)
-        with _lock:
-            return _load(portal, cell)
+        yield _find(folder, PORTAL_FILE), _find(folder, CELL_FILE)
     except OSError as error:
         raise DatError(f"{error.filename or folder} cannot be read: {error.strerror}") from error
 
@@ -75,12 +86,12 @@ def _find(folder: Path, name: str) -> _File:
     return _File(folder.resolve() / matches[0].name, status.st_size, status.st_mtime_ns)
 
 
-def _map(file: _File, kind: DatKind) -> Container:
+def _map(file: _File, kind: DatKind, name: str | None = None) -> Container:
     if file.size == 0:
         raise DatError(f"{file.path} is empty")
     with file.path.open("rb") as stream:
         buffer = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-    return Container(buffer, str(file.path), kind)
+    return Container(buffer, name or str(file.path), kind)
 
 
 @functools.lru_cache(CACHED_FOLDERS)

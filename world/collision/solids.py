@@ -112,6 +112,14 @@ class Face(Bounded):
         box = Box.around(corners)
         return cls(*box, normal, *normal, offset, tuple(edges), polygon.two_sided, is_floor)
 
+    @property
+    def corners(self) -> list[Vec3]:
+        return [Vec3(*edge[4:7]) for edge in self.edges]
+
+    @property
+    def middle(self) -> Vec3:
+        return Vec3(*(sum(values) / len(self.edges) for values in zip(*self.corners, strict=True)))
+
     def nearest_edge(self, x: float, y: float, z: float) -> tuple[float, float, float] | None:
         """The point of the outline that is nearest, or None if the point is over the inside."""
         nearest, least = None, math.inf

@@ -267,6 +267,10 @@ class _Sweep:
             return None
         lower = self._push_free(Vec3(self.x, self.y, self.z - _DESCENT * probe.radius / 2))
         if lower is None or lower.z > self.z - _WEDGED or not probe.near.cell_at(*lower):
+            if not probe.passable.issuperset(probe.touched):
+                # Nobody stands on a creature. What cannot slip off one falls through it.
+                probe.passable.update(probe.touched)
+                return None if has_moved else self._glide(move)
             # It can fall no further, as in a gully, so it stands, and can walk or jump away.
             self.footing = Footing(self.z, self.z, UP, 0.0, 0.0)
             return 1.0

@@ -11,7 +11,7 @@ from tests.client.cli.support import invoke
 
 def test_the_help_lists_every_command_and_imports_none(capsys, monkeypatch):
     for command in COMMANDS:
-        monkeypatch.setitem(sys.modules, f"portalspace.cli.{command}", None)
+        monkeypatch.setitem(sys.modules, "portalspace.cli." + command.replace("-", "_"), None)
     result = invoke(capsys, "--help")
     assert result.code == 0
     assert all(f"  {command}  " in result.out for command in COMMANDS)

@@ -1,7 +1,9 @@
+import random
+
 import attrs
 import pytest
 
-from portalspace.world.collision.bodies import Obstacle, respond
+from portalspace.world.collision.bodies import BodyIndex, Obstacle, respond
 from portalspace.world.shapes import HUMAN, Sphere
 from portalspace.world.vectors import UP, ZERO, Vec3
 from tests.world.support import at
@@ -29,6 +31,22 @@ def test_an_obstacle_turns_with_its_volumes():
 def test_a_model_without_volumes_obstructs_nothing():
     mist = attrs.evolve(BODY, cylspheres=(), spheres=())
     assert not Obstacle(1, mist, at(5, 5)).overlaps(BODY, at(5, 5))
+
+
+def test_the_index_finds_what_a_look_at_every_body_finds():
+    rng, index, bodies = random.Random(3), BodyIndex(), {}
+    for _ in range(300):
+        guid, spot = rng.randrange(60), at(rng.uniform(160, 220), rng.uniform(-30, 30))
+        bodies[guid] = Obstacle(guid, HUMAN.shape(rng.choice([1, 5])), spot)
+        index.put(bodies[guid])
+        index.remove(gone := rng.randrange(200))
+        bodies.pop(gone, None)
+        metres = rng.choice([1, 10, 500])
+        assert set(index.near(spot, metres)) == {
+            body
+            for body in bodies.values()
+            if spot.horizontal_distance_to(body.position) <= metres + body.shape.reach
+        }
 
 
 def test_landing_bounces_a_little_and_keeps_the_speed_along_the_ground():

@@ -11,11 +11,14 @@ from portalspace.world.collision.placement import (
     PlacementFlags,
     find_placement,
 )
+from portalspace.world.dat.writing import geometry_of
 from portalspace.world.geometry import NO_GEOMETRY, ground_under
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
 from portalspace.world.terrain import WATER
 from portalspace.world.vectors import UP, Vec3
+from tests.world.dat import samples
+from tests.world.dungeons import random_dungeon
 from tests.world.support import ROOM, Island, at
 
 BODY = HUMAN.shape()
@@ -83,6 +86,21 @@ def test_indoors_a_body_stays_put_rather_than_slide_through_an_unknown_wall():
     spot = Position(ROOM, Vec3(5, 5, 0))
     placed = place(PLAIN, spot, Obstacle(7, BODY, spot))
     assert (placed.position, placed.touched) == (spot, (7,))
+
+
+def test_a_body_does_not_slide_through_a_wall():
+    town = geometry_of(samples.PORTAL, samples.CELL)
+    spot = Position(samples.HALL, Vec3(12.4, 15.4, samples.GROUND))
+    placed = place(town, spot, Obstacle(1, HUMAN.shape(1.5), spot))
+    assert (placed.position.cell, placed.touched) == (samples.HALL, ())
+
+
+def test_only_a_teleport_may_name_a_cell_that_is_far_from_the_point():
+    dungeon = random_dungeon(0, columns=6, rows=1)
+    first, *_, last = dungeon.corners
+    spot = Position(first, dungeon.corners[last].plus(Vec3(7.4, 7.4)))
+    assert place(dungeon.geometry, spot).lost_cell
+    assert place(dungeon.geometry, spot, flags=PlacementFlags.CORRECTION).position.cell == last
 
 
 def test_a_body_of_no_size_still_gets_an_answer():
