@@ -15,6 +15,7 @@ SEARCHED = (
     "actors/features/*/actions.py",
     "actors/features/*/events.py",
     "actors/features/*/state.py",
+    "actors/features/uninterpreted.py",
 )
 INTERNAL = {"Effects", "Modifier", "Obey", "Sheet"}
 

@@ -5,13 +5,14 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from tools import blocking, exports
+from tools import blocking, exports, messages
 
 ROOT = Path(__file__).parent.parent
 
 FILES: dict[str, Callable[[], str]] = {
     "client/__init__.py": exports.source,
     "client/api/blocking_calls.py": blocking.source,
+    "docs/messages.md": messages.source,
 }
 
 

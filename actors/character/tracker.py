@@ -14,7 +14,7 @@ Reader = Callable[["Tracker", Any], None]
 R = TypeVar("R", bound=Reader)
 M = TypeVar("M")
 
-_READERS: dict[type, list[Reader]] = {}
+READERS: dict[type, list[Reader]] = {}
 _ROUTES: dict[type[ServerMessage], str] = {}
 
 
@@ -28,7 +28,7 @@ def on_route(route: str) -> Callable[..., Callable[[R], R]]:
     def reads(*kinds: type) -> Callable[[R], R]:
         def register(reader: R) -> R:
             for kind in kinds:
-                _READERS.setdefault(kind, []).append(reader)
+                READERS.setdefault(kind, []).append(reader)
                 if issubclass(kind, ServerMessage):
                     _ROUTES.setdefault(kind, route)
             return reader
@@ -58,7 +58,7 @@ class Tracker:
 
     def read(self, change: object) -> list[Event]:
         """Takes in a message of either direction or an entity event; gives the events it causes."""
-        for reader in _READERS.get(type(change), ()):
+        for reader in READERS.get(type(change), ()):
             reader(self, change)
         events, self._events = self._events, []
         return events

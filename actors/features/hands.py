@@ -57,9 +57,9 @@ class HandAction(Procedure[T]):
 
 
 @attrs.define
-class _Stoop:
+class _Busy:
     until: float = -math.inf
-    """Until when the server may still count the last pick-up as under way."""
+    """Until when the server may still count the last action as under way."""
 
 
 def check_alive(me: Context) -> None:
@@ -148,10 +148,15 @@ def was_led(me: Context) -> bool:
     )
 
 
+def expect_to_be_busy(me: Context, seconds: float) -> None:
+    """ACE reports a pick-up, or the use of a scroll, as done while the character is still at it."""
+    me.memory(_Busy).until = me.now + seconds
+
+
 def _when_free(me: Context, exchange: Callable[[], Waits[None]]) -> Waits[None]:
-    """ACE reports a pick-up as done while the character is still straightening up."""
+    """Tries again for as long as the server is expected to say that the character is busy."""
     while True:
-        too_soon = me.now < me.memory(_Stoop).until
+        too_soon = me.now < me.memory(_Busy).until
         try:
             return (yield from exchange())
         except ActionRefused as error:
@@ -171,7 +176,7 @@ def transfer(me: Context, at: Entity, message: m.ClientMessage, moved: Condition
             code = me.heard(m.InventoryServerSaveFailed)[0].error
             error = refusal(me, "The server would not move the item.", code)
         if stoops and not (error and error.code == ErrorCode.YOURE_TOO_BUSY):
-            me.memory(_Stoop).until = me.now + _STOOP
+            expect_to_be_busy(me, _STOOP)
         if error:
             raise error
 

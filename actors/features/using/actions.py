@@ -9,7 +9,7 @@ from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.entities import Removed, Updated
 from portalspace.actors.features.chat.events import Notice
-from portalspace.actors.features.hands import HandAction, carried
+from portalspace.actors.features.hands import HandAction, carried, expect_to_be_busy
 from portalspace.actors.features.inventory.possessions import is_carried
 from portalspace.actors.features.travel.actions import travel
 from portalspace.actors.features.using.activation import activate, use_done
@@ -17,10 +17,11 @@ from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m
-from portalspace.net.names import ObjectFlag
+from portalspace.net.names import ItemType, ObjectFlag
 from portalspace.world.motion.orders import Target
 
 _PORTAL_DELAY = 5.0
+_READING_TIME = 5.0
 _FAILURES = (
     " cannot be used on ",
     "You fail to heal ",
@@ -40,6 +41,8 @@ class Use(HandAction[Reaction]):
             me.release(thing)
         yield from activate(me, thing, m.UseItem(thing.guid))
         me.release(thing)
+        if thing.description.item_type & ItemType.WRITABLE:
+            expect_to_be_busy(me, _READING_TIME)
         if thing.kind is Kind.PORTAL:
             yield from travel(me, _PORTAL_DELAY)
         me.result = lambda: reaction_of(me, thing)

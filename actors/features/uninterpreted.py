@@ -1,0 +1,28 @@
+"""The messages that have a codec, but that no feature makes anything of yet.
+
+Without this, declaring a codec would hide a message that hosts got as `UnknownMessage` before.
+"""
+
+import attrs
+
+from portalspace.actors.character.tracker import Tracker, on_route
+from portalspace.actors.events.base import Event
+from portalspace.net import messages as m
+
+reads = on_route("character")
+
+
+@attrs.frozen
+class MessageReceived(Event):
+    """A decoded server message that causes no other event, such as a sound or a book's page."""
+
+    message: m.ServerMessage
+
+
+@reads(m.AllegianceInfoResponse, m.AllegianceUpdateDone, m.FellowshipFellowUpdateDone)
+@reads(m.BookDataResponse, m.BookPageDataResponse, m.ItemAppraiseDone, m.QueryItemManaResponse)
+@reads(m.CharacterTitle, m.UpdateTitle, m.HouseData, m.HouseStatus)
+@reads(m.SendClientContractTracker, m.SendClientContractTrackerTable)
+@reads(m.CombatCommenceAttack, m.OpenTrade, m.TradeFailure, m.Script, m.Sound)
+def _pass_on(tracker: Tracker, message: m.ServerMessage) -> None:
+    tracker.tell(MessageReceived(message))
