@@ -5,6 +5,7 @@ It sends an AttackDone without an error between two blows, and one with an error
 
 from portalspace.actors.character.context import Condition, Context, Waits
 from portalspace.actors.entity import Entity
+from portalspace.actors.events.entities import Removed
 from portalspace.actors.features.combat.events import AttackMissed, DamageDealt, Killed
 from portalspace.actors.features.combat.stances import held
 from portalspace.actors.features.combat.state import AttackResult
@@ -105,5 +106,6 @@ class Bout:
         """Another archer's arrows look like ours, so we count the ammunition that is spent."""
         if self._missile is None:
             return 0
-        spent = self._me.history.of(m.SetStackSize, m.InventoryRemoveObject)
-        return sum(each.change.guid == self._missile.guid for each in spent)
+        me, guid = self._me, self._missile.guid
+        was_the_last = any(each.entity.guid == guid for each in me.heard(Removed))
+        return sum(each.guid == guid for each in me.heard(m.SetStackSize)) + was_the_last

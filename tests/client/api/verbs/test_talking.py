@@ -1,8 +1,10 @@
 import pytest
 import trio
 
-from portalspace import ActionRefused, Chat, Tell
+from portalspace import ActionRefused, Chat, Notice, Tell
 from portalspace.actors.features.friends.state import Person
+from portalspace.net import messages as m
+from portalspace.net.names import Channel
 from portalspace.testing import simulated
 from tests.client.api.verbs.support import meet
 
@@ -79,3 +81,57 @@ async def test_friends(sim):
             await alice.add_friend("Nobody")
         await alice.remove_friend("Bob")
         assert not alice.character.friends
+
+
+@pytest.mark.parametrize("name", ["Mira&", "Mira^", "+Mira"])
+@simulated(world="empty")
+async def test_a_name_that_the_server_has_marked_can_be_answered(sim, name):
+    async with sim.connect() as alice, sim.connect("mira") as mira:
+        sim.server.tell("Alice", "hello", sender=name)
+        assert (await alice.wait_for(Tell, timeout=5)).sender == name.rstrip("&^")
+        await alice.tell(name, "welcome")
+        assert (await mira.wait_for(Tell, timeout=5)).text == "welcome"
+        assert (await alice.add_friend(name)).name == "Mira"
+
+
+@simulated(world="empty")
+async def test_a_privileged_character_can_be_told_and_befriended(sim):
+    sim.server.add_account("staff", "practice", ["+Mira"])
+    async with sim.connect() as alice, sim.connect("staff"):
+        await alice.tell("+Mira", "hello")
+        assert (await alice.add_friend("+Mira")).name == "+Mira"
+
+
+@simulated(world="empty", closed_channels=("trade",), admin_commands=False)
+async def test_what_the_server_ignores_in_silence_is_refused(sim):
+    async with sim.connect() as alice:
+        await alice.say_on("general", "hello")
+        with pytest.raises(ActionRefused, match="did not pass the line on"):
+            await alice.say_on("trade", "selling")
+        with pytest.raises(ActionRefused, match="may not use @heal"):
+            await alice.command("heal")
+        assert await alice.command("die") == []
+
+
+@simulated(world="empty")
+async def test_only_the_leader_can_disband_and_an_announcement_is_nobodys_line(sim):
+    async with sim.connect() as alice, sim.connect("bob") as bob:
+        await bob.set_option("IgnoreFellowshipRequests", False)
+        await bob.set_option("FellowshipAutoAcceptRequests")
+        await alice.create_fellowship("Us")
+        await alice.recruit((await meet(alice, bob))[1])
+        await bob.wait_until(lambda: bob.character.fellowship, timeout=5)
+        with pytest.raises(ActionRefused, match="Only the leader"):
+            await bob.quit_fellowship(disband=True)
+        sim.server.send("Bob", m.ChannelBroadcast(Channel.FELLOW_BROADCAST, "", "It is locked."))
+        heard = await bob.wait_for((Chat, Notice), lambda line: "locked" in line.text, timeout=5)
+        assert heard == Notice("It is locked.", "fellowship")
+
+
+@simulated(world="empty")
+async def test_the_allegiance_is_asked_for_once_and_its_hometown_is_a_recall(sim):
+    async with sim.connect() as alice:
+        with pytest.raises(ActionRefused, match="allegiance"):
+            await alice.recall("hometown")
+        await alice.recall()
+        assert len(sim.server.received("Alice", m.AllegianceUpdateRequest)) == 1
