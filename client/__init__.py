@@ -125,6 +125,7 @@ if TYPE_CHECKING:
     from portalspace.actors.features.trade.state import Trade as Trade
     from portalspace.actors.features.travel.actions import Recall as Recall
     from portalspace.actors.features.travel.events import EnvironmentChanged as EnvironmentChanged
+    from portalspace.actors.features.uninterpreted import MessageReceived as MessageReceived
     from portalspace.actors.features.using.actions import Confirm as Confirm
     from portalspace.actors.features.using.actions import ConfirmCraft as ConfirmCraft
     from portalspace.actors.features.using.actions import Use as Use
@@ -273,6 +274,7 @@ else:
         "Loot": "actors.features.containers.actions",
         "MapCoordinates": "world.notation",
         "Merge": "actors.features.inventory.actions",
+        "MessageReceived": "actors.features.uninterpreted",
         "MoveItem": "actors.features.inventory.actions",
         "MoveTo": "world.motion.orders",
         "NotInWorld": "actors.errors",

@@ -53,7 +53,8 @@ def _soul_emote(player: Player, request: m.SoulEmoteRequest) -> None:
 
 @handles(m.TellRequest)
 def _tell_by_name(player: Player, request: m.TellRequest) -> None:
-    _confide(player, player.realm.online.get(request.target.strip().lower()), request.text)
+    online, name = player.realm.online, request.target.strip().lower()
+    _confide(player, online.get(name) or online.get(f"+{name}"), request.text)
 
 
 @handles(m.TalkDirect)

@@ -26,7 +26,8 @@ def _entry(friend: Player) -> m.Friend:
 
 @handles(m.AddFriend)
 def _add(player: Player, request: m.AddFriend) -> None:
-    friend = player.realm.characters.get(request.name.lower())
+    everyone, name = player.realm.characters, request.name.lower()
+    friend = everyone.get(name) or everyone.get(f"+{name}")
     if friend is player:
         player.inform("A friend has to be someone else.")
     elif friend is None:

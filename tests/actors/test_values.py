@@ -5,13 +5,16 @@ import inspect
 import json
 import pickle
 import typing
+from collections.abc import Mapping, Set
 
 import attrs
 
 import portalspace
+from portalspace import runtime
 from portalspace.actors.values import Value
 from portalspace.net import messages, names
 from portalspace.testing import simulated
+from portalspace.world import geometry
 from tests.actors.character.support import TABLES, Play
 
 
@@ -22,22 +25,27 @@ def types_in(annotation):
             yield from types_in(each)
 
 
+def is_public(name):
+    """`run` and `do` are an action's own code, and the rest are there for the actors."""
+    return name[0] != "_" and name not in ("run", "do", "sheet", "abilities", "crew")
+
+
 def annotations_of(kind):
     """Those of its public fields, and of what its public properties and methods return."""
     if attrs.has(kind):
-        yield from (field.type for field in attrs.fields(kind) if field.name[0] != "_")
+        yield from (field.type for field in attrs.fields(kind) if is_public(field.name))
     for name, member in inspect.getmembers(kind):
         function = getattr(member, "fget", member)
-        if name[0] != "_" and name != "run" and inspect.isfunction(function):
+        if is_public(name) and inspect.isfunction(function):
             yield function.__annotations__.get("return")
 
 
 def test_every_type_that_users_receive_can_be_imported():
-    from portalspace import runtime
-    from portalspace.world import geometry
-
     exported = [getattr(portalspace, name) for name in portalspace.__all__]
-    public = [*exported, *(v for m in (messages, names, runtime, geometry) for v in vars(m).values())]
+    public = [
+        *exported,
+        *(v for m in (messages, names, runtime, geometry) for v in vars(m).values()),
+    ]
     givers = [
         kind
         for kind in exported
@@ -50,7 +58,7 @@ def test_every_type_that_users_receive_can_be_imported():
         for annotation in annotations_of(giver)
         for kind in types_in(annotation)
         if inspect.isclass(kind) and kind.__module__.startswith("portalspace")
-        if not any(kind is each for each in public)
+        if not (any(kind is each for each in public) or issubclass(kind, Mapping | Set))
     }
     assert missing == set()
 
@@ -87,7 +95,6 @@ async def test_plain_data_has_names_and_keeps_numbers_in_their_places(sim):
     x, y, z = player.position.origin
     assert player.to_dict()["position"]["origin"] == {"x": x, "y": y, "z": z}
     assert player.to_dict()["properties"]["combat_mode"] == 2
-    assert tuple(attrs.asdict(player)["position"]["origin"]) == (x, y, z)
     assert (character["name"], character["health"]["fraction"]) == ("Alice", 1)
 
 

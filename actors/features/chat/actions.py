@@ -16,6 +16,7 @@ from portalspace.actors.features.chat.state import ROOMS, plain_name
 from portalspace.actors.features.reasons import complaint, last_reply, refusal
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, TurbineChatType
+from portalspace.net.passwords import hide_passwords
 from portalspace.world.motion.orders import Target
 
 CHAT_INTERVAL = 0.5
@@ -63,7 +64,7 @@ def _aloud(me: Context, text: str, message: m.ClientMessage, channel: str) -> Wa
 @attrs.frozen
 class Say(Procedure[None]):
     claims = (VOICE,)
-    text: str = attrs.field(validator=check_type)
+    text: str = attrs.field(validator=check_type, repr=lambda text: repr(hide_passwords(text)))
 
     def run(self, me: Context) -> Waits[None]:
         if self.text.startswith("@"):

@@ -9,8 +9,7 @@ from portalspace.actors.character.arguments import check_fraction, choose, to_ta
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused, TargetGone
-from portalspace.actors.features.chat.events import Notice
-from portalspace.actors.features.combat.bouts import Bout
+from portalspace.actors.features.combat.bouts import OUT_OF_AMMUNITION, Bout
 from portalspace.actors.features.combat.stances import held, take_stance
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
 from portalspace.actors.features.hands import (
@@ -116,8 +115,8 @@ class Kill(_Fight):
             if blocked >= _BLOCKED_SHOTS:
                 hint = " Its height is a guess: pass dats=." if me.world.height_is_guessed else ""
                 raise ActionRefused(f"The character's shots hit the environment.{hint}")
-            if notice := _out_of_ammunition(me):
-                raise ActionRefused(notice.text)
+            if bout.ran_out:
+                raise ActionRefused(OUT_OF_AMMUNITION)
             me.allow(due - me.now)
             yield from _let_others_in(me, weapon)
 
@@ -125,10 +124,6 @@ class Kill(_Fight):
 def _is_awaited(me: Context) -> bool:
     """A second fight waits for the end of the first."""
     return bool(me.waiting - {Kill})
-
-
-def _out_of_ammunition(me: Context) -> Notice | None:
-    return next((each for each in me.heard(Notice) if "out of ammunition" in each.text), None)
 
 
 def _let_others_in(me: Context, weapon: Entity | None) -> Waits[None]:

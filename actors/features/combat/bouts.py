@@ -5,13 +5,15 @@ It sends an AttackDone without an error between two blows, and one with an error
 
 from portalspace.actors.character.context import Condition, Context, Waits
 from portalspace.actors.entity import Entity
-from portalspace.actors.events.entities import Removed
+from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.combat.events import AttackMissed, DamageDealt, Killed
 from portalspace.actors.features.combat.stances import held
 from portalspace.actors.features.combat.state import AttackResult
 from portalspace.actors.features.hands import being_led, distance_to, stand_still
 from portalspace.net import messages as m
 from portalspace.net.names import EquipMask
+
+OUT_OF_AMMUNITION = "You are out of ammunition!"
 
 _FLIGHT = 3.0
 _CLEAVING_RANGE = 5.0
@@ -66,6 +68,11 @@ class Bout:
         """How many shots hit the ground or a wall."""
         return sum(_THE_ENVIRONMENT in line.text for line in self._me.heard(m.SystemChat))
 
+    @property
+    def ran_out(self) -> bool:
+        """Whether the last of the ammunition has been shot."""
+        return any(OUT_OF_AMMUNITION in line.text for line in self._me.heard(Notice))
+
     def result(self) -> AttackResult:
         """A shot of which nothing more is heard has missed."""
         blows = self._blows()
@@ -107,5 +114,4 @@ class Bout:
         if self._missile is None:
             return 0
         me, guid = self._me, self._missile.guid
-        was_the_last = any(each.entity.guid == guid for each in me.heard(Removed))
-        return sum(each.guid == guid for each in me.heard(m.SetStackSize)) + was_the_last
+        return sum(each.guid == guid for each in me.heard(m.SetStackSize)) + self.ran_out

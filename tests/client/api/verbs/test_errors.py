@@ -12,6 +12,7 @@ from portalspace import (
     NotInWorld,
     PartlyDone,
     Reaction,
+    Say,
 )
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
@@ -77,13 +78,15 @@ async def test_an_unanswered_action_holds_up_the_next_for_twenty_seconds(sim):
 
 @in_an_empty_world
 async def test_a_bug_in_an_action_fails_that_action_alone(sim, caplog):
-    class Faulty(str):
-        def strip(self, *_):
+    class Faulty(Say):
+        def run(self, me):
+            yield from super().run(me)
             raise ZeroDivisionError
 
     async with sim.connect() as alice:
-        crashed, said = await together(alice.say(Faulty("hello")), alice.say("still here"))
-        assert (type(crashed), crashed.fate, said) == (ActionCrashed, Fate.NOT_SENT, None)
+        faulty = alice._perform(Faulty("hello"), None)
+        crashed, said = await together(faulty, alice.say("still here"))
+        assert (type(crashed), crashed.fate, said) == (ActionCrashed, Fate.UNKNOWN, None)
         assert "ZeroDivisionError" in caplog.text
 
 
