@@ -10,7 +10,12 @@ from portalspace.actors.errors import ActionError, ActionRefused
 from portalspace.actors.events.entities import ApproachEnded, EnteredPortalSpace, Removed, Updated
 from portalspace.actors.features.chat.events import Tell
 from portalspace.actors.features.combat.events import Died
-from portalspace.actors.features.hands import check_alive, distance_to, reach, use_radius, was_led
+from portalspace.actors.features.hands import (
+    check_alive,
+    is_near,
+    reach,
+    was_led,
+)
 from portalspace.actors.features.inventory.possessions import root_of
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.actors.features.using.events import Question
@@ -21,17 +26,10 @@ _CREATURES = (Kind.PLAYER, Kind.MONSTER, Kind.NPC, Kind.VENDOR)
 _LONGEST_WALK = 14.5
 """After 15 seconds, ACE gives up waiting for a character to reach what it wants to use."""
 
-_BODIES = 1.5
-"""The server measures the gap between two bodies, and we measure from centre to centre."""
-
 
 def use_done(me: Context, message: m.ClientMessage, *failures: str) -> Waits[None]:
     """Raises the reason that the server gives, which may be a line with one of the `failures`."""
     yield from me.exchange(message, lambda: me.heard(m.UseDone))
-    _raise_any_reason(me, failures)
-
-
-def _raise_any_reason(me: Context, failures: tuple[str, ...]) -> None:
     if error := me.heard(m.UseDone)[0].error:
         raise refusal(me, "", error)
     if notice := complaint(me, *failures):
@@ -45,19 +43,12 @@ def activate(
 
     def exchange() -> Waits[None]:
         place, stops, sent_at = root_of(me.world, thing), me.requests.stops, me.now
-        closest = distance_to(me, place)
-
-        def is_done() -> object:
-            nonlocal closest
-            closest = min(closest, distance_to(me, place))
-            return me.heard(m.UseDone)
-
-        yield from me.exchange(message, is_done)
-        _raise_any_reason(me, failures)
+        yield from use_done(me, message, *failures)
         arrived = any(each.arrived for each in me.heard(ApproachEnded))
-        fell_short = was_led(me) and not arrived and closest > use_radius(place) + _BODIES
+        teleported = bool(me.heard(EnteredPortalSpace))
+        fell_short = was_led(me) and not (arrived or teleported or is_near(me, place))
         in_doubt = was_led(me) and (me.requests.stops > stops or me.now - sent_at > _LONGEST_WALK)
-        diverted = me.state.dead or me.history.of(Died, EnteredPortalSpace)
+        diverted = teleported or me.state.dead or me.heard(Died)
         if thing.kind is Kind.PORTAL and not fell_short:
             return  # Whether a teleport follows will tell.
         if not (fell_short or in_doubt or diverted):
