@@ -31,3 +31,14 @@ def _names() -> dict[tuple[str, int], str]:
 def property_name(key: tuple[str, int]) -> str:
     """ACE's name in lower case. A server's own property is called, say, "int_9001"."""
     return _names().get(key) or f"{key[0]}_{key[1]}"
+
+
+@functools.cache
+def _keys() -> dict[str, tuple[str, int]]:
+    return {name: key for key, name in _names().items()}
+
+
+def property_key(name: str) -> tuple[str, int]:
+    """The reverse of `property_name`."""
+    table, _, number = name.rpartition("_")
+    return _keys().get(name) or (table, int(number))

@@ -14,6 +14,7 @@ from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.character.requests import Requests
 from portalspace.actors.character.tracker import Tracker
+from portalspace.actors.character.unfinished import ListUnfinished, Unfinished
 from portalspace.actors.crew import Member
 from portalspace.actors.errors import (
     ActionCrashed,
@@ -58,6 +59,7 @@ class _Job:
     me: Context
     limit: float | None
     """When the host's timeout runs out, or, after the outcome, the time to linger."""
+    asked_at: float
     waits: Waits[object] | None = None
     wake_at: float = math.inf
     timer: Timer | None = None
@@ -89,7 +91,10 @@ class Runner:
         """A `timeout` counts from now, so it includes the wait for a turn."""
         limit = None if timeout is None else self._owner.now + timeout
         me = Context(self.requests, procedure.claims)
-        job = _Job(next(self._serials), host, request, procedure, me, limit)
+        job = _Job(next(self._serials), host, request, procedure, me, limit, self._owner.now)
+        if isinstance(procedure, ListUnfinished):
+            self._settle(job, tuple(map(self._describe, self._jobs.values())))
+            return
         try:
             if len(self._jobs) >= ACTION_LIMIT:
                 raise ActionRefused(f"{ACTION_LIMIT} actions are already waiting")
@@ -141,6 +146,10 @@ class Runner:
         for job in list(self._jobs.values()):
             self._cut_short(job, error)
             self._drop(job)
+
+    def _describe(self, job: _Job) -> Unfinished:
+        state = "keeping its turn" if job.me.settled else "running" if job.waits else "queued"
+        return Unfinished(str(job.procedure), state, self._owner.now - job.asked_at)
 
     def _take_over(self, job: _Job) -> None:
         for earlier in self._jobs.values():

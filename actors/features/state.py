@@ -107,6 +107,15 @@ class CharacterState(Value):
         abilities = self.sheet.abilities
         return abilities if self.stamina.current else attrs.evolve(abilities, stamina=0)
 
+    def skill_by_id(self, number: int) -> Skill:
+        return self.sheet.skill(number)
+
+    def spell_name(self, spell: int) -> str | None:
+        """None without the DAT files, or for a spell that they lack."""
+        tables = self.sheet.tables
+        row = tables.spells.get(spell) if tables else None
+        return row.name if row else None
+
     def with_tables(self, tables: Tables | None) -> "CharacterState":
         return attrs.evolve(self, sheet=attrs.evolve(self.sheet, tables=tables))
 

@@ -16,6 +16,7 @@ from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.state import Reaction
 from portalspace.actors.features.vendors.state import Vendor, Ware
+from portalspace.api.chooser import Chooser
 from portalspace.api.client import Client, E, T
 from portalspace.api.jobs import block_on
 from portalspace.api.verbs.finding import Where
@@ -90,6 +91,10 @@ class BlockingCalls:
         """Runs a server command, with or without its @, and returns its immediate reply."""
         return block(self._client.command(text, timeout=timeout))
 
+    def type_line(self, line: str, *, timeout: float | None = None) -> None:
+        """Carries out a line of the game's chat box: speech, a tell, a recall or a command."""
+        return block(self._client.type_line(line, timeout=timeout))
+
     def set_combat_mode(self, mode: CombatMode | str, *, timeout: float | None = None) -> None:
         """Takes the stance "peace", "melee", "missile" or "magic"."""
         return block(self._client.set_combat_mode(mode, timeout=timeout))
@@ -134,7 +139,11 @@ class BlockingCalls:
         return block(self._client.close_container(timeout=timeout))
 
     def loot(
-        self, container: Thing, where: Where | None = None, *, timeout: float | None = None
+        self,
+        container: Thing,
+        where: Where | Chooser | None = None,
+        *,
+        timeout: float | None = None,
     ) -> list[Entity]:
         """Opens a container, takes all that `where` accepts, closes it, and returns the haul.
 

@@ -26,6 +26,14 @@ _CHANNELS = {
     "olthoi": "olthoi",
 }
 
+_RECALLS = {
+    **dict.fromkeys(("lifestone", "ls"), "lifestone"),
+    **dict.fromkeys(("marketplace", "mp"), "marketplace"),
+    **dict.fromkeys(("allegiance hometown", "allegiance ho", "alh", "ah"), "hometown"),
+    **dict.fromkeys(("house recall", "house re", "hr"), "house"),
+    "house mansion_recall": "mansion",
+}
+
 # In the game's own client these words follow /allegiance, and may be cut short.
 _ALLEGIANCE_COMMANDS = (
     *("ban", "boot", "broadcast", "chat", "help", "hometown", "house"),
@@ -58,12 +66,8 @@ def action_of_line(line: str) -> Action:
             if not (name and words):
                 raise ActionRefused("a tell is written /tell Name, text")
             return SendTell(words, name)
-        case "lifestone" | "ls":
-            return Recall()
-        case "marketplace" | "mp":
-            return Recall("marketplace")
-        case "allegiance" if text.lower() in ("hometown", "ho"):
-            return Recall("hometown")
+        case name if place := _RECALLS.get(f"{name} {text.lower()}".strip()):
+            return Recall(place)
         case "allegiance" if command := _allegiance_command(text):
             raise ActionRefused(
                 f"this looks like /allegiance {command}, which only the game's client has; "

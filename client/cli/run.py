@@ -6,6 +6,7 @@ import math
 import os
 import signal
 import sys
+import threading
 from collections.abc import Awaitable, Callable, Sequence
 
 import click
@@ -18,6 +19,7 @@ from portalspace.api.scripts import PASSWORD_VARIABLE
 from portalspace.api.stopping import GRACE
 from portalspace.cli import common, run_setup
 from portalspace.cli.output import print_json, say
+from portalspace.headless import stuck
 from portalspace.headless.bot_files import BotFiles
 from portalspace.headless.config import Config, SessionConfig, load_config
 from portalspace.headless.console import Console
@@ -157,6 +159,8 @@ def run(
             sessions.append(Supervisor(each, plan, options, bots.get(each.id)))
         run_setup.check_login_commands(config, passwords)
         helpers: list[Callable[[], Awaitable[None]]] = [files.reload_when_saved] if reload else []
+        if hasattr(signal, "SIGUSR1") and threading.current_thread() is threading.main_thread():
+            helpers.append(lambda: stuck.log_at_each_signal(signal.SIGUSR1, sessions))
         if console and sessions:
             reader = Console(
                 sessions, _show, passwords=passwords, is_script=not keyboard.is_terminal

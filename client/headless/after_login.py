@@ -7,6 +7,7 @@ from portalspace.api.client import Client
 from portalspace.headless import chat_box
 from portalspace.headless.config import SessionConfig
 from portalspace.headless.status import StatusFile
+from portalspace.net.passwords import hide_passwords
 
 logger = logging.getLogger("portalspace.headless")
 
@@ -32,5 +33,8 @@ async def run_after_login(client: Client, config: SessionConfig, status: StatusF
         except (ActionError, ValueError) as error:
             logger.warning("loginCommands[%d] failed: %s", index, error)
             status.write(
-                "loginCommandFailed", commandIndex=index, command=command, error=str(error)
+                "loginCommandFailed",
+                commandIndex=index,
+                command=hide_passwords(command),
+                error=str(error),
             )

@@ -28,11 +28,17 @@ class BotKeeper:
         self.error: RuntimeFailure | None = None
         self.restarts = 0
         self.thread: BotThread | None = None
+        self._policy_task: trio.lowlevel.Task | None = None
         self._bot, self._options = bot, options
         self._name = f"the policy {bot}" if isinstance(bot, str) else "the bot"
         self._until_reload = trio.CancelScope()
         if isinstance(bot, LoadedBot):
             bot.on_reload = lambda: self._until_reload.cancel()
+
+    @property
+    def task(self) -> trio.lowlevel.Task | None:
+        """The task of the bot or policy, while it runs."""
+        return self.thread.task if self.thread else self._policy_task
 
     async def run(self, client: Client, prepared: Callable[[], Awaitable[object]]) -> None:
         """Returns when the bot has ended for good. It starts only once `prepared` has returned."""
@@ -73,7 +79,9 @@ class BotKeeper:
         self.error, was_disconnected = None, False
         try:
             if isinstance(self._bot, str):
-                await POLICIES[self._bot](client)
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(POLICIES[self._bot], client)
+                    [self._policy_task] = nursery.child_tasks
             else:
                 bot = self._bot
                 client._bookmarks.offer_unread()
@@ -83,6 +91,8 @@ class BotKeeper:
             self.error, was_disconnected = self._failure(errors), True
         except* Exception as errors:
             self.error, was_disconnected = self._failure(errors), False
+        finally:
+            self.thread = self._policy_task = None
         return was_disconnected
 
     def _failure(self, errors: BaseException) -> RuntimeFailure:

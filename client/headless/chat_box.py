@@ -3,7 +3,7 @@
 from collections import Counter
 
 from portalspace.actors.features.chat.events import Chat, Notice
-from portalspace.api.chat_lines import action_of_line, split_word
+from portalspace.api.chat_lines import split_word
 from portalspace.api.client import Client
 
 HELP = (
@@ -11,7 +11,7 @@ HELP = (
     "/tell NAME, TEXT     tell one player",
     "/emote TEXT          act it out",
     "/general TEXT        a channel; also trade, lfg, roleplay, society, allegiance, fellow",
-    "/lifestone           recall",
+    "/lifestone           recall; also /marketplace, /allegiance hometown, /house recall",
     "/where               show the position",
     "/objects, /inv       list what is in view, what is carried",
     "@COMMAND             any other is the server's",
@@ -34,7 +34,7 @@ async def submit(client: Client, line: str) -> list[str]:
                 amounts[item.name] += item.stack_size or 1
             return [f"{amount:5}  {name}" for name, amount in sorted(amounts.items())]
         case _:
-            await client._perform(action_of_line(line), None)
+            await client.type_line(line)
     return []
 
 

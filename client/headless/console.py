@@ -6,7 +6,7 @@ from collections.abc import AsyncIterable, Callable, Collection, Sequence
 from portalspace.actors.errors import ConfigError, Error
 from portalspace.actors.features.chat.events import Chat, Notice
 from portalspace.api.chat_lines import split_word
-from portalspace.headless import chat_box
+from portalspace.headless import chat_box, stuck
 from portalspace.headless.supervisor import Supervisor
 
 _HELP = (
@@ -14,6 +14,7 @@ _HELP = (
     "@ID LINE             one line for that session",
     "/session ID          choose where lines go",
     "/sessions            list them",
+    "/stuck [ID]          show what a bot awaits, its actions and its last events",
     "/quit [ID]           log one off, or all",
 )
 
@@ -79,9 +80,12 @@ class Console:
                 self._chosen = None  # and stays so if the name is wrong
                 self._chosen = self._named(argument)
             case "/quit":
-                only = self._named(argument) if argument else addressed
-                for each_session in [only] if only else self._sessions.values():
+                for each_session in self._meant(argument, addressed):
                     each_session.stop()
+            case "/stuck":
+                for each_session in self._meant(argument, addressed):
+                    for each in await stuck.describe(each_session):
+                        self._say(each_session, each)
             case other if len(self._sessions) > 1 and _resembles_session(other):
                 self._chosen = None
                 raise _NoSuchSession("did you mean /session ID?")
@@ -91,6 +95,10 @@ class Console:
                     raise _NoSuchSession("not sent: first choose a session, with /session ID")
                 for answer in await chat_box.submit(await session.started(), line):
                     self._say(session, answer)
+
+    def _meant(self, name: str, addressed: Supervisor | None) -> list[Supervisor]:
+        only = self._named(name) if name else addressed
+        return [only] if only else list(self._sessions.values())
 
     def _named(self, name: str) -> Supervisor:
         if name not in self._sessions:

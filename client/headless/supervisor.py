@@ -3,10 +3,12 @@
 import contextlib
 import logging
 import math
+from collections import deque
 from collections.abc import Callable
 
 import trio
 
+import portalspace as p
 from portalspace.actors.errors import (
     ConnectionFailed,
     Error,
@@ -43,7 +45,13 @@ logger = logging.getLogger("portalspace.headless")
 
 HEARTBEAT_INTERVAL = 10.0
 
-_WATCHED = Connected, CharacterSelected, EnteredWorld, Disconnected, Chat, Notice
+_EVENTS_KEPT = 10
+_WATCHED = (
+    *(Connected, CharacterSelected, EnteredWorld, Disconnected, Chat, Notice),
+    # These are only kept, as the last events. The world's constant changes would crowd them out.
+    *(p.Arrived, p.Died, p.Killed, p.DamageTaken, p.ItemReceived, p.ItemLost, p.Question),
+    *(p.ContainerOpened, p.VendorOpened, p.Retrying),
+)
 
 
 class Supervisor:
@@ -57,11 +65,12 @@ class Supervisor:
         self.characters: list[str] | None = None
         self.character: str | None = None
         self.logins = 0
+        self.last_events: deque[Event] = deque(maxlen=_EVENTS_KEPT)
         self.error: Error | None = None
         self.config, self._plan, self._options = config, plan, options
         self.keeper = BotKeeper(bot or config.policy or IDLE, options)
         self._status = StatusFile(config.status_file, config.id)
-        self._client: Client | None = None
+        self.client: Client | None = None
         self._playing, self._routine = trio.CancelScope(), trio.CancelScope()
         self._connected, self._prepared, self._started = trio.Event(), trio.Event(), trio.Event()
 
@@ -73,19 +82,19 @@ class Supervisor:
     def state(self) -> str:
         if self.error:
             return f"ended: {self.error}"
-        return self._client.snapshot.session.phase if self._client else "not started"
+        return self.client.snapshot.session.phase if self.client else "not started"
 
     @property
     def is_in_turn(self) -> bool:
         """Whether one of this session's actors is handling a message at this moment."""
-        return self._client is not None and self._client._assembly.is_in_turn
+        return self.client is not None and self.client._assembly.is_in_turn
 
     async def started(self) -> Client:
         """Waits for the first login and its routine. Raises NotInWorld if that never came."""
         await self._started.wait()
-        if self._client is None or not self._client.in_world:
+        if self.client is None or not self.client.in_world:
             raise NotInWorld("the character is not in the world")
-        return self._client
+        return self.client
 
     def stop(self, error: Error | None = None) -> None:
         """Has `run` log off and return."""
@@ -116,7 +125,7 @@ class Supervisor:
             trio.open_nursery() as helpers,
             open_client(self.config.server, self._plan, runtime) as client,
         ):
-            self._client = client
+            self.client = client
             # From the very first event, since the runtime's thread is already at work.
             events = client._events_so_far(_WATCHED)
             helpers.start_soon(self._watch, client, events, helpers)
@@ -154,6 +163,7 @@ class Supervisor:
 
     def _note(self, event: Event, client: Client, helpers: trio.Nursery) -> None:
         self._status.note(event)
+        self.last_events.append(event)
         match event:
             case Connected():
                 self.characters = [each.name for each in event.characters]

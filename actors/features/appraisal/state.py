@@ -1,8 +1,11 @@
 """What a close look at an object revealed."""
 
+from typing import Any
+
 import attrs
 
 from portalspace.actors.features.properties.state import Properties, properties_in
+from portalspace.actors.property_names import property_key
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
 
@@ -25,6 +28,11 @@ class Appraisal(Value):
     armor_levels: m.ArmorLevels | None
     weapon: m.WeaponProfile | None
     creature: m.CreatureProfile | None
+
+    def by_id(self, table: str) -> dict[int, Any]:
+        """The properties of one table, such as "int" or "string", by the game's own numbers."""
+        keyed = ((property_key(name), value) for name, value in self.properties.items())
+        return {number: value for (found, number), value in keyed if found == table}
 
     @classmethod
     def of(cls, answer: m.IdentifyObjectResponse) -> "Appraisal":

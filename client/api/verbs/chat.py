@@ -2,6 +2,7 @@
 
 from portalspace.actors.character.arguments import Thing
 from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
+from portalspace.api.chat_lines import action_of_line
 from portalspace.api.verbs.base import Base
 
 
@@ -25,3 +26,7 @@ class ChatVerbs(Base):
     async def command(self, text: str, *, timeout: float | None = None) -> list[str]:
         """Runs a server command, with or without its @, and returns its immediate reply."""
         return await self._do(Command(text), timeout)
+
+    async def type_line(self, line: str, *, timeout: float | None = None) -> None:
+        """Carries out a line of the game's chat box: speech, a tell, a recall or a command."""
+        await self._perform(action_of_line(line), timeout)

@@ -3,6 +3,7 @@
 from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity
 from portalspace.actors.features.containers.actions import Close, Loot, Open
+from portalspace.api.chooser import Chooser
 from portalspace.api.verbs.base import Base, plain_test
 from portalspace.api.verbs.finding import Where
 
@@ -17,13 +18,20 @@ class ContainersVerbs(Base):
         await self._do(Close(), timeout)
 
     async def loot(
-        self, container: Thing, where: Where | None = None, *, timeout: float | None = None
+        self,
+        container: Thing,
+        where: Where | Chooser | None = None,
+        *,
+        timeout: float | None = None,
     ) -> list[Entity]:
         """Opens a container, takes all that `where` accepts, closes it, and returns the haul.
 
         It stops at the first refusal, and an error's `partial` is the haul so far. `timeout` is for
         the opening, and again for the rest.
         """
-        wanted, target = plain_test(where or bool), self._target(container)
+        wanted = where if isinstance(where, Chooser) else plain_test(where or bool)
+        target = self._target(container)
         found = await self._do(Open(target, to_loot=True), timeout)
+        if isinstance(wanted, Chooser):
+            return await self._do(Loot(target, await wanted.choose(found, self)), timeout)
         return await self._do(Loot(target, (item for item in found if wanted(item))), timeout)

@@ -1,9 +1,13 @@
+import contextlib
+
 import pytest
 
 from portalspace import ActionRefused
 from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
 from portalspace.actors.features.travel.actions import Recall
 from portalspace.api.chat_lines import action_of_line
+from portalspace.net import messages as m
+from portalspace.testing import simulated
 
 
 @pytest.mark.parametrize(
@@ -32,3 +36,23 @@ def test_a_line_stands_for_an_action(line, action):
 def test_a_command_of_the_games_client_is_never_spoken(line):
     with pytest.raises(ActionRefused, match="use /a"):
         action_of_line(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "request_sent"),
+    [
+        ("/allegiance hometown", m.RecallAllegianceHometown),
+        ("@Allegiance  HOMETOWN ", m.RecallAllegianceHometown),
+        ("/ah", m.RecallAllegianceHometown),
+        ("/mp", m.TeleToMarketPlace),
+        ("/house recall", m.TeleToHouse),
+    ],
+)
+@simulated(world="empty")
+async def test_a_typed_recall_is_sent_and_not_spoken(sim, line, request_sent):
+    async with sim.connect() as bot:
+        with contextlib.suppress(ActionRefused):  # the character has no such place
+            await bot.type_line(line)
+    sent = {type(each) for each in sim.server.received("Alice")}
+    assert request_sent in sent
+    assert sent.isdisjoint({m.Talk, m.TurbineChatRequest, m.ChatChannel})

@@ -210,3 +210,31 @@ def test_with_reload_a_saved_file_swaps_the_bot_unless_it_is_broken(
     assert said(sandbox, "Alice") == ["one old", "two old", "two new"]
     assert result.json["sessions"][0]["logins"] == 1
     assert "alice: cannot load" in result.err
+
+
+WAITING = """\
+import os, signal, time, trio
+
+async def helper():
+    await trio.sleep_forever()
+
+async def bot(client):
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(helper)
+        while "its task" not in LOG.text:
+            os.kill(os.getpid(), signal.SIGUSR1)
+            await trio.sleep(0.2)
+        os.kill(os.getpid(), signal.SIGUSR1)
+        while "is busy" not in LOG.text: time.sleep(0.01)
+        nursery.cancel_scope.cancel()
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Unix signals")
+def test_a_signal_logs_where_a_bot_waits_or_blocks(run, caplog, monkeypatch):
+    monkeypatch.setattr("builtins.LOG", caplog, raising=False)
+    Path("mine.py").write_text(WAITING)
+    result = run("--bot", "mine.py:bot", "--duration", 20)
+    assert result.code == 0
+    assert "alice:   mine.py:4 in helper: await trio.sleep_forever()" in result.err
+    assert "alice:   mine.py:13 in bot: while" in result.err

@@ -1,10 +1,12 @@
+import re
+
 import pytest
 import trio
 
 from portalspace.headless.console import Console
 from portalspace.net import messages as m
 from portalspace.testing import simulated
-from tests.client.headless.support import session
+from tests.client.headless.support import run_beside, session
 
 
 async def converse(sim, accounts, *lines, **options):
@@ -89,3 +91,33 @@ async def test_a_line_that_is_a_password_is_never_sent(sim):
     shown = await converse(sim, ["alice"], *lines, passwords=["hunter2", "@secret"])
     assert [each.text for each in sim.server.received("Alice", m.Talk)] == ["hello"]
     assert shown.count("[failed] that line is a password, so it was not sent") == 3
+
+
+@simulated(world="empty")
+async def test_stuck_shows_the_stack_the_actions_and_the_last_events(sim):
+    alice = session(policy="lifecycle-smoke")
+
+    async def script():
+        client = await alice.started()
+        await trio.sleep(1)
+        sim.server.tell("Alice", "a secret")
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(client.drop, client.carried("Arrow")[0])
+            await trio.sleep(2)
+            await Console([alice], shown.append).serve(typed())
+            nursery.cancel_scope.cancel()
+
+    async def typed():
+        yield "/stuck"
+
+    shown = []
+    await run_beside(sim, [alice], script)
+    text = re.sub(r"(:\d+|\.\d)\b", "", "\n".join(shown))
+    assert text.startswith(
+        "the session is in world\n"
+        "the bot awaits:\n"
+        "  policies.py in lifecycle_smoke: await client.recall()\n"
+        "Recall is running, asked for 3 s ago\n"
+        "Drop is queued, asked for 2 s ago\n"
+    )
+    assert text.endswith("2 s ago: Tell from Town Crier")

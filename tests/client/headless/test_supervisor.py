@@ -146,3 +146,15 @@ async def test_options_and_commands_follow_every_login(sim, tmp_path):
     assert [line["commandIndex"] for line in failed] == [1, 2] * 2
     assert (failed[0]["command"], failed[0]["error"]) == ("@nonsense", "Unknown command: nonsense")
     assert "disconnected reconnect" in events(tmp_path / "s")
+
+
+@simulated(world="empty", admin_commands=False)
+async def test_a_failed_login_command_keeps_its_passwords_out_of_the_status_file_and_the_log(
+    sim, tmp_path, caplog
+):
+    alice = session(
+        login_commands=("@accountcreate mule hunter2",), status_file=tmp_path / "s", duration=5
+    )
+    await alice.run(sim.runtime)
+    assert "loginCommandFailed" in events(tmp_path / "s")
+    assert "hunter2" not in (tmp_path / "s").read_text() + caplog.text
