@@ -43,9 +43,9 @@ def assemble(
     actors = (
         Session(crew, link, login),
         Directory(crew, passive),
-        SetPosition(crew, geometry),
+        SetPosition(crew, has_geometry=geometry is not NO_GEOMETRY),
         Publication(crew),
-        Movement(crew, geometry, step, passive),
+        Movement(crew, step, passive),
         Character(crew, hosts, tables),
     )
     for actor, address in zip(actors, crew.members, strict=True):

@@ -3,6 +3,8 @@
 import copy
 import enum
 
+from portalspace.actors.entity import Entity
+
 
 class Error(Exception):
     """The base of all of them. `exit_code` is what the command line exits with."""
@@ -127,6 +129,18 @@ class ActionTimedOut(ActionError):
 
 class ActionCrashed(ActionError):
     """The action's own code raised an exception, which is in the log. The session goes on."""
+
+
+class Blocked(ActionError):
+    """A walk got no nearer to its goal.
+
+    `obstacle` is the entity in the way, such as a shut door. It is None for a wall, a slope, a
+    drop or scenery.
+    """
+
+    def __init__(self, reason: str, obstacle: Entity | None = None) -> None:
+        super().__init__(reason)
+        self.obstacle = obstacle
 
 
 class TargetGone(ActionError):

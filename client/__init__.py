@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from portalspace.actors.errors import ActionError as ActionError
     from portalspace.actors.errors import ActionRefused as ActionRefused
     from portalspace.actors.errors import ActionTimedOut as ActionTimedOut
+    from portalspace.actors.errors import Blocked as Blocked
     from portalspace.actors.errors import CharacterNotFound as CharacterNotFound
     from portalspace.actors.errors import ConfigError as ConfigError
     from portalspace.actors.errors import ConnectionFailed as ConnectionFailed
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from portalspace.actors.events.base import Outcome as Outcome
     from portalspace.actors.events.entities import ApproachEnded as ApproachEnded
     from portalspace.actors.events.entities import Arrived as Arrived
+    from portalspace.actors.events.entities import Collided as Collided
     from portalspace.actors.events.entities import EnteredPortalSpace as EnteredPortalSpace
     from portalspace.actors.events.entities import EntityEvent as EntityEvent
     from portalspace.actors.events.entities import Placed as Placed
@@ -200,6 +202,7 @@ else:
         "AttackMissed": "actors.features.combat.events",
         "AttackResult": "actors.features.combat.state",
         "Backoff": "actors.hosts.backoff",
+        "Blocked": "actors.errors",
         "BlockingClient": "api.blocking",
         "Browse": "actors.features.vendors.actions",
         "Buy": "actors.features.vendors.actions",
@@ -211,6 +214,7 @@ else:
         "Client": "api.client",
         "Close": "actors.features.containers.actions",
         "CloseTrade": "actors.features.trade.actions",
+        "Collided": "actors.events.entities",
         "CombatMode": "actors.features.combat.state",
         "CombatModeChanged": "actors.features.combat.events",
         "Command": "actors.features.chat.actions",

@@ -16,7 +16,7 @@ from portalspace.actors.directory.steering import Steering
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.events.entities import Arrived
 from portalspace.actors.protocol import placement as p
-from portalspace.actors.protocol.bodies import Moved, Outbound, Pose
+from portalspace.actors.protocol.bodies import Moved, Obstructed, Outbound, Pose
 from portalspace.actors.protocol.hosts import Changed
 from portalspace.actors.protocol.lifetime import Announce, Inbound, Relay, SetIdentity, Transmit
 from portalspace.actors.protocol.steering import Steer, StopSteering
@@ -146,7 +146,12 @@ class Directory(Member):
         for outbound in message.reports:
             if self._is_current(outbound):
                 self._report(outbound)
-        self.table.changes += message.outcomes
+        for contact in message.contacts:
+            self.placements.note_contact(contact.guid, contact.other)
+        for outcome in message.outcomes:
+            self.table.changes.append(
+                self.steering.blocked(outcome) if isinstance(outcome, Obstructed) else outcome
+            )
         self._course, self._height_is_guessed = message.course, message.height_is_guessed
 
     def _is_current(self, news: Pose | Outbound) -> bool:

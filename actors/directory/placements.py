@@ -10,7 +10,7 @@ from portalspace.actors.directory.record import Pending, Record, holder_of
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.entity import Kind
 from portalspace.actors.errors import ActionError, ActionRefused
-from portalspace.actors.events.entities import Placed, PlacementCause, PlacementFailed
+from portalspace.actors.events.entities import Collided, Placed, PlacementCause, PlacementFailed
 from portalspace.actors.protocol import bodies
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Input, Landing
@@ -95,6 +95,7 @@ class Placements:
             record.model,
             record.entity.physics_state,
             publish,
+            slot.reserved,
             self._obstacles(record, pending.goal.position) if slot.reserved else (),
         )
         self._owner.send(self._crew.set_position, request)
@@ -112,17 +113,40 @@ class Placements:
         keep_heading = pending.cause is not PlacementCause.HOST
         order = (
             bodies.Relocate(
-                owner.authority, record.guid, landing, versions, pending.teleport, keep_heading
+                owner.authority,
+                record.guid,
+                landing,
+                versions,
+                pending.teleport,
+                keep_heading,
+                commit.neighbourhood,
             )
             if was_live
-            else bodies.Grant(owner.authority, commit.mover, landing, versions, commit.controller)
+            else bodies.Grant(
+                owner.authority,
+                commit.mover,
+                landing,
+                versions,
+                commit.controller,
+                commit.neighbourhood,
+                record.slot.reserved,
+            )
         )
         owner.send(self._crew.movement, order)
         for message in pending.inputs.values():
             self.inform(record, message)
         self._table.changes.append(Placed(record.entity, pending.cause, pending.touched))
+        for guid in pending.touched:
+            self.note_contact(record.guid, guid)
         if pending.request is not None:
             self._table.changes.append(Steered(pending.request))
+
+    def note_contact(self, guid: int, other_guid: int | None) -> None:
+        """Nothing is said of an entity that has been removed since."""
+        records = self._table.records
+        record, other = records.get(guid), records.get(other_guid or 0)
+        if record is not None and (other is not None or other_guid is None):
+            self._table.changes.append(Collided(record.entity, other.entity if other else None))
 
     def on_ended(self, ended: p.Ended) -> None:
         """An attempt that was committed, or that we cancelled, is no longer the record's."""

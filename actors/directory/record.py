@@ -77,4 +77,5 @@ def model_of(message: m.ObjectDescription) -> Model:
         scale if scale is not None and 0 < scale <= _LARGEST_SCALE else 1.0,
         elasticity if elasticity is not None and math.isfinite(elasticity) else DEFAULT_ELASTICITY,
         bool(message.weenie.item_type & _CREATURE),
+        physics.motion_table or 0,
     )

@@ -8,7 +8,9 @@ from portalspace.actors.crew import Member
 from portalspace.actors.directory.placements import Placements
 from portalspace.actors.directory.portal import Portal
 from portalspace.actors.directory.table import EntityTable
-from portalspace.actors.errors import ActionError, ActionRefused, NotInWorld, TargetGone
+from portalspace.actors.entity import Kind
+from portalspace.actors.errors import ActionError, ActionRefused, Blocked, NotInWorld, TargetGone
+from portalspace.actors.protocol.bodies import Obstructed
 from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.protocol.steering import Steer, StopSteering
 from portalspace.world.motion.orders import Reposition, Stop, Target
@@ -57,6 +59,15 @@ class Steering:
                 return
             self.waiting.popleft()
             self._owner.send(self._owner.crew.movement, ready)
+
+    def blocked(self, news: Obstructed) -> Steered:
+        """The outcome of a walk that a body has stopped."""
+        record = self._table.records.get(news.obstacle)
+        if record is None:
+            return Steered(news.request, Blocked("the way was blocked by something that has gone"))
+        entity = record.entity
+        what = f"{entity.name}, which is shut" if entity.kind is Kind.DOOR else entity.name
+        return Steered(news.request, Blocked(f"the way is blocked by {what}", entity))
 
     def _make_ready(self, steer: Steer) -> Steer | None:
         player = self._table.player

@@ -59,6 +59,16 @@ class Placed(EntityEvent):
 
 
 @attrs.frozen
+class Collided(EntityEvent):
+    """The player or a projectile has met `other`, by moving or by being placed on it.
+
+    `other` is None when a projectile hits the ground, a wall or scenery.
+    """
+
+    other: Entity | None
+
+
+@attrs.frozen
 class PlacementFailed(EntityEvent):
     """Every attempt failed. The entity has no body until the server places it again."""
 

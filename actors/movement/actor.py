@@ -1,6 +1,7 @@
 """Movement runs the bodies that the Directory lends it, and tells it what they did."""
 
 import functools
+from collections.abc import Mapping
 
 import attrs
 
@@ -9,10 +10,12 @@ from portalspace.actors.events.entities import ApproachEnded
 from portalspace.actors.movement.errors import error_of
 from portalspace.actors.movement.inbound import movement_of
 from portalspace.actors.movement.outbound import action_of
+from portalspace.actors.movement.surroundings import ReadAgain, Surroundings
 from portalspace.actors.protocol.bodies import (
     Grant,
     Inform,
     Moved,
+    Obstructed,
     Outbound,
     Pose,
     Relocate,
@@ -23,10 +26,11 @@ from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.protocol.steering import SetAbilities, Steer, StopSteering
 from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
-from portalspace.runtime import Alarm, Authority, Rejected, handles
-from portalspace.world.geometry import NO_GEOMETRY, Geometry
+from portalspace.runtime import Alarm, Authority, Rejected, Versioned, handles
+from portalspace.runtime.workers import WorkDone, WorkFailed
 from portalspace.world.motion import outputs
 from portalspace.world.motion.clock import LONGEST_STEP
+from portalspace.world.motion.orders import Follow, HoldKeys, MoveTo
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.space import Space
 
@@ -47,19 +51,23 @@ class Movement(Member):
     def __init__(
         self,
         crew: Crew,
-        geometry: Geometry = NO_GEOMETRY,
         step: float = LONGEST_STEP,
         passive: bool = False,
     ) -> None:
         super().__init__(crew)
-        self.space = Space(geometry, step)
+        self.space = Space(step=step, eager=True)
+        self._surroundings = Surroundings(self, self.space)
         self.bodies: dict[int, int] = {}
         self._passive = passive
         self._granted_under: dict[int, Authority] = {}
         self._course = _NO_COURSE
         self._alarm = Alarm(self, Tick())
 
+    def versions(self, message: Versioned) -> Mapping[str, int]:
+        return {"generation": self.generation, "neighbourhood": self._surroundings.version}
+
     def reset(self) -> None:
+        self._surroundings.clear()
         self.space.clear()
         self.bodies.clear()
         self._granted_under.clear()
@@ -72,6 +80,10 @@ class Movement(Member):
         self.bodies[mover.guid], self._granted_under[mover.guid] = mover.body, grant.versions
         controller = None if self._passive else grant.controller
         body = controller.body if controller else mover.build(landing.position)
+        if grant.is_player:
+            self.space.viewer = mover.guid
+        if grant.neighbourhood:
+            self._surroundings.place(grant.neighbourhood)
         body.set_physics_state(mover.physics_state)
         body.put(landing.position, grounded=landing.grounded)
         if controller:
@@ -92,6 +104,8 @@ class Movement(Member):
         if guid not in self.bodies:
             return
         self._granted_under[guid] = message.versions
+        if message.neighbourhood:
+            self._surroundings.place(message.neighbourhood)
         force = functools.partial(self.space.force, keep_heading=message.keep_heading)
         place = self.space.teleport if message.teleport else force
         place(guid, landing.position, self.now, grounded=landing.grounded)
@@ -126,6 +140,8 @@ class Movement(Member):
 
     @handles(Steer)
     def _on_steer(self, steer: Steer) -> None:
+        if isinstance(steer.order, MoveTo | Follow | HoldKeys):
+            self._surroundings.warn_if_blind()
         self.space.request(steer.request, steer.order, self.now)
         self._report()
 
@@ -146,6 +162,20 @@ class Movement(Member):
             case Outbound(report=m.MoveToState()):
                 self.space.repeat_state()
 
+    @handles(WorkDone)
+    def _on_read(self, answer: WorkDone) -> None:
+        self._surroundings.on_read(answer.result)
+        self._report()
+
+    @handles(WorkFailed)
+    def _on_read_failed(self, answer: WorkFailed) -> None:
+        self._surroundings.on_failed(answer.reason)
+        self._report()
+
+    @handles(ReadAgain)
+    def _on_read_again(self, _: ReadAgain) -> None:
+        self._report()
+
     @handles(Tick)
     def _on_tick(self, _: Tick) -> None:
         self.space.advance(self.now)
@@ -153,8 +183,9 @@ class Movement(Member):
 
     def _report(self) -> None:
         """Ends a turn: all its news goes in one message, and no news in none."""
-        self._alarm.ring_by(self.space.next_step_at())
+        self._surroundings.review()
         news, course = self.space.drain(), self._course_now()
+        self._alarm.ring_by(self.space.next_step_at())
         if news or (course is not self._course and course != self._course):
             self._course = course
             self.send(self.crew.directory, self._bundle(news))
@@ -167,19 +198,34 @@ class Movement(Member):
     def _bundle(self, news: list[outputs.Output]) -> Moved:
         player, under = self.space.player, self._granted_under
         poses: list[Pose] = []
+        contacts: list[outputs.Contact] = []
         reports: list[Outbound] = []
-        outcomes: list[Steered | ApproachEnded] = []
+        outcomes: list[Steered | Obstructed | ApproachEnded] = []
         for item in news:
             if isinstance(item, outputs.Moved):
-                poses.append(Pose(under[item.guid], item.guid, item.position, item.velocity))
+                poses.append(
+                    Pose(under[item.guid], item.guid, item.position, item.velocity, item.course)
+                )
+            elif isinstance(item, outputs.Contact):
+                contacts.append(item)
             elif isinstance(item, outputs.Finished):
                 assert isinstance(item.token, int)
-                outcomes.append(Steered(item.token, error_of(item.result)))
+                outcomes.append(
+                    Obstructed(item.token, item.obstacle)
+                    if item.obstacle
+                    else Steered(item.token, error_of(item.result))
+                )
             elif isinstance(item, outputs.ApproachEnded):
                 outcomes.append(ApproachEnded(arrived=item.result is Result.DONE))
             elif player:
                 reports.append(Outbound(under[player.guid], player.guid, action_of(item)))
         is_guessing = player is not None and not (player.knows_ground or player.position.indoors)
         return Moved(
-            self.authority, tuple(poses), tuple(reports), tuple(outcomes), self._course, is_guessing
+            self.authority,
+            tuple(poses),
+            tuple(reports),
+            tuple(outcomes),
+            self._course,
+            is_guessing,
+            tuple(contacts),
         )

@@ -1,6 +1,6 @@
 """The errors that the results of orders become."""
 
-from portalspace.actors.errors import ActionError, ActionRefused, NotInWorld, TargetGone
+from portalspace.actors.errors import ActionError, ActionRefused, Blocked, NotInWorld, TargetGone
 from portalspace.world.motion.results import Result
 
 
@@ -12,8 +12,10 @@ def error_of(result: Result) -> ActionError | None:
             return NotInWorld(result.reason)
         case Result.NO_TARGET | Result.TARGET_LOST:
             return TargetGone(result.reason)
-        case Result.CANCELLED | Result.TELEPORTED | Result.BLOCKED | Result.OTHER_LEVEL:
+        case Result.CANCELLED | Result.TELEPORTED:
             return ActionError(result.reason)
+        case Result.BLOCKED | Result.OTHER_LEVEL:
+            return Blocked(result.reason)
         case Result.UNKNOWN_GROUND:
             return ActionRefused(result.reason)
     return ActionRefused(result.reason, int(result))

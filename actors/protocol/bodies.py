@@ -9,8 +9,12 @@ from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
 from portalspace.runtime import Authority, Versioned
+from portalspace.world.animation import MotionTable
+from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
+from portalspace.world.motion.course import RemoteCourse
+from portalspace.world.motion.outputs import Contact
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
 from portalspace.world.vectors import ZERO, Vec3
@@ -30,6 +34,7 @@ class Mover:
     scale: float
     is_creature: bool
     physics_state: int
+    motion_table: MotionTable | None = attrs.field(default=None, repr=False, eq=False)
 
     def build(self, position: Position) -> Body:
         return Body(
@@ -40,6 +45,7 @@ class Mover:
             is_creature=self.is_creature,
             physics_state=self.physics_state,
             scale=self.scale,
+            motion_table=self.motion_table,
         )
 
 
@@ -61,12 +67,15 @@ class Grant(Versioned):
     """A body to run. The local player's comes inside its `controller`, which is handed over.
 
     `versions` is what Movement's news of this body must carry, until the next `Relocate`.
+    The player's comes with the `neighbourhood` in which it was placed, if there is any geometry.
     """
 
     mover: Mover
     landing: Landing
     versions: Authority
     controller: Controller | None = attrs.field(default=None, repr=False)
+    neighbourhood: Neighbourhood | None = attrs.field(default=None, repr=False)
+    is_player: bool = False
 
 
 @attrs.frozen
@@ -86,6 +95,7 @@ class Relocate(Versioned):
     teleport: bool
     keep_heading: bool = True
     """The player keeps its heading when the server puts it back, but not when a host places it."""
+    neighbourhood: Neighbourhood | None = attrs.field(default=None, repr=False)
 
 
 @attrs.frozen
@@ -109,6 +119,7 @@ class Pose(Versioned):
     guid: int
     position: Position
     velocity: Vec3
+    course: RemoteCourse | None = attrs.field(default=None, repr=False)
 
 
 @attrs.frozen
@@ -120,11 +131,20 @@ class Outbound(Versioned):
 
 
 @attrs.frozen
+class Obstructed:
+    """The outcome of a walk that the body `obstacle` has stopped. The Directory names it."""
+
+    request: int
+    obstacle: int
+
+
+@attrs.frozen
 class Moved(Versioned):
     """One turn of Movement. Each pose and report stands or is rejected on its own versions."""
 
     poses: tuple[Pose, ...]
     reports: tuple[Outbound, ...]
-    outcomes: tuple[Steered | ApproachEnded, ...]
+    outcomes: tuple[Steered | Obstructed | ApproachEnded, ...]
     course: Course
     height_is_guessed: bool = False
+    contacts: tuple[Contact, ...] = ()

@@ -90,6 +90,10 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
     # Slow work.
     (Role.DIRECTORY, Role.WORKER): {DoWork},
     (Role.WORKER, Role.DIRECTORY): {WorkDone, WorkFailed},
+    (Role.SET_POSITION, Role.WORKER): {DoWork},
+    (Role.WORKER, Role.SET_POSITION): {WorkDone, WorkFailed},
+    (Role.MOVEMENT, Role.WORKER): {DoWork},
+    (Role.WORKER, Role.MOVEMENT): {WorkDone, WorkFailed},
     (Role.WORKER, Role.SESSION): {Failed},
     # Starting and stopping.
     (Role.HOST, Role.SESSION): {
@@ -120,6 +124,7 @@ VERSIONS: dict[str, set[Role]] = {
     "body_epoch": {Role.DIRECTORY},
     "operation": {Role.SET_POSITION},
     "controller_epoch": {Role.PUBLICATION},
+    "neighbourhood": {Role.MOVEMENT},
 }
 """Each version's name, and who checks it.
 

@@ -8,6 +8,7 @@ from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.runtime import Versioned
 from portalspace.world.collision.bodies import Obstacle
+from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.motion.controller import Controller
 from portalspace.world.position import Position
 
@@ -20,6 +21,7 @@ class Model:
     scale: float
     elasticity: float
     is_creature: bool
+    motion_table: int = 0
 
 
 @attrs.frozen
@@ -37,6 +39,7 @@ class Place(Versioned):
     model: Model
     physics_state: int
     publish: bool
+    is_player: bool = False
     obstacles: tuple[Obstacle, ...] = ()
 
 
@@ -134,6 +137,7 @@ class FinalCommit(StageMessage):
     mover: Mover
     landing: Landing
     controller: Controller | None = attrs.field(repr=False)
+    neighbourhood: Neighbourhood | None = attrs.field(default=None, repr=False)
 
 
 @attrs.frozen

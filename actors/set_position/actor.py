@@ -4,22 +4,31 @@ from collections.abc import Mapping
 
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.protocol import placement as p
+from portalspace.actors.protocol.geometry import ModelData
 from portalspace.actors.retries import Retries
+from portalspace.actors.set_position.loaded import Loaded
 from portalspace.actors.set_position.operation import Operation, Stage
 from portalspace.runtime import Rejected, Versioned, handles
-from portalspace.world.geometry import NO_GEOMETRY, Geometry, GeometryUnavailable
+from portalspace.runtime.workers import Work, WorkDone, WorkFailed
+from portalspace.world.geometry import GeometryUnavailable
+from portalspace.world.shapes import HUMAN
 
 GEOMETRY_DEADLINE = 25.0
 GEOMETRY_RETRIES = Retries(longest=5.0)
 
+_HUMAN_MODEL = ModelData(HUMAN)
+
 
 class SetPosition(Member):
-    """At most one operation for each entity. Its token is the version that its steps carry."""
+    """At most one operation for each entity. Its token is the version that its steps carry.
 
-    def __init__(self, crew: Crew, geometry: Geometry = NO_GEOMETRY) -> None:
+    Without `has_geometry` there is nothing to read, and the worker is never asked.
+    """
+
+    def __init__(self, crew: Crew, has_geometry: bool = False) -> None:
         super().__init__(crew)
         self.operations: dict[int, Operation] = {}
-        self._geometry = geometry
+        self._has_geometry, self.loaded = has_geometry, Loaded(self)
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
         if not isinstance(message, p.StageMessage):
@@ -32,6 +41,7 @@ class SetPosition(Member):
         """The others clear their own slots, since the fence resets them too."""
         for operation in list(self.operations.values()):
             self._end(operation, p.Ending.CANCELLED, "the generation ended")
+        self.loaded.stop_waiting()
 
     @handles(p.Place)
     def _on_place(self, request: p.Place) -> None:
@@ -42,11 +52,12 @@ class SetPosition(Member):
         self._open(operation)
 
     def _open(self, operation: Operation) -> None:
-        try:
-            operation.prepare_mover(self._geometry)
-        except GeometryUnavailable as error:
-            self._defer(operation, error)
+        work = operation.model_work
+        data = self.loaded.models.get(work) if self._has_geometry else _HUMAN_MODEL
+        if data is None:
+            self._await(operation, work)
             return
+        operation.prepare_mover(data)
         authority, request = operation.authority, operation.request
         if request.publish:
             operation.stage = Stage.PREPARE
@@ -77,16 +88,42 @@ class SetPosition(Member):
         self.send(self.address, p.GroundPhase(step.authority, step.guid))
 
     @handles(p.GroundPhase)
-    def _on_ground_phase(self, step: p.StageMessage) -> None:
-        operation = self.operations[step.guid]
+    def _on_ground_phase(self, step: p.GroundPhase) -> None:
+        self._find_ground(self.operations[step.guid])
+
+    def _find_ground(self, operation: Operation) -> None:
+        request, loaded = operation.request, self.loaded
+        cell = request.goal.position.normalised().cell
+        # The player will walk on in its neighbourhood, and so needs to be in the middle of it.
+        centred = request.is_player or operation.deferrals > 0
+        neighbourhood = loaded.neighbourhood(cell, centred=centred)
+        if neighbourhood is None and self._has_geometry:
+            self._await(operation, loaded.work_for(cell, centred=centred))
+            return
         try:
-            operation.find_ground(self._geometry)
+            operation.find_ground(neighbourhood)
         except GeometryUnavailable as error:
-            self._defer(operation, error)
+            if neighbourhood and neighbourhood.centre == cell >> 16:
+                loaded.forget(neighbourhood)
+            self._defer(operation, str(error))
             return
         operation.stage = Stage.COLLISIONS
-        touched = operation.found.touched
-        self.send(self.crew.directory, p.DispatchCollisions(step.authority, step.guid, touched))
+        dispatch = p.DispatchCollisions(operation.authority, request.guid, operation.found.touched)
+        self.send(self.crew.directory, dispatch)
+
+    @handles(WorkDone, WorkFailed)
+    def _on_read(self, answer: WorkDone | WorkFailed) -> None:
+        """An answer serves whichever operations await it now, whoever first asked for it."""
+        result = answer.result if isinstance(answer, WorkDone) else None
+        for guid in self.loaded.take(answer.work, result):
+            operation = self.operations.get(guid)
+            if operation is None or operation.awaits != answer.work:
+                continue
+            operation.awaits = None
+            if isinstance(answer, WorkFailed):
+                self._defer(operation, answer.reason)
+            else:
+                self._go_on(operation)
 
     @handles(p.CollisionsDispatched)
     def _on_collisions_dispatched(self, step: p.CollisionsDispatched) -> None:
@@ -98,11 +135,13 @@ class SetPosition(Member):
         operation = self._reach(Stage.FINAL_COMMIT, step)
         landing = operation.landing()
         if landing is None:
-            reason = operation.found.error.name.lower().replace("_", " ")
-            self._abort(operation, p.Ending.REJECTED, reason)
+            self._abort(operation, p.Ending.REJECTED, operation.failure)
             return
         controller, operation.controller = operation.controller, None
-        commit = p.FinalCommit(step.authority, step.guid, operation.mover, landing, controller)
+        around = operation.neighbourhood if operation.request.is_player else None
+        commit = p.FinalCommit(
+            step.authority, step.guid, operation.mover, landing, controller, around
+        )
         self.send(self.crew.directory, commit)
 
     @handles(p.Committed)
@@ -114,11 +153,7 @@ class SetPosition(Member):
 
     @handles(p.Resume)
     def _on_resume(self, step: p.Resume) -> None:
-        operation = self.operations[step.guid]
-        if operation.stage is Stage.OPEN:
-            self._open(operation)
-        else:
-            self._on_ground_phase(step)
+        self._go_on(self.operations[step.guid])
 
     @handles(p.Withdraw)
     def _on_withdraw(self, message: p.Withdraw) -> None:
@@ -138,9 +173,19 @@ class SetPosition(Member):
         operation.stage, operation.authority = stage, step.authority
         return operation
 
-    def _defer(self, operation: Operation, error: GeometryUnavailable) -> None:
+    def _await(self, operation: Operation, work: Work) -> None:
+        operation.awaits = work
+        self.loaded.ask(work, operation.request.guid)
+
+    def _go_on(self, operation: Operation) -> None:
+        if operation.stage is Stage.OPEN:
+            self._open(operation)
+        else:
+            self._find_ground(operation)
+
+    def _defer(self, operation: Operation, reason: str) -> None:
         if self.now >= operation.deadline:
-            self._abort(operation, p.Ending.EXPIRED, str(error))
+            self._abort(operation, p.Ending.EXPIRED, reason)
             return
         delay = GEOMETRY_RETRIES.delay(operation.deferrals + 1)
         operation.deferrals += 1

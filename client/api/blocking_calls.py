@@ -240,7 +240,7 @@ class BlockingCalls:
     ) -> None:
         """Goes straight to a position, text such as "42.1N, 33.6E" or an entity; returns there.
 
-        Raises TargetGone, or ActionError if the way is blocked.
+        Raises TargetGone, or Blocked if the way is blocked.
         """
         return block(self._client.move_to(goal, within=within, run=run, timeout=timeout))
 

@@ -60,12 +60,14 @@ class ByHand:
 
     def deliver(self, *steps):
         for step in steps:
+            self._let_the_worker_answer(step)
             assert self._offered(step), f"{step} is not waiting"
             self.take(self._offered(step))
         return self
 
     def deliver_while_waiting(self, steps):
         for step in steps:
+            self._let_the_worker_answer(step)
             if not self._offered(step):
                 break
             self.deliver(step)
@@ -82,6 +84,14 @@ class ByHand:
 
     def times_of(self, message):
         return [round(t.time, 3) for t in self.trace.deliveries if t.message == message]
+
+    def _let_the_worker_answer(self, awaited):
+        """Lists of steps leave out the reads of geometry."""
+        while not self._offered(awaited):
+            reads = [move for move in self.run.moves()[0] if "worker" in entry_of(move)[1:3]]
+            if not reads:
+                return
+            self.take(reads[0])
 
     def _offered(self, step):
         return next((move for move in self.run.moves()[0] if entry_of(move)[1:] == step), None)

@@ -248,14 +248,16 @@ def test_late_graphical_failure(done, rest, failure, retries):
 
 
 @at_every_point_of(PUBLICATION)
-@pytest.mark.parametrize(("data", "read_at"), [("Setup", "Place"), ("terrain", "GroundPhase")])
-def test_late_collision_failure(done, rest, data, read_at):
+@pytest.mark.parametrize(
+    ("data", "read_before"), [("Setup", "Prepare"), ("terrain", "DispatchCollisions")]
+)
+def test_late_collision_failure(done, rest, data, read_before):
     failure = f"the {data} is unreadable for a moment"
     hand = race(races.LateCollisionFailure, done, failure, rest, path=())
 
     ending = hand.finish()
     assert (ending.placements, ending.rejections) == (("first entry",), set())
-    assert hand.times_of("Resume") == ([0.05, 0.15] if ahead(read_at, rest) else [])
+    assert hand.times_of("Resume") == ([0.05, 0.15] if ahead(read_before, rest) else [])
 
 
 @at_every_point_of(up_to(PUBLICATION, "GroundPhase"))

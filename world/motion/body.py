@@ -3,9 +3,12 @@
 import math
 from typing import Protocol
 
+from portalspace.world.animation import MotionTable
+from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.motion.interpolation import Interpolation
 from portalspace.world.motion.manager import MovementManager
 from portalspace.world.motion.physics import PhysicsBody
+from portalspace.world.motion.playback import Playback
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.stride import Stride
 from portalspace.world.motion.targets import Sighting, TargetManager, TargetStatus
@@ -15,6 +18,7 @@ from portalspace.world.shapes import HUMAN, Shape
 from portalspace.world.vectors import ZERO, Vec3
 
 _CUTS_PER_STEP = 4
+_SHORTEST_CUT = 1e-6
 _HUMAN_SHAPE = HUMAN.shape()
 
 
@@ -26,12 +30,22 @@ class Surroundings(Protocol):
 
     def wake(self, body: "Body") -> None: ...
 
+    def obstacles_near(self, body: "Body", metres: float) -> list[Obstacle]: ...
+
+    def note_contact(self, body: "Body", other: int | None) -> None: ...
+
 
 class _Nowhere:
     def find(self, guid: int) -> "Body | None":
         return None
 
     def wake(self, body: "Body") -> None:
+        pass
+
+    def obstacles_near(self, body: "Body", metres: float) -> list[Obstacle]:
+        return []
+
+    def note_contact(self, body: "Body", other: int | None) -> None:
         pass
 
 
@@ -41,7 +55,14 @@ NOWHERE: Surroundings = _Nowhere()
 class Body(PhysicsBody):
     """A physics body with its managers. They are made on first use, so that scenery stays small."""
 
-    __slots__ = ("_interpolation", "_movement", "_targets", "is_active", "surroundings")
+    __slots__ = (
+        "_interpolation",
+        "_motion_table",
+        "_movement",
+        "_targets",
+        "is_active",
+        "surroundings",
+    )
 
     def __init__(
         self,
@@ -55,6 +76,7 @@ class Body(PhysicsBody):
         scale: float = 1.0,
         grounded: bool = True,
         velocity: Vec3 = ZERO,
+        motion_table: MotionTable | None = None,
     ) -> None:
         super().__init__(
             guid,
@@ -67,6 +89,7 @@ class Body(PhysicsBody):
         )
         self.is_active = False
         self.surroundings = NOWHERE
+        self._motion_table = motion_table
         self._movement: MovementManager | None = None
         self._interpolation: Interpolation | None = None
         self._targets: TargetManager | None = None
@@ -78,6 +101,8 @@ class Body(PhysicsBody):
     def movement(self) -> MovementManager:
         if self._movement is None:
             self._movement = MovementManager(self, self.targets)
+            if self._motion_table:
+                self._movement.interpreter.sink = Playback(self._motion_table)
         return self._movement
 
     @property
@@ -117,10 +142,11 @@ class Body(PhysicsBody):
     def advance(self, seconds: float) -> None:
         """Lets `seconds` pass, in steps that are cut so as not to pass what the body heads for."""
         for _ in range(_CUTS_PER_STEP):
-            cut = self._movement.move_to.time_to_arrive() if self._movement else math.inf
-            if self._interpolation:
-                cut = min(cut, self._interpolation.time_to_arrive())
-            if cut >= seconds:
+            if self._interpolation and self._interpolation.points:
+                cut = self._interpolation.time_to_arrive()
+            else:
+                cut = self._movement.move_to.time_to_arrive() if self._movement else math.inf
+            if cut >= seconds - _SHORTEST_CUT:
                 break
             self.step(cut)
             seconds -= cut
@@ -173,6 +199,14 @@ class Body(PhysicsBody):
         if self._interpolation:
             self._interpolation.clear()
 
+    def obstacles_within(self, metres: float) -> list[Obstacle]:
+        """The server keeps remote creatures out of each other, so they do not look."""
+        is_swept = self.is_local or self.is_missile
+        return self.surroundings.obstacles_near(self, metres) if is_swept else []
+
+    def on_contact(self, other: int | None) -> None:
+        self.surroundings.note_contact(self, other)
+
     def on_leave_ground(self) -> None:
         if self._movement:
             self._movement.interpreter.leave_ground()
@@ -193,10 +227,4 @@ class Body(PhysicsBody):
     def _own_stride(self, seconds: float) -> Stride:
         if self._movement is None:
             return Stride(ZERO, self.heading)
-        right, ahead, clockwise = self._movement.interpreter.rates
-        offset = ZERO
-        if right or ahead:
-            angle, length = math.radians(self.heading), seconds * self.scale
-            sin, cos = math.sin(angle) * length, math.cos(angle) * length
-            offset = Vec3(ahead * sin + right * cos, ahead * cos - right * sin)
-        return Stride(offset, (self.heading + clockwise * seconds) % 360)
+        return Stride.at(self._movement.interpreter.rates, self.heading, self.scale, seconds)

@@ -169,7 +169,8 @@ class Controller:
 
     def collect(self) -> list[Output]:
         """The news since the last call. Reports come first, so a use can follow its arrival."""
-        reporter, news = self.reporter, list[Output]()
+        reporter = self.reporter
+        news = list[Output](reporter.cells_passed())
         repeats = reporter.must_repeat()
         # Under the server's charge a state would cancel the use that it has pending.
         if not self._server_in_charge or (repeats and not self.body.is_moving_to):
@@ -288,7 +289,8 @@ class Controller:
 
     def _on_move_end(self, token: Hashable, result: Result) -> None:
         self._has_arrived |= result is Result.DONE
-        self._finish(token, result)
+        obstacle = self.body.blocker if result is Result.BLOCKED else None
+        self._events.append(Finished(token, result, obstacle))
 
     def _on_approach_end(self, result: Result) -> None:
         self._has_arrived |= result is Result.DONE

@@ -75,6 +75,18 @@ class Interpolation:
         distance = self._body.position.distance_to(self.points[0].position)
         return max(distance, _REACHED) / self._speed()
 
+    def only_glide(self) -> tuple[Position, float] | None:
+        """Where the body will be when it has no points left, and in how many seconds.
+
+        None unless that takes one straight glide.
+        """
+        if len(self.points) != 1 or self._failures:
+            return None
+        position, keep_heading = self.points[0]
+        if keep_heading or self._movement.move_to.trip is not None:
+            position = position.facing(self._body.heading)
+        return position, self.time_to_arrive()
+
     def steer(self, stride: Stride, seconds: float) -> Stride:
         body = self._body
         if not self.points or not body.in_contact:

@@ -22,6 +22,7 @@ from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.sink import UNANIMATED, MotionSink
 from portalspace.world.motion.states import STILL, MotionState, OneShot, interpret
+from portalspace.world.motion.stride import NO_RATES, Rates
 from portalspace.world.vectors import Vec3
 
 MAX_ACTIONS = 6
@@ -34,7 +35,9 @@ _REFUSED_IN_COMBAT = {
     commands.SLEEPING: Result.NO_SLEEP_IN_COMBAT,
 }
 _UNSKILLED = Abilities()
-_NO_RATES = (0.0, 0.0, 0.0)
+_GAITS = (READY, WALK_FORWARD, RUN_FORWARD, SIDESTEP_RIGHT, TURN_RIGHT)
+_MOST_PENDING = 64
+_LONGEST_BACKLOG = 15.0
 
 
 class PendingMotion(NamedTuple):
@@ -70,7 +73,7 @@ class MotionInterpreter:
     def __init__(self, body: PhysicsBody, on_action_done: Callable[[], None]) -> None:
         self._body, self._on_action_done = body, on_action_done
         self._state = self.raw = STILL
-        self._rates = _NO_RATES
+        self._rates = NO_RATES
         self.hold_key = HoldKey.NONE
         self.autonomous = False
         self.standing_long_jump = False
@@ -92,11 +95,14 @@ class MotionInterpreter:
         self._rates = (_capped(right), _capped(ahead), clockwise)
 
     @property
-    def rates(self) -> tuple[float, float, float]:
-        """What the animation is doing: m/s to the right, m/s ahead and degrees/s clockwise."""
+    def rates(self) -> Rates:
+        """How the animation moves the body. Without a motion table, speeds are nominal."""
+        rates = self._rates
+        if played := self.sink.rates():
+            rates = _capped(played[0]), _capped(played[1]), played[2]
         if self.standing_long_jump or not self._body.on_walkable:
-            return 0.0, 0.0, self._rates[2]
-        return self._rates
+            return 0.0, 0.0, rates[2]
+        return rates
 
     @property
     def velocity(self) -> Vec3:
@@ -279,9 +285,13 @@ class MotionInterpreter:
             self._play_stop(axis)
 
     def _enqueue(self, command: int, blocked: bool, seconds: float) -> None:
-        now = self._body.clock.now
-        begins_at = max(now, self.pending[-1].ends_at) if self.pending else now
-        self.pending.append(PendingMotion(command, blocked, begins_at + seconds))
+        """A change of gait takes the place of those before it, so quick keys build no backlog."""
+        now, pending = self._body.clock.now, self.pending
+        if len(pending) >= _MOST_PENDING:
+            self._motion_done()
+        free_at = min(max(now, pending[-1].ends_at), now + _LONGEST_BACKLOG) if pending else now
+        ends_at = max(free_at, now + seconds) if command in _GAITS else free_at + seconds
+        pending.append(PendingMotion(command, blocked, ends_at))
 
     def _refusal(self, command: int) -> Result:
         if self._state.style != commands.NON_COMBAT:

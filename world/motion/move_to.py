@@ -22,6 +22,7 @@ _ON_COURSE = 20.0
 _SLOWEST_PREDICTED_PACE = 0.1
 _QUANTUM_TOLERANCE = 1.0
 _ARRIVAL_MARGIN = 0.005
+_LONGEST_LOAD = 25.0
 
 # A node of the plan is a heading to turn to, or this.
 _WALK = None
@@ -138,12 +139,36 @@ class MoveToManager:
     def time_to_arrive(self) -> float:
         """How long a step may be without carrying the body past its goal."""
         trip = self.trip
-        if trip is None or trip.gait is None:
+        return self._time_to_end_node(trip, self._body.position) if trip else math.inf
+
+    def steady_seconds(self, start: Position) -> float:
+        """For how long it would surely leave a body alone that went on from `start` as it does."""
+        trip, pending = self.trip, self._interpreter.pending
+        if trip is None:
             return math.inf
+        if trip.gait is None:
+            waiting = pending[-1].ends_at - self._body.clock.now if pending else 0.0
+            return self._time_to_end_node(trip, start) if trip.turning else waiting
         speed = abs(self._interpreter.rates[1]) * self._body.scale
-        if not speed:
-            return math.inf
-        return (max(_shortfall(trip, trip.gait, self._distance(trip)), 0) + _ARRIVAL_MARGIN) / speed
+        if trip.steering or trip.gait.moving_away or trip.destination is None or not speed:
+            return 0.0
+        # The goal slips to the side as it comes nearer, until the body has to steer for it.
+        distance = start.horizontal_distance_to(trip.destination)
+        error = math.radians(start.bearing_to(trip.destination) - start.heading)
+        aside, ahead = abs(distance * math.sin(error)), distance * math.cos(error)
+        straight = ahead - aside / math.tan(math.radians(_ON_COURSE))
+        allowed = trip.goal.params.fail_distance - trip.start.distance_to(start)
+        return max(min(self._time_to_end_node(trip, start), min(straight, allowed) / speed), 0.0)
+
+    def _time_to_end_node(self, trip: Trip, start: Position) -> float:
+        _, ahead, clockwise = self._interpreter.rates
+        if trip.gait and ahead:
+            metres = max(_shortfall(trip, trip.gait, self._distance(trip, start)), 0)
+            return (metres + _ARRIVAL_MARGIN) / (abs(ahead) * self._body.scale)
+        if trip.turning and clockwise and (heading := trip.nodes[0]) is not _WALK:
+            degrees = turn_needed(self._body.heading, heading, trip.turning)
+            return (degrees + _ARRIVAL_MARGIN) / abs(clockwise)
+        return math.inf
 
     def _plan(self, trip: Trip, aim: Position) -> None:
         goal, params = trip.goal, trip.goal.params
@@ -182,6 +207,7 @@ class MoveToManager:
             self._next_node(trip)
             return
         trip.gait, trip.hold_key = gait, gait.hold_key
+        self._body.blocker = None
         trip.progress.restart(distance, self._body.clock.now)
         self._start(trip, gait.command)
 
@@ -193,17 +219,28 @@ class MoveToManager:
         self._steer(trip, clockwise)
         distance = self._distance(trip)
         progressing = trip.progress.is_made(distance, body.clock.now, gait.moving_away)
-        if progressing and _shortfall(trip, gait, distance) <= 0:
+        has_met_target = trip.target is not None and trip.target.guid == body.blocker
+        if (progressing and _shortfall(trip, gait, distance) <= 0) or (
+            has_met_target and not gait.moving_away
+        ):
             self._next_node(trip)
         elif progressing and trip.start.distance_to(body.position) > params.fail_distance:
             self._end(trip, Result.TOO_FAR)
-        elif trip.headway.wasted_after(seconds, distance) > params.give_up_after:
-            self._end(trip, Result.CONSTRAINED if body.constraint.is_full else Result.BLOCKED)
+        elif failure := self._failure(trip.headway.wasted_after(seconds, distance), params):
+            self._end(trip, failure)
         elif min(clockwise, 360 - clockwise) > params.replan_angle:
             self._halt(trip)
             self._plan(trip, trip.destination)
         if trip is self.trip and trip.target:
             self._retune(distance)
+
+    def _failure(self, wasted: float, params: MovementParameters) -> Result | None:
+        """Why the walk is given up, if it has got no nearer for `wasted` seconds too long."""
+        if wasted <= params.give_up_after:
+            return None
+        if self._body.awaited_landblock is not None:
+            return Result.NOT_LOADED if wasted > _LONGEST_LOAD else None
+        return Result.CONSTRAINED if self._body.constraint.is_full else Result.BLOCKED
 
     def _steer(self, trip: Trip, clockwise: float) -> None:
         """Turns while walking, for as long as the body is well off course."""
@@ -224,13 +261,13 @@ class MoveToManager:
             if abs(seconds - targets.quantum) > _QUANTUM_TOLERANCE:
                 targets.retune(seconds)
 
-    def _distance(self, trip: Trip) -> float:
+    def _distance(self, trip: Trip, start: Position | None = None) -> float:
         body, target, params = self._body, trip.target, trip.goal.params
         assert trip.destination is not None
-        offset = body.position.offset_to(trip.destination)
+        offset = (start or body.position).offset_to(trip.destination)
         if (rise := self._rise(trip)) is not None:
             offset = Vec3(offset.x, offset.y, rise if rise < params.distance_to_object else 0.0)
-        elif params.ignore_height or not body.footing.is_on_terrain:
+        elif params.ignore_height or body.footing.ledge or not body.knows_ground:
             # A body on unknown ground cannot climb, so it would circle below its goal for ever.
             offset = Vec3(offset.x, offset.y)
         if not params.has(MoveFlag.USE_SPHERES):

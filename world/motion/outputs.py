@@ -6,6 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from portalspace.world.motion.commands import HoldKey
+from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
@@ -13,20 +14,33 @@ from portalspace.world.vectors import Vec3
 
 
 class Moved(NamedTuple):
-    """A body's newest pose. `velocity` is in the world's axes, and zero once it rests."""
+    """A body's newest pose. `velocity` is in the world's axes, and zero once it rests.
+
+    With a `course`, no further pose follows until that ends or changes.
+    """
 
     guid: int
     position: Position
     velocity: Vec3
     grounded: bool
+    course: RemoteCourse | None = None
+
+
+@attrs.frozen
+class Contact:
+    """The player or a missile has run into `other`. None is the ground, a wall or scenery."""
+
+    guid: int
+    other: int | None
 
 
 @attrs.frozen
 class Finished:
-    """The one outcome of a request."""
+    """The one outcome of an order. `obstacle` is the body that has blocked a walk."""
 
     token: Hashable
     result: Result
+    obstacle: int | None = None
 
 
 @attrs.frozen
@@ -73,4 +87,4 @@ class GoalSnapshot(NamedTuple):
 
 
 Report = StateReport | PositionReport | JumpReport
-Output = Moved | Finished | ApproachEnded | Report
+Output = Moved | Contact | Finished | ApproachEnded | Report

@@ -2,26 +2,27 @@
 
 import math
 
-from portalspace.world.cells import NO_CELL
+from portalspace.world.collision.bodies import DEFAULT_ELASTICITY, Obstacle, respond
+from portalspace.world.collision.sweep import Gait, Swept, sweep
 from portalspace.world.geometry import NO_GEOMETRY
-from portalspace.world.motion.clock import ObjectClock
+from portalspace.world.motion.clock import SHORTEST_STEP, ObjectClock
 from portalspace.world.motion.constraint import Constraint
-from portalspace.world.motion.footing import Footing, Surface, terrain_under
+from portalspace.world.motion.footing import Footing, glided, knows_ground
 from portalspace.world.motion.formulas import GRAVITY, MAX_SPEED
+from portalspace.world.motion.passage import cells_between
 from portalspace.world.motion.stride import Stride
-from portalspace.world.physics_state import FROZEN, HAS_GRAVITY, HIDDEN, MISSILE, STATIC
+from portalspace.world.physics_state import EDGE_SLIDE, FROZEN, HAS_GRAVITY, HIDDEN, MISSILE, STATIC
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
 from portalspace.world.sharing import shared
-from portalspace.world.vectors import ZERO, Vec3
+from portalspace.world.terrain import LANDING_NORMAL_Z
+from portalspace.world.vectors import UP, ZERO, Vec3
+
+PLAYER_GUIDS = range(0x50000000, 0x60000000)
 
 _SLOWEST = 0.25
 # Where the ground is unknown, a missile may fall this far below its launch.
 _MISSILE_DROP = 100.0
-# Metres down for each metre along, on the steepest walkable slope.
-_STEEPEST_DESCENT = 1.13
-_LANDING_HALVINGS = 10
-_TOUCHING = 0.001
 
 
 class PhysicsBody:
@@ -30,9 +31,15 @@ class PhysicsBody:
     `velocity` is what carries it through the air. `pace` is how fast its last step moved it, by
     any means. `shape` is already scaled; `scale` also lengthens its stride. `shown_ground` is
     the last place near it where the server has shown that something can stand.
+
+    Its last move met the bodies in `touching`, was stopped or turned aside by `blocker`, and was
+    held up by `awaited_landblock`, which is not loaded yet.
     """
 
     __slots__ = (
+        "awaited_landblock",
+        "blocker",
+        "cells_passed",
         "clock",
         "constraint",
         "footing",
@@ -50,6 +57,7 @@ class PhysicsBody:
         "scale",
         "shape",
         "shown_ground",
+        "touching",
         "velocity",
     )
 
@@ -73,6 +81,10 @@ class PhysicsBody:
         self.velocity = self.pace = ZERO
         self.footing = Footing(position.origin.z)
         self.shown_ground = position
+        self.touching: tuple[int, ...] = ()
+        self.blocker: int | None = None
+        self.awaited_landblock: int | None = None
+        self.cells_passed: tuple[Position, ...] = ()
         self.constraint = Constraint()
         self.clock = ObjectClock()
         self.geometry = NO_GEOMETRY
@@ -98,15 +110,16 @@ class PhysicsBody:
     @property
     def knows_ground(self) -> bool:
         """False where the height of the ground under it is a guess."""
-        return self.geometry.has_terrain and not self.position.indoors
+        return knows_ground(self.geometry, self.position)
 
     def travel(self, stride: Stride, seconds: float) -> None:
         if not self.on_walkable:
-            _fly(self, stride.offset, seconds)
+            self._fly(stride.offset, seconds)
         elif stride.guided:
-            _glide(self, stride.offset)
+            self.position = glided(self.geometry, self.shape, self.position, stride.offset)
+            self.footing = self.footing._replace(level=self.position.origin.z)
         elif stride.offset != ZERO:
-            _walk(self, stride.offset, seconds)
+            self._walk(stride.offset, seconds)
 
     def face(self, heading: float) -> None:
         self.heading = heading
@@ -174,6 +187,13 @@ class PhysicsBody:
         elif not self.on_walkable:
             self.push(self.velocity)
 
+    def obstacles_within(self, metres: float) -> list[Obstacle]:
+        """The other bodies that it can run into."""
+        return []
+
+    def on_contact(self, other: int | None) -> None:
+        """Called when it runs into a body, and with None when a missile hits anything else."""
+
     def on_leave_ground(self) -> None:
         """Called when a creature that was standing starts to jump or fall."""
 
@@ -184,99 +204,69 @@ class PhysicsBody:
         flies_on = self.is_missile or not self.falls
         return Footing(self.position.origin.z - (_MISSILE_DROP if flies_on else 0.0))
 
+    def _walk(self, offset: Vec3, seconds: float) -> None:
+        # The server keeps a remote body off precipices, or else reports its fall.
+        may_walk_off = self.is_local and not self.physics_state & EDGE_SLIDE
+        gait = Gait.WALK_OFF if may_walk_off else Gait.WALK
+        swept = self._move(offset, gait)
+        if swept.ground:
+            self.footing = self.footing.moved_to(swept.position.origin.z, swept.ground)
+        elif self.falls:
+            self.take_off(offset.scaled(1 / seconds))
 
-def _glide(body: PhysicsBody, offset: Vec3) -> None:
-    """Between two of the server's positions, only a cliff is believed over the server."""
-    there = body.position.moved(offset)
-    terrain = terrain_under(body.geometry, body.shape, there)
-    in_cliff = terrain and not terrain.walkable and terrain.z > there.origin.z + body.shape.step_up
-    if there.cell != NO_CELL and not in_cliff:
-        body.position = there
-        body.footing = body.footing.at_level(there.origin.z)
+    def _fly(self, offset: Vec3, seconds: float) -> None:
+        """The arc is swept as short chords."""
+        gravity = GRAVITY if self.falls else 0.0
+        gait = Gait.MISSILE if self.is_missile else Gait.FLY
+        parts = math.ceil(seconds / SHORTEST_STEP - 1e-6) if gravity else 1
+        part, drift = seconds / max(parts, 1), offset.scaled(1 / max(parts, 1))
+        for _ in range(max(parts, 1)):
+            east, north, up = self.velocity
+            chord = Vec3(east, north, up - gravity * part / 2).scaled(part).plus(drift)
+            swept = self._move(chord, gait)
+            if swept.ground or (swept.wall and self.is_missile):
+                if self.is_missile and self.blocker is None:
+                    self.on_contact(None)
+                self.footing = self.footing.moved_to(swept.position.origin.z, swept.ground or UP)
+                self.land()
+                return
+            # It bounces a little off a wall or a ceiling, and slides down a steep slope.
+            self.in_contact = swept.wall is not None and swept.wall.z >= LANDING_NORMAL_Z
+            velocity = respond(
+                Vec3(east, north, up - gravity * part),
+                swept.wall,
+                was_walkable=False,
+                walkable=False,
+                elasticity=0.0 if self.in_contact else DEFAULT_ELASTICITY,
+            )
+            self.velocity = limited(velocity)
 
+    def _move(self, offset: Vec3, gait: Gait) -> Swept:
+        here, geometry, shape = self.position, self.geometry, self.shape
+        obstacles = self.obstacles_within(offset.length + shape.reach)
+        if gait is Gait.MISSILE:  # It is not stopped by its shooter.
+            obstacles = [each for each in obstacles if not each.overlaps(shape, here)]
+        floor = self.footing.assumed_floor(geometry, here)
+        swept = sweep(geometry, shape, here, offset, obstacles, gait=gait, floor=floor)
+        if swept.position != here:
+            self.position = swept.position
+        if self.is_local and swept.position.cell != here.cell:
 
-def _walk(body: PhysicsBody, offset: Vec3, seconds: float) -> None:
-    here = body.position
-    there = here.moved(offset)
-    if not body.geometry.has_terrain:
-        if there.cell != NO_CELL:
-            body.position = there
-        return
-    surface = _surface(body, there)
-    if _is_barred(here, there, surface):
-        there = here.moved(_along_contour(offset, surface.normal))
-        surface = _surface(body, there)
-        if not surface.walkable or _is_barred(here, there, surface):
-            return
-    drop = here.origin.z - surface.z
-    if surface.walkable and drop <= body.shape.drop + _STEEPEST_DESCENT * offset.length:
-        body.position = there.at_height(surface.z)
-        body.footing = body.footing.on(surface)
-        return
-    body.position = there
-    if body.falls:
-        body.take_off(offset.scaled(1 / seconds))
+            def position_after(fraction: float) -> Position:
+                part = offset.scaled(fraction)
+                return sweep(
+                    geometry, shape, here, part, obstacles, gait=gait, floor=floor
+                ).position
 
-
-def _is_barred(here: Position, there: Position, surface: Surface) -> bool:
-    is_too_steep = not surface.walkable and surface.z > here.origin.z - _TOUCHING
-    return is_too_steep or surface.open_sea or there.cell == NO_CELL
-
-
-def _along_contour(offset: Vec3, normal: Vec3) -> Vec3:
-    """The part of `offset` that neither climbs nor descends."""
-    steepness = math.hypot(normal.x, normal.y)
-    if not steepness:
-        return ZERO
-    contour = Vec3(-normal.y / steepness, normal.x / steepness)
-    return contour.scaled(offset.dot(contour))
-
-
-def _fly(body: PhysicsBody, offset: Vec3, seconds: float) -> None:
-    start, velocity = body.position.moved(offset), body.velocity
-    gravity = GRAVITY if body.falls else 0.0
-
-    def after(elapsed: float) -> Position:
-        east, north, up = velocity.scaled(elapsed)
-        return start.moved(Vec3(east, north, up - gravity * elapsed**2 / 2))
-
-    there = after(seconds)
-    surface = _surface(body, there)
-    if there.cell == NO_CELL or (surface.open_sea and body.is_creature):
-        velocity = Vec3(z=velocity.z)
-        start = body.position
-        there = after(seconds)
-        surface = _surface(body, there)
-    is_down = there.origin.z < surface.z
-    if is_down and not body.in_contact:
-        # A long step would carry the body well past the point where it comes down.
-        aloft = 0.0
-        for _ in range(_LANDING_HALVINGS):
-            middle = (aloft + seconds) / 2
-            probe = after(middle)
-            if probe.origin.z < (under := _surface(body, probe)).z:
-                seconds, there, surface = middle, probe, under
-            else:
-                aloft = middle
-    body.velocity = limited(Vec3(velocity.x, velocity.y, velocity.z - gravity * seconds))
-    body.position, body.in_contact = there, False
-    if is_down:
-        _touch(body, surface)
-
-
-def _touch(body: PhysicsBody, surface: Surface) -> None:
-    body.position = body.position.at_height(surface.z)
-    body.footing = body.footing.on(surface)
-    if surface.walkable or body.is_missile or not body.falls:
-        body.land()
-        return
-    body.in_contact = True
-    into_slope = min(body.velocity.dot(surface.normal), 0.0)
-    body.velocity = body.velocity.minus(surface.normal.scaled(into_slope))
-
-
-def _surface(body: PhysicsBody, position: Position) -> Surface:
-    return body.footing.surface(body.geometry, body.shape, position)
+            self.cells_passed += cells_between(geometry, here, swept.position, position_after)
+        self.blocker = None
+        for guid in swept.touched:
+            if guid not in self.touching:
+                self.on_contact(guid)
+            if any(each.guid == guid and not each.ethereal for each in obstacles):
+                self.blocker = guid
+        self.touching, self.awaited_landblock = swept.touched, swept.missing
+        return swept
 
 
 def limited(velocity: Vec3) -> Vec3:

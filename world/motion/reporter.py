@@ -75,11 +75,18 @@ class Reporter:
         self._sent_at = body.clock.now
         return StateReport(state, hold_key, actions, body.position, body.on_walkable, long_jump)
 
+    def cells_passed(self) -> list[PositionReport]:
+        """One report from each cell that the body has entered and left again within a step."""
+        passed, self._body.cells_passed = self._body.cells_passed, ()
+        return [PositionReport(position, self._body.on_walkable) for position in passed]
+
     def position_if_due(self) -> PositionReport | None:
         body = self._body
         if not body.on_walkable:
             self._plane = None
-            return None
+            here, reported = body.position, self._position
+            has_changed_room = here.cell != reported.cell and (here.indoors or reported.indoors)
+            return self.position() if has_changed_room else None
         here, reported = body.position, self._position
         # A new guess at the height cannot wait: the server jumps and shoots from the last one.
         is_new_guess = here.origin.z != reported.origin.z and not body.knows_ground

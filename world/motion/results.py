@@ -24,6 +24,7 @@ class Result(enum.IntEnum):
     OVERBURDENED = 0x49
     OTHER_LEVEL = -1
     UNKNOWN_GROUND = -2
+    NOT_LOADED = -3
 
     @property
     def reason(self) -> str:
@@ -49,6 +50,7 @@ _REASONS = {
     Result.CONSTRAINED: "the player is too far from the last position that the server confirmed",
     Result.WRONG_POSTURE: "the player cannot jump from this posture",
     Result.OVERBURDENED: "the player carries too much to jump",
+    Result.NOT_LOADED: "the geometry of the landblock ahead could not be read",
     Result.OTHER_LEVEL: "the goal is on another level, above or below the player",
     Result.UNKNOWN_GROUND: (
         "the height of the ground here is unknown, so the server might take a jump for a long"

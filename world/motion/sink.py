@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+from portalspace.world.motion.stride import Rates
+
 
 class MotionSink(Protocol):
     """Each call returns the seconds of link animation that it adds to those still playing."""
@@ -11,6 +13,9 @@ class MotionSink(Protocol):
     def stop(self, command: int) -> float: ...
 
     def stop_all(self) -> float: ...
+
+    def rates(self) -> Rates | None:
+        """How fast what is playing moves the body. None stands for the nominal speeds."""
 
 
 class _Unanimated:
@@ -22,6 +27,9 @@ class _Unanimated:
 
     def stop_all(self) -> float:
         return 0.0
+
+    def rates(self) -> None:
+        return None
 
 
 UNANIMATED: MotionSink = _Unanimated()

@@ -3,16 +3,20 @@
 import contextlib
 from collections.abc import Hashable, Iterator
 
+from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.body import NOWHERE, Body
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 from portalspace.world.motion.controller import Controller
-from portalspace.world.motion.formulas import GRAVITY, Abilities
+from portalspace.world.motion.footing import on_terrain
+from portalspace.world.motion.formulas import Abilities
+from portalspace.world.motion.obstacles import Obstacles
 from portalspace.world.motion.orders import Jump, Order, Target
-from portalspace.world.motion.outputs import Finished, GoalSnapshot, Moved, Output
+from portalspace.world.motion.outputs import Contact, Finished, GoalSnapshot, Output
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.server_movement import ServerMovement
-from portalspace.world.motion.survey import HIGHEST_SAFE_FALL, Survey
+from portalspace.world.motion.stepping import Stepper
+from portalspace.world.motion.survey import Survey
 from portalspace.world.motion.targets import TargetStatus
 from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO, Vec3
@@ -20,8 +24,6 @@ from portalspace.world.vectors import ZERO, Vec3
 INTERPOLATION_RANGE = 96.0
 # An item in a pack on a person is two deep. The limit ends a cycle.
 _DEEPEST_HOLDER = 8
-# Ground that is at most this many metres down adds nothing to the danger of a jump.
-_KNOWN_WELL_ENOUGH = 1.0
 
 
 class Space:
@@ -30,26 +32,47 @@ class Space:
     Every change first brings its body up to `now`, so no input is rounded to a step.
     """
 
-    def __init__(self, geometry: Geometry = NO_GEOMETRY, step: float = LONGEST_STEP) -> None:
+    def __init__(
+        self, geometry: Geometry = NO_GEOMETRY, step: float = LONGEST_STEP, *, eager: bool = False
+    ) -> None:
+        """An `eager` space steps every moving body, and sets none on a course."""
         if not SHORTEST_STEP - 1e-3 <= step <= LONGEST_STEP:
             raise ValueError(f"the physics step must be from 1/30 s to 0.2 s, not {step}")
-        self.geometry = geometry
-        self._step = max(step, SHORTEST_STEP)
+        self._step, self._is_eager = max(step, SHORTEST_STEP), eager
         self.clear()
+        self.set_geometry(geometry, 0.0)
 
     def clear(self) -> None:
-        """Forgets everything, requests under way and undrained news included."""
-        self._now = self._due = 0.0
+        """Forgets everything, including the geometry, orders under way and undrained news."""
+        self.geometry = NO_GEOMETRY
+        self.viewer: int | None = None
+        """The player's GUID. Its body is always stepped, even if it has no controller."""
+        self._stepper = Stepper(
+            self._step, self._needs_steps, self._owes_position, self._after_step
+        )
         self._bodies: dict[int, Body] = {}
-        self._active: dict[int, Body] = {}
-        self._suspended: set[int] = set()
         self._holders: dict[int, int] = {}
         self._controller: Controller | None = None
         self._abilities: Abilities | None = None
         self._survey = Survey()
-        self._moved: dict[int, Body] = {}
         self._news: list[Output] = []
-        self._poses_are_due = self._player_stirred = self._had_player = False
+        self._player_stirred = self._had_player = False
+
+    def set_geometry(self, geometry: Geometry, now: float) -> None:
+        """Bodies run into each other only where walls are known, and so their shapes too."""
+        stepper, had_terrain = self._stepper, self.geometry.has_terrain
+        self.geometry, stepper.now = geometry, now
+        if stepper.obstacles is None and getattr(
+            geometry, "knows_walls", hasattr(geometry, "site")
+        ):
+            stepper.obstacles = Obstacles(stepper.courses)
+        for body in tuple(self._bodies.values()):
+            with self._changing(body, now):
+                body.geometry, body.awaited_landblock = geometry, None
+                if body.is_local and not had_terrain:
+                    body.position = on_terrain(geometry, body.shape, body.position)
+                if body.on_walkable and not (body.is_local and had_terrain):
+                    body.feel_ground(body.position)
 
     def __len__(self) -> int:
         return len(self._bodies)
@@ -68,7 +91,10 @@ class Space:
         """The body of `guid`, or of whoever holds it."""
         for _ in range(_DEEPEST_HOLDER):
             if guid not in self._holders:
-                return self._bodies.get(guid)
+                body = self._bodies.get(guid)
+                if body and guid in self._stepper.courses:
+                    self.wake(body)  # Whoever asks needs to know where it is now.
+                return body
             guid = self._holders[guid]
         return None
 
@@ -121,13 +147,13 @@ class Space:
         """Stops the body's clock until it is teleported or forced somewhere."""
         if body := self._bodies.get(guid):
             with self._changing(body, now):
-                self._suspended.add(guid)
+                self._stepper.suspended.add(guid)
 
     def teleport(self, guid: int, position: Position, now: float, *, grounded: bool = True) -> None:
         """Ends the body's moves, and those of whoever was heading for it."""
         if body := self._bodies.get(guid):
             with self._changing(body, now):
-                self._suspended.discard(guid)
+                self._stepper.suspended.discard(guid)
                 body.break_off(TargetStatus.TELEPORTED, Result.TELEPORTED)
                 body.velocity = body.pace = ZERO
                 body.put(position, grounded=grounded)
@@ -149,8 +175,10 @@ class Space:
         """Puts a body back and lets it carry on. The player may keep its heading, and answers."""
         if body := self._bodies.get(guid):
             with self._changing(body, now):
-                self._suspended.discard(guid)
-                self._moved[guid] = body  # It may be where it was, and not as `position` faces.
+                self._stepper.suspended.discard(guid)
+                self._stepper.note_move(
+                    body
+                )  # It may be where it was, and not as `position` faces.
                 grounded = grounded and body.velocity.z <= 0
                 if controller := self._controller_of(body):
                     facing = position.facing(body.heading) if keep_heading else position
@@ -230,17 +258,11 @@ class Space:
             self._controller.reporter.forget_state()
 
     def next_step_at(self) -> float | None:
-        """When to call `advance`; None while nothing moves."""
-        return self._due if self._active else None
+        """When to call `advance`. None while nothing moves."""
+        return self._stepper.next_step_at()
 
     def advance(self, now: float) -> None:
-        # Steps keep their beat, so that the lateness of timers does not add up.
-        is_on_beat = self._due <= now < self._due + self._step
-        self._now, self._due = now, (self._due if is_on_beat else now) + self._step
-        self._poses_are_due = True
-        for body in tuple(self._active.values()):
-            self._catch_up(body)
-            self._rest_if_idle(body)
+        self._stepper.advance(now)
         self._collect()
 
     def drain(self) -> list[Output]:
@@ -248,16 +270,10 @@ class Space:
 
         Poses wait for a step, a halt or other news, so that a crowd's many inputs make few batches.
         """
-        if not (self._poses_are_due or self._news):
+        if not (self._stepper.poses_are_due or self._news):
             return []
-        self._poses_are_due = False
-        poses: list[Output] = [
-            Moved(body.guid, body.position, body.pace, body.on_walkable)
-            for body in self._moved.values()
-        ]
         news, self._news = self._news, []
-        self._moved.clear()
-        return poses + news
+        return [*self._stepper.take_poses(), *news]
 
     def goal_of(self, guid: int) -> GoalSnapshot | None:
         body = self._bodies.get(guid)
@@ -271,58 +287,43 @@ class Space:
 
     def wake(self, body: Body) -> None:
         self._player_stirred |= body.is_local
-        if not body.is_active:
-            if not self._active:
-                self._due = self._now + self._step
-            body.is_active = True
-            body.clock.resume(self._now, was_stopped=self._is_stopped(body))
-            self._active[body.guid] = body
+        self._stepper.wake(body)
+
+    def obstacles_near(self, body: Body, metres: float) -> list[Obstacle]:
+        stepper = self._stepper
+        return stepper.obstacles.near(body, metres, stepper.now) if stepper.obstacles else []
+
+    def note_contact(self, body: Body, other: int | None) -> None:
+        self._news.append(Contact(body.guid, other))
 
     @contextlib.contextmanager
     def _changing(self, body: Body, now: float) -> Iterator[None]:
-        self._now = now
+        stepper = self._stepper
+        stepper.now = now
         if body.is_active:
-            self._catch_up(body)
+            stepper.catch_up(body)
         self.wake(body)
         before = body.position
         yield
         if body.position is not before:
-            self._moved[body.guid] = body
+            stepper.note_move(body)
         self._collect()
-        self._rest_if_idle(body)
+        stepper.settle(body)
 
-    def _catch_up(self, body: Body) -> None:
-        if self._is_stopped(body):
-            return
-        position, pace = body.position, body.pace
-        for seconds in body.clock.quanta(self._now, self._step):
-            body.advance(seconds)
-            if body.is_local:
-                self._survey.settle(body)
-                self._player_stirred = True
-                self._collect()
-        if body.position is not position or body.pace != pace:
-            self._moved[body.guid] = body
+    def _after_step(self, player: Body) -> None:
+        self._survey.settle(player)
+        self._player_stirred = True
+        self._collect()
 
-    def _rest_if_idle(self, body: Body) -> None:
-        if not self._is_stopped(body) and (body.is_busy or self._owes_position(body)):
-            return
-        if body.pace != ZERO:
-            body.pace = ZERO
-            self._moved[body.guid] = body
-        self._poses_are_due |= body.guid in self._moved
-        body.is_active = False
-        self._active.pop(body.guid, None)
-
-    def _is_stopped(self, body: Body) -> bool:
-        return body.is_suspended or body.guid in self._suspended
+    def _needs_steps(self, body: Body) -> bool:
+        return self._is_eager or body.is_local or body.guid == self.viewer
 
     def _owes_position(self, body: Body) -> bool:
         controller = self._controller_of(body)
         return controller is not None and controller.reporter.owes_position
 
     def _withdraw(self, guid: int, status: TargetStatus, now: float) -> None:
-        self._now = now
+        self._stepper.now = now
         body = self._bodies.pop(guid, None)
         if body is None:
             return
@@ -330,28 +331,22 @@ class Space:
         if controller := self._controller_of(body):
             self._news += controller.retire()
             self._controller = None
-        body.surroundings, body.is_active = NOWHERE, False
-        self._active.pop(guid, None)
+        body.surroundings = NOWHERE
         self._survey.forget(guid)
-        self._suspended.discard(guid)
-        self._moved.pop(guid, None)
+        self._stepper.remove(body)
 
     def _note_ground(self, body: Body, position: Position) -> None:
         """The server has `body` standing at `position`, which may change the player's guess."""
         if self.geometry.has_terrain or body.is_local or not self._survey.note(body, position):
             return
-        if (player := self.player) and not self._is_stopped(player):
-            with self._changing(player, self._now):
+        if (player := self.player) and not self._stepper.is_stopped(player):
+            with self._changing(player, self._stepper.now):
                 self._survey.settle(player)
 
     def _might_hurt(self, player: Body, jump: Jump) -> bool:
-        """The server flies a jump itself, from the height that we claim to the true ground."""
-        if player.knows_ground or not player.on_walkable:
-            return False
         abilities = player.movement.interpreter.abilities or Abilities()
         speed = abilities.launch_speed(1.0 if jump.power is None else jump.power, player.scale)
-        fall = self._survey.longest_fall(player)
-        return fall > _KNOWN_WELL_ENOUGH and fall + speed**2 / (2 * GRAVITY) > HIGHEST_SAFE_FALL
+        return self._survey.might_hurt(player, speed)
 
     def _controller_of(self, body: Body) -> Controller | None:
         return self._controller if body is self.player else None

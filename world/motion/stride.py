@@ -1,8 +1,14 @@
-"""The move that a body means to make in one step, before the ground has its say."""
+"""The move that a body means to make in one step, before the world has its say."""
 
+import math
 from typing import NamedTuple
 
-from portalspace.world.vectors import Vec3
+from portalspace.world.vectors import ZERO, Vec3
+
+Rates = tuple[float, float, float]
+"""Metres a second to the right, metres a second ahead, and degrees a second clockwise."""
+
+NO_RATES: Rates = (0.0, 0.0, 0.0)
 
 
 class Stride(NamedTuple):
@@ -11,3 +17,14 @@ class Stride(NamedTuple):
     offset: Vec3
     heading: float
     guided: bool = False
+
+    @classmethod
+    def at(cls, rates: Rates, heading: float, scale: float, seconds: float) -> "Stride":
+        """What a body facing `heading` does by itself."""
+        right, ahead, clockwise = rates
+        offset = ZERO
+        if right or ahead:
+            angle, length = math.radians(heading), seconds * scale
+            sin, cos = math.sin(angle) * length, math.cos(angle) * length
+            offset = Vec3(ahead * sin + right * cos, ahead * cos - right * sin)
+        return cls(offset, (heading + clockwise * seconds) % 360)

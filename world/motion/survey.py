@@ -4,13 +4,14 @@ import heapq
 import itertools
 import math
 
-from portalspace.world.motion.physics import PhysicsBody
+from portalspace.world.motion.formulas import GRAVITY
+from portalspace.world.motion.physics import PLAYER_GUIDS, PhysicsBody
 from portalspace.world.position import Position
 
-HIGHEST_SAFE_FALL = 12.0
-"""ACE hurts a player who lands faster than 15.75 m/s, which takes a fall of 12.6 m."""
-
-_PLAYER_GUIDS = range(0x50000000, 0x60000000)
+# ACE hurts a player who lands faster than 15.75 m/s, which takes a fall of 12.6 m.
+_HIGHEST_SAFE_FALL = 12.0
+# Ground that is at most this many metres down adds nothing to the danger of a jump.
+_KNOWN_WELL_ENOUGH = 1.0
 _MARKS_USED = 6
 _METRES_BETWEEN_GUESSES = 3.0
 # A smaller correction is not worth a report to the server.
@@ -20,6 +21,7 @@ _MOST_FROM_NEAREST_MARK = 4.0
 _STEEPEST = 1.13
 # Marks nearer to each other than this say more about furniture than about the slope.
 _SHORTEST_BASE = 8.0
+_STEEPER_THAN_SEEN = 1.5
 
 
 class Survey:
@@ -35,7 +37,7 @@ class Survey:
 
     def note(self, body: PhysicsBody, position: Position) -> bool:
         """Takes a place where `body` stands. True if that calls for a new guess."""
-        if position.indoors or body.guid in _PLAYER_GUIDS or body.is_missile or not body.falls:
+        if position.indoors or body.guid in PLAYER_GUIDS or body.is_missile or not body.falls:
             return False
         self._marks[body.guid] = position
         if self._guessed_at and self._guessed_at.horizontal_distance_to(position) > self._range:
@@ -61,7 +63,15 @@ class Survey:
         if abs(z - here.origin.z) >= _LEAST_CORRECTION:
             player.stand_at_height(z)
 
-    def longest_fall(self, player: PhysicsBody) -> float:
+    def might_hurt(self, player: PhysicsBody, launch_speed: float) -> bool:
+        """The server flies a jump itself, from the height that we claim to the true ground."""
+        if player.knows_ground or not player.on_walkable:
+            return False
+        fall = self._longest_fall(player)
+        height = launch_speed**2 / (2 * GRAVITY)
+        return fall > _KNOWN_WELL_ENOUGH and fall + height > _HIGHEST_SAFE_FALL
+
+    def _longest_fall(self, player: PhysicsBody) -> float:
         """How far below a player on guessed ground the true ground may be."""
         here = player.position
         marks = [player.shown_ground] if here.indoors else self._nearest_marks(player)
@@ -76,7 +86,7 @@ class Survey:
 
 
 def _highest_likely(here: Position, marks: list[Position]) -> float:
-    """The highest that the ground can be, if it is nowhere steeper than between the marks.
+    """The highest that the ground can be, if it is nowhere much steeper than between the marks.
 
     It errs upwards because shots from under the ground hit it, while hovering does no harm.
     """
@@ -88,6 +98,7 @@ def _highest_likely(here: Position, marks: list[Position]) -> float:
         ),
         default=0.0,
     )
+    slope *= _STEEPER_THAN_SEEN
     z = min(mark.origin.z + slope * here.horizontal_distance_to(mark) for mark in marks)
     nearest = marks[0].origin.z
     return min(max(z, nearest - _MOST_FROM_NEAREST_MARK), nearest + _MOST_FROM_NEAREST_MARK)

@@ -78,6 +78,11 @@ class TargetManager:
             return True
         return any(self._is_news(watch, self._body.position) for watch in self._watchers)
 
+    @property
+    def is_involved(self) -> bool:
+        """Whether it watches or is watched."""
+        return self._watch is not None or bool(self._watchers)
+
     def find(self, guid: int) -> PhysicsBody | None:
         """The body of `guid`, or of whoever holds it."""
         other = self._owner.targets_of(guid)

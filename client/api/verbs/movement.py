@@ -33,7 +33,7 @@ class MovementVerbs(Base):
     ) -> None:
         """Goes straight to a position, text such as "42.1N, 33.6E" or an entity; returns there.
 
-        Raises TargetGone, or ActionError if the way is blocked.
+        Raises TargetGone, or Blocked if the way is blocked.
         """
         await self._perform(MoveTo(self._goal(goal), within, run), timeout)
 

@@ -256,7 +256,7 @@ class LateCollisionFailure(Offline):
         self.hear(create(PLAYER))
         self.one_of(
             *(
-                self.fault(name, partial(self.disk.fail, data, seconds), on=self.crew.set_position)
+                self.fault(name, partial(self.disk.fail, data, seconds), on=self.crew.worker)
                 for name, data, seconds in (
                     ("the Setup is unreadable for a moment", "Setup", 0.1),
                     ("the terrain is unreadable for a moment", "terrain", 0.1),

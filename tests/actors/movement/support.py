@@ -3,12 +3,15 @@
 import itertools
 
 from portalspace.actors.crew import Crew
+from portalspace.actors.game_data import GameData
 from portalspace.actors.movement.actor import Movement
 from portalspace.actors.protocol.bodies import Grant, Inform, Landing, Moved, Mover, Relocate
 from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.protocol.lifetime import ResetDone
 from portalspace.actors.protocol.steering import Steer
 from portalspace.runtime import Actor, Authority, Rejected, SimulatedDispatcher, handles
+from portalspace.runtime.workers import Worker
+from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.physics_state import HAS_GRAVITY
@@ -36,11 +39,14 @@ class Listener(Actor):
 class Bench:
     """It starts with a player at `at()`, granted under `versions(1)`."""
 
-    def __init__(self, **options):
+    def __init__(self, geometry=None, **options):
+        self._geometry = geometry
         self.dispatcher, self.crew = SimulatedDispatcher(), Crew.named()
         self.movement, directory = Movement(self.crew, **options), Listener()
         self.dispatcher.spawn(self.movement, self.crew.movement)
         self.dispatcher.spawn(directory, self.crew.directory)
+        self.worker = Worker(GameData(geometry))
+        self.dispatcher.spawn(self.worker, self.crew.worker)
         self.heard, self.run = directory.heard, self.dispatcher.advance
         self._requests = itertools.count(1)
         self.grant(PLAYER, at(), controller=Controller(Body(PLAYER, 1, at(50, 50)), ATHLETE))
@@ -52,11 +58,29 @@ class Bench:
     def grant(self, guid, position, *, state=HAS_GRAVITY, velocity=ZERO, controller=None):
         mover = Mover(guid, 1, 100 + guid, HUMAN.shape(), 1.0, velocity == ZERO, state)
         landing = Landing(position, velocity == ZERO, velocity)
-        self.tell(Grant(CURRENT, mover, landing, versions(1), controller))
+        self.tell(
+            Grant(
+                CURRENT,
+                mover,
+                landing,
+                versions(1),
+                controller,
+                self._around(guid, position),
+                guid == PLAYER,
+            )
+        )
 
     def relocate(self, guid, position, *, teleport=False, velocity=ZERO):
         landing = Landing(position, velocity == ZERO, velocity)
-        self.tell(Relocate(CURRENT, guid, landing, versions(2), teleport))
+        self.tell(
+            Relocate(
+                CURRENT, guid, landing, versions(2), teleport, True, self._around(guid, position)
+            )
+        )
+
+    def _around(self, guid, position):
+        is_loaded = self._geometry and guid == PLAYER
+        return Neighbourhood.load(self._geometry, position.cell) if is_loaded else None
 
     def inform(self, message):
         self.tell(Inform(CURRENT, message))

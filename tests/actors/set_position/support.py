@@ -1,5 +1,7 @@
 """One client on any ground, with the invariants checked throughout."""
 
+import contextlib
+
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.lifetime import Transmit
@@ -41,7 +43,11 @@ class Bench(Offline):
         self.check_end()
 
     def step(self, steps):
+        """The steps leave out the reads of geometry, which are answered as soon as they come."""
         for sender, receiver, message in steps:
+            for ends in (("set_position", "worker"), ("worker", "set_position")):
+                with contextlib.suppress(LookupError):
+                    self.dispatcher.step(*ends)
             assert type(self.dispatcher.step(sender, receiver)).__name__ == message
 
     def seen(self, kind):

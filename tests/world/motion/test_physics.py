@@ -139,11 +139,21 @@ class Unreadable(NoGeometry):
         raise GeometryUnavailable("cell.dat")
 
 
-def test_ground_that_cannot_be_read_is_level():
-    scene = Scene(geometry=Unreadable(), start=at(z=7))
+def test_a_body_holds_still_until_its_ground_has_been_read():
+    scene = Scene(geometry=Unreadable())
     scene.ask(MoveTo(at(0, 10)))
+    scene.run(12)
+    assert (scene.results(), scene.player.position) == ([], at())
+    scene.space.set_geometry(FLAT, scene.now)
     scene.run(3)
-    assert (scene.results(), scene.player.position.origin.z) == ([Result.DONE], 7)
+    assert scene.results() == [Result.DONE]
+
+
+def test_a_walk_is_given_up_if_the_ground_is_never_read():
+    scene = Scene(geometry=Unreadable())
+    scene.ask(MoveTo(at(0, 10)))
+    scene.run(30)
+    assert scene.results() == [Result.NOT_LOADED]
 
 
 def test_a_body_that_the_server_stood_on_a_roof_stays_up_until_it_has_walked_away():

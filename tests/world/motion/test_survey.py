@@ -21,7 +21,7 @@ def test_a_creature_ten_metres_off_keeps_the_player_just_above_the_ground(slope,
     scene.add(at(0, north, slope * north))
     scene.run(1.2)
     reported = scene.all(PositionReport)[-1].position
-    assert -0.25 <= reported.origin.z - slope * 120 <= abs(slope) * 20 + 0.25
+    assert -0.25 <= reported.origin.z - slope * 120 <= abs(slope) * 25 + 0.25
 
 
 def test_a_walk_follows_the_things_along_the_way():

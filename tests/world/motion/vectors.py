@@ -1,14 +1,19 @@
 """Reads the conformance vectors' values, and compares within their tolerances."""
 
+import functools
+
 import attrs
 import pytest
 
+from portalspace.world.dat.container import Container, DatKind
+from portalspace.world.dat.geometry import DatGeometry
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.parameters import MovementParameters
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
 from portalspace.world.vectors import Vec3
+from tests.conformance import ROOT
 
 ANYWHERE = {"cell": "0x80800001", "xyz": [10, 10, 0]}
 
@@ -31,6 +36,23 @@ class RecordingSink:
     def stop_all(self):
         self.calls.append(["stop_all"])
         return 0.0
+
+    def rates(self):
+        return None
+
+
+@functools.cache
+def motion_table(table_id):
+    return _tables().motion_table(number(table_id))
+
+
+@functools.cache
+def _tables():
+    portal = (ROOT / "tables/client_portal.dat").read_bytes()
+    cell = (ROOT / "world/client_cell_1.dat").read_bytes()
+    return DatGeometry(
+        Container(portal, "portal", DatKind.PORTAL), Container(cell, "cell", DatKind.CELL)
+    )
 
 
 def number(value):
