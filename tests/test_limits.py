@@ -11,7 +11,7 @@ import trio
 from portalspace import Chat, ConnectionLost, FellBehind
 from portalspace.actors.directory import parking, table
 from portalspace.actors.session.inbox import MALFORMED_LOGGED
-from portalspace.hosting import outbox
+from portalspace.hosting import history
 from portalspace.net import messages as m
 from portalspace.net.transport.fragments import MAX_PENDING_FRAGMENTS
 from portalspace.net.transport.packet import Fragment
@@ -104,7 +104,7 @@ FLOODS = {
 @pytest.mark.parametrize("kind", FLOODS)
 @simulated(**QUICK)
 async def test_a_flood_of_messages_fills_neither_memory_nor_the_log(sim, kind, monkeypatch, caplog):
-    monkeypatch.setattr(outbox, "HISTORY_LIMIT", 50)
+    monkeypatch.setattr(history, "HISTORY_LIMIT", 50)
     monkeypatch.setattr(parking, "PARKING_LIMIT", 50)
     sim.runtime.dispatcher.observers = ()  # the failure report would keep the latest messages
     async with victim(sim, peak=MIB) as alice:

@@ -45,6 +45,7 @@ class SetAside:
 
     record: Record
     held: tuple[Record, ...]
+    since: float
     until: float | None
 
 
@@ -72,7 +73,8 @@ class Doubts:
         # Copies, since removing the holder takes these out of its hands.
         held = tuple(map(attrs.evolve, self._in_hands_of(record)))
         self._drop_expired()
-        self.set_aside[record.guid] = SetAside(record, held, self._owner.now + SET_ASIDE_SECONDS)
+        now = self._owner.now
+        self.set_aside[record.guid] = SetAside(record, held, now, now + SET_ASIDE_SECONDS)
 
     def doubt(self, record: Record) -> None:
         """It has come back into sight, too late for us to be sure that the server has kept it."""
@@ -84,6 +86,19 @@ class Doubts:
         """The object is known again, or is gone for good."""
         self.cancel_question(guid)
         self.set_aside.pop(guid, None)
+
+    def take_back(self, confirmed: SetAside) -> list[Record]:
+        """If the server has kept this one, it has kept all that left sight and returned with it."""
+        together = [confirmed]
+        if confirmed.until is None:
+            together += (
+                each
+                for each in self.set_aside.values()
+                if each.since == confirmed.since and each.until is None and each is not confirmed
+            )
+        for each in together:
+            self.settle(each.record.guid)
+        return [record for each in together for record in (each.record, *each.held)]
 
     def cancel_question(self, guid: int) -> None:
         """The server has spoken of the object, or it is out of sight and silence means nothing."""

@@ -111,9 +111,8 @@ class Intake:
         where = forgotten.entity.reported_position
         if where is None or not self._forgetting.can_see(where):
             return False
-        self._doubts.settle(update.guid)
         self._stack.append(update)
-        for record in (forgotten, *aside.held):
+        for record in self._doubts.take_back(aside):
             if record.guid not in self._table.records:
                 self.existence.restore(record)
                 self._stack += reversed(self.parking.release(record.guid, self._owner.now))

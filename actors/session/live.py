@@ -249,7 +249,9 @@ class LiveConversation(Conversation):
 
     def _on_refusal(self, refusal: refusals.Refusal) -> None:
         code = refusal.error if isinstance(refusal, m.CharacterError) else None
-        error = refusals.error_for(refusal, in_world=self._stage is Stage.IN_WORLD)
+        # A boot can overtake the news that the character is in, and is then no refusal to enter.
+        booted_inside = self._entry_sent and isinstance(refusal, m.BootAccount)
+        error = refusals.error_for(refusal, in_world=booted_inside or self._stage is Stage.IN_WORLD)
         self._refused += 1
         if self._refused >= ATTEMPTS or not isinstance(error, LoginRefused):
             self._fail(error)

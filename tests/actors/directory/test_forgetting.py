@@ -106,15 +106,15 @@ def asked(stage):
     return [question.guid for question in stage.sent_of(m.ForceObjectDescSend)]
 
 
-def test_what_the_server_has_kept_comes_back_with_what_it_holds_when_it_answers():
+def test_one_answer_brings_back_all_that_the_server_has_kept_and_what_that_holds():
     stage = Stage()
-    stage.hear(rat(), create(SWORD, parent=m.Attachment(RAT, 1)), create(CHEST, at(2)))
+    stage.hear(rat(), create(SWORD, parent=m.Attachment(RAT, 1)), create(CHEST, at(110)))
     before = stage.entities[RAT]
     away_for(stage, 30)
-    assert (set(stage.entities), sorted(asked(stage))) == ({ME}, [RAT, CHEST])
+    assert (set(stage.entities), sorted(asked(stage))) == ({ME}, [RAT])
     stage.hear(m.ObjDescEvent(guid=RAT, visual_desc_seq=1))
     stage.wait(100)
-    assert set(stage.entities) == {ME, RAT, SWORD}
+    assert set(stage.entities) == {ME, RAT, SWORD, CHEST}
     assert stage.entities[SWORD].parent_guid == RAT
     assert stage.entities[RAT].position == before.position
     assert stage.entities[RAT].incarnation > before.incarnation
