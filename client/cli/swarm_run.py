@@ -89,7 +89,7 @@ async def _coordinate_until_stopped(
 
 
 def _writable(path: Path) -> Path:
-    """Found out before the run, which may be long. An older report stays until then."""
+    """Checks before the run, which may be long, and leaves any older report alone."""
     path = user_path(path)
     if not path.parent.is_dir():
         raise ConfigError(f"cannot write {path}: there is no folder {path.parent}")

@@ -39,7 +39,7 @@ async def submit(client: Client, line: str) -> list[str]:
 
 
 def show(event: Chat | Notice) -> list[str]:
-    """Each line starts with a word of ours, so that nobody's text can pass for another's."""
+    """Each line starts with its channel, so that a player cannot fake a line from someone else."""
     if isinstance(event, Notice):
         return [f"[server] {line}" for line in event.text.splitlines() if line.strip()]
     return [f"[{event.channel}] {event.sender}: {event.text}"]

@@ -89,6 +89,8 @@ class Console:
             case other if len(self._sessions) > 1 and _resembles_session(other):
                 self._chosen = None
                 raise _NoSuchSession("did you mean /session ID?")
+            case other if len(self._sessions) > 1 and _resembles_address(other, argument):
+                raise _NoSuchSession(f"no session is called {word[1:]!r}")
             case _:
                 session = addressed or self._chosen
                 if session is None:
@@ -118,3 +120,8 @@ def _resembles_session(word: str) -> bool:
     return word.startswith(("/", "@")) and bool(
         difflib.get_close_matches(word[1:], ["session"], cutoff=0.8)
     )
+
+
+def _resembles_address(word: str, rest: str) -> bool:
+    """Of the server's commands, only @sudo is followed by another command."""
+    return word.startswith("@") and word != "@sudo" and rest.startswith(("/", "@"))

@@ -40,7 +40,7 @@ class Keyboard:
         return line.removesuffix("\n") if line else None
 
     async def lines(self) -> AsyncIterator[str]:
-        """Each is read on a thread, the one way that also serves a Windows console."""
+        """Each line is read on a thread, since nothing else works for a Windows console."""
         read = functools.partial(trio.to_thread.run_sync, self.read_line, abandon_on_cancel=True)
         while (line := await read()) is not None:
             yield line

@@ -22,7 +22,7 @@ def for_session(session_id: str) -> Iterator[None]:
 
 
 class _Formatter(logging.Formatter):
-    """Only a record starts at the margin, so text from the game cannot pass for one."""
+    """Escapes line breaks and indents tracebacks, so that the game's text cannot fake a record."""
 
     def __init__(self, session_in_turn: Callable[[], str]) -> None:
         super().__init__()

@@ -102,7 +102,7 @@ class Supervisor:
         self._playing.cancel()
 
     async def run(self, runtime: Runtime) -> None:
-        """Raises nothing: see `error`."""
+        """Never raises. A failure is left in `error`."""
         with for_session(self.id):
             self._status.write("started")
             for name in self.config.plugins:
@@ -200,7 +200,7 @@ class Supervisor:
             self._started.set()
 
     async def _beat(self, client: Client) -> None:
-        """It waits on the runtime's clock, so a runtime that hangs stops the beat."""
+        """Waits on the runtime's clock, so that the heartbeat stops if the runtime hangs."""
         with contextlib.suppress(Error):
             while True:
                 await client.sleep(HEARTBEAT_INTERVAL)

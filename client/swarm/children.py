@@ -1,6 +1,6 @@
 """Child processes that answer their parent in lines of JSON, and end when it stops asking.
 
-The end of its input is a child's signal to finish, so it cannot outlive even a killed parent.
+A child finishes when its input ends, so it stops even if the parent is killed.
 """
 
 import contextlib

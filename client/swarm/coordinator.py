@@ -19,7 +19,7 @@ from portalspace.swarm.sandbox_process import open_sandbox_process
 TICK = 1.0
 
 _FIRST_TICK = 0.125
-"""Ticks begin short, so that a small swarm is not kept waiting."""
+"""The first samples come quickly, so that a small swarm's hold begins without delay."""
 
 _SLOWEST_LOG_OFF = 0.2
 """Seconds that even a saturated worker should not need for each client."""
@@ -83,7 +83,7 @@ async def _ramp_and_hold(
 async def _poll(
     builder: ReportBuilder, workers: list[Child], question: str, timeout: float
 ) -> Sequence[Sample]:
-    """A worker that fails is struck off, and the rest can still log off."""
+    """A worker that fails is removed from the list, so that the rest can still log off."""
     answers: list[Any] = []
 
     async def ask(worker: Child) -> None:

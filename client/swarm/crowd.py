@@ -44,7 +44,7 @@ class Crowd:
         self._login_ended = trio.Event()
 
     async def run(self) -> None:
-        """Until cancelled, which ends the behaviours and leaves the clients in the world."""
+        """Runs until cancelled. That ends the behaviours, and leaves the clients in the world."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self.probe.run)
             await self._ramp(nursery)
@@ -54,14 +54,14 @@ class Crowd:
             await trio.sleep_forever()
 
     async def log_off(self) -> None:
-        """At a pace, since a burst of thousands would overflow the server's socket."""
+        """Log-offs are spread out, since thousands at once would overflow the server's socket."""
         async with trio.open_nursery() as nursery:
             began = trio.current_time()
             for index, client in enumerate(self.clients):
                 await trio.sleep_until(began + index / LOG_OFFS_PER_SECOND)
-                nursery.start_soon(self._see_out, client)
+                nursery.start_soon(self._log_off_one, client)
 
-    async def _see_out(self, client: Client) -> None:
+    async def _log_off_one(self, client: Client) -> None:
         was_in_world, began = client.in_world, client.now
         await client.close()
         if client.now - began >= LOG_OFF_TIMEOUT:
@@ -70,7 +70,7 @@ class Crowd:
             self.measurements.latencies.record("log_off", client.now - began)
 
     async def _ramp(self, nursery: trio.Nursery) -> None:
-        """A failed login keeps its place in flight until one succeeds, so a full server ends it."""
+        """Failed logins count as in flight until one succeeds, so a full server ends the ramp."""
         workload = self._workload
         began = due = trio.current_time()
         for started, number in enumerate(workload.numbers):
@@ -117,7 +117,7 @@ class Crowd:
 
 
 class _FirstOrNew(Login):
-    """An account that was made ready for the test keeps its own character."""
+    """Plays the account's first character, and creates one only if it has none."""
 
     def must_create(self, characters: tuple[CharacterEntry, ...]) -> bool:
         return not characters and super().must_create(characters)

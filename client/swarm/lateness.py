@@ -21,7 +21,7 @@ class _Probe:
 
 
 class _Prober(Actor):
-    """Timers mostly go ahead of waiting messages, so they alone understate the delay."""
+    """Times a message through the run queue. Timers mostly skip that queue, and so miss it."""
 
     def __init__(self, timings: Timings) -> None:
         super().__init__()

@@ -16,7 +16,7 @@ from portalspace.api.verbs import Verbs
 from portalspace.swarm.timings import Timings
 
 MOST_ERRORS = 50
-"""Errors of any further wording are counted together."""
+"""After so many different errors, the rest are counted together as `others`."""
 
 _LONGEST_ERROR = 300
 

@@ -94,7 +94,7 @@ class Member:
         self._stage, self._stage_began = then, now
 
     def _leave(self, error: Error | None) -> None:
-        """Without an error, its behaviour asked to."""
+        """A client that leaves without an error was told to by its behaviour, and is no drop."""
         if not self._in_world:
             return
         counts, self._in_world = self._measurements.counts, False
@@ -119,7 +119,7 @@ class Member:
         return True
 
     async def _play(self) -> bool:
-        """Whether the behaviour is over. One that the game interrupted is not."""
+        """Runs the behaviour once. Returns False if the game interrupted it."""
         over = True
         try:
             await self._behaviour(self._measurements.timed(self._client))

@@ -160,7 +160,7 @@ class _Timeline:
 
 
 def _worse_of(earlier: Moment, later: Moment) -> Moment:
-    """So that no spike or dip is lost from a long run."""
+    """Merges two moments, keeping the worse of each figure so that no spike is lost."""
     return attrs.evolve(
         later,
         in_world=min(earlier.in_world, later.in_world),

@@ -66,15 +66,15 @@ async def _work(parent: Parent, orders: dict[str, Any]) -> None:
         parent.answer("started")
         async with open_background() as background:
             background.start(crowd.run)
-            background.start(_settle_memory, crowd)
+            background.start(_freeze_while_ramping, crowd)
             while await parent.questions.receive() == "sample":
                 parent.answer(attrs.asdict(sampler.read()))
         await crowd.log_off()
         parent.answer(attrs.asdict(sampler.read()))
 
 
-async def _settle_memory(crowd: Crowd) -> None:
-    """A full collection of thousands of clients takes seconds. What the ramp builds is left out."""
+async def _freeze_while_ramping(crowd: Crowd) -> None:
+    """Hides what the ramp builds from the garbage collector, whose passes would take seconds."""
     while crowd.ramping:
         await trio.sleep(0.2)
         _freeze()

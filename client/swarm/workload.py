@@ -45,7 +45,7 @@ class Workload:
         return range(self.first, self.first + self.clients)
 
     def shares(self) -> list["Workload"]:
-        """One for each process. They finish their ramps together."""
+        """Divides the work among the processes, so that they finish their ramps together."""
         count = min(self.processes, self.clients)
         starts = [self.clients * index // count for index in range(count + 1)]
         return [

@@ -77,9 +77,10 @@ async def test_after_a_mistyped_session_nothing_is_sent_until_one_is_chosen(sim,
     assert "[failed] not sent: first choose a session, with /session ID" in shown
 
 
+@pytest.mark.parametrize("slip", ["/session mlue", "@mlue @passwd old new", "/quit mlue"])
 @simulated(world="empty")
-async def test_a_script_stops_at_a_mistyped_session(sim):
-    lines = "one", "/session mlue", "@main two"
+async def test_a_script_stops_at_a_mistyped_session(sim, slip):
+    lines = "one", slip, "@main two"
     shown = await converse(sim, ["main", "mule"], *lines, is_script=True)
     assert spoken(shown) == {"Main: one"}
     assert shown[-2:] == ["main exits with 3", "mule exits with 3"]
