@@ -11,6 +11,7 @@ import math
 import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from portalspace.runtime.address import MAILBOX_LIMIT, Address
 from portalspace.runtime.dispatcher import Dispatcher, Receiver
@@ -18,6 +19,9 @@ from portalspace.runtime.timers import Timer, TimerHeap
 
 OUTSIDE = "outside"
 """The sender's name for `tell`."""
+
+COPY = " (copy)"
+"""Ends the sender's name for a message that was doubled."""
 
 Key = tuple[str, str, str]
 """Names a choice in any run of the same actors: its kind, sender and receiver."""
@@ -30,6 +34,15 @@ class NeverIdle(Exception):
     """Actors kept each other busy without letting time pass."""
 
 
+class Letter(NamedTuple):
+    order: int
+    time: float
+    turn: int
+    """The turn that sent it."""
+    sender: Address | None
+    message: object
+
+
 class Channel:
     """The messages on their way from one sender to one receiver."""
 
@@ -40,8 +53,11 @@ class Channel:
         self.sender = sender
         self.seat = seat
         self.key = (self.kind, sender, seat.name)
-        self.letters: deque[tuple[int, float, int, Address | None, object]] = deque()
-        """Order of sending, time of sending, the turn that sent it, sender and message."""
+        self.letters: deque[Letter] = deque()
+
+    def __repr__(self) -> str:
+        waiting = type(self.message).__name__ if self.letters else "nothing"
+        return f"<{waiting} from {self.sender} to {self.receiver}>"
 
     @property
     def receiver(self) -> str:
@@ -49,16 +65,16 @@ class Channel:
 
     @property
     def message(self) -> object:
-        return self.letters[0][4]
+        return self.letters[0].message
 
     @property
     def cause(self) -> int:
-        return self.letters[0][2]
+        return self.letters[0].turn
 
     @property
     def age(self) -> tuple[float, int]:
         """Sorts messages before timers, and each oldest first."""
-        return -math.inf, self.letters[0][0]
+        return -math.inf, self.letters[0].order
 
 
 class Seat:
@@ -76,6 +92,9 @@ class Seat:
         self.clock = -math.inf
         self.channels: dict[str, Channel] = {}
         self.timers = TimerHeap(order)
+
+    def __repr__(self) -> str:
+        return f"<{self.name}'s next timer>"
 
     @property
     def receiver(self) -> str:
@@ -137,6 +156,64 @@ class SimulatedDispatcher(Dispatcher):
     def stop(self, address: Address) -> None:
         super().stop(address)
         self.bystanders.append(self.name_of(address))
+
+    def crash(self, address: Address) -> None:
+        """Ends an actor with no `on_stop`. Mail that reaches it before a `restart` is lost."""
+        seat = self._seat(address)
+        address.stopped = True
+        if (actor := self._actors.pop(address, None)) is not None:
+            actor._mark_stopped()
+        seat.timers = TimerHeap(self._order)
+        self.bystanders.append(seat.name)
+
+    def restart(self, address: Address, make: Callable[[], Receiver]) -> None:
+        """Puts a new actor at an address that has had one. Mail still on its way reaches it."""
+        self.crash(address)
+        waiting = sum(len(each.letters) for each in self._seat(address).channels.values())
+        address.delivered = address.posted + address.told - waiting
+        address.stopped, address.actor_class = False, None
+        self.spawn(make(), address, address.supervisor)
+
+    def channel(self, sender: Address | None, receiver: Address) -> Channel:
+        origin, seat = self.name_of(sender) if sender else OUTSIDE, self._seat(receiver)
+        return seat.channels.setdefault(origin, Channel(origin, seat))
+
+    def drop(self, channel: Channel) -> None:
+        """Loses the channel's oldest message."""
+        channel.letters.popleft()
+        channel.seat.address.posted -= 1
+        if not channel.letters:
+            self._waiting.pop(channel, None)
+
+    def double(self, channel: Channel) -> None:
+        """Copies the channel's oldest message to another, so that it can arrive at any time."""
+        letter, to = channel.letters[0], channel.seat.address
+        to.posted += 1
+        self._queue(f"{channel.sender}{COPY}", letter.sender, to, letter.message)
+
+    def letters(self) -> Iterator[tuple[Channel, Letter]]:
+        """Every message on its way."""
+        for seat in self._seats.values():
+            for channel in seat.channels.values():
+                for letter in channel.letters:
+                    yield channel, letter
+
+    def timers(self) -> Iterator[tuple[str, Timer]]:
+        """Every pending timer, with its owner's name."""
+        return ((seat.name, timer) for seat in self._seats.values() for timer in seat.timers)
+
+    def vacancies(self) -> dict[str, bool]:
+        """For each address in use, whether it is still without its first actor."""
+        return {
+            seat.name: address.actor_class is None and not address.stopped
+            for address, seat in self._seats.items()
+            if address.actor_class or address.posted or address.dropped
+        }
+
+    def tell(self, to: Address, message: object) -> bool:
+        if to.actor_class is None:
+            self._seat(to).address.dropped += 1
+        return super().tell(to, message)
 
     def post(self, sender: Address, to: Address, message: object) -> None:
         if to.posted + to.told - to.delivered < MAILBOX_LIMIT or not self._overflows(to, message):
@@ -250,7 +327,8 @@ class SimulatedDispatcher(Dispatcher):
         channel = seat.channels.get(origin)
         if channel is None:
             channel = seat.channels[origin] = Channel(origin, seat)
-        channel.letters.append((next(self._order), self._now, self.turns, sender, message))
+        fields = next(self._order), self._now, self.turns, sender, message
+        channel.letters.append(tuple.__new__(Letter, fields))  # thrice as fast as `Letter(...)`
         if to.actor_class is not None or to.stopped:
             self._waiting[channel] = None
 

@@ -38,6 +38,10 @@ class TimerHeap:
         self._order = order or itertools.count()
         self._sweep_at = self._SWEEP_FLOOR
 
+    def __iter__(self) -> Iterator[Timer]:
+        """In no particular order."""
+        return (timer for _, _, timer in self._heap if _is_live(timer))
+
     def add(self, timer: Timer) -> None:
         heapq.heappush(self._heap, (timer.due, next(self._order), timer))
         if len(self._heap) > self._sweep_at:

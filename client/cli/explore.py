@@ -3,7 +3,10 @@
 import contextlib
 import difflib
 import inspect
+import json
+import os
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -17,10 +20,14 @@ from portalspace.actors.errors import ConfigError
 from portalspace.cli import findings
 from portalspace.cli.common import Number, json_option, run_until_stopped
 from portalspace.cli.output import complain, print_json, say
+from portalspace.hosting.paths import user_path
 from portalspace.hosting.user_code import load_named
 from portalspace.runtime import search
 from portalspace.runtime.search.batches import Workers
 from portalspace.runtime.search.explorer import STRATEGIES, schedule_limit
+from portalspace.runtime.search.programs.program import Program
+from portalspace.runtime.search.run import Subject, subject_of
+from portalspace.runtime.search.saving import is_within_reach
 
 MOST_JOBS = 61
 """Windows can wait on no more processes."""
@@ -53,6 +60,13 @@ MOST_JOBS = 61
 )
 @click.option("--seed", type=int, default=0, help="One seed gives one search.")
 @click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="A parameter of the scenario, as JSON or plain text. It may be repeated.",
+)
+@click.option(
     "--jobs",
     type=click.IntRange(1, MOST_JOBS),
     default=1,
@@ -78,6 +92,7 @@ def explore(
     schedules: int | None,
     seconds: float | None,
     seed: int,
+    settings: Sequence[str],
     jobs: int,
     folder: Path,
     file: str | None,
@@ -87,14 +102,17 @@ def explore(
 ) -> int:
     """Searches the orders in which messages can arrive for one that breaks an invariant.
 
-    A SCENARIO is a built-in name or your own FILE.py:NAME; with none, all built-in ones run.
-    A failure is shrunk, saved and drawn, and the exit code is 1.
+    A SCENARIO is a built-in name or your own FILE.py:NAME, where NAME is a Scenario or a function
+    that starts pykka actors. With none, all built-in ones run. A failure is shrunk, saved and
+    drawn, and the exit code is 1.
     """
+    parameters = dict(map(_parameter, settings))
     if file is not None:
-        return _replay(file, names, mermaid, view, as_json)
+        return _replay(file, names, parameters, mermaid, view, as_json)
     if view:
         raise click.UsageError("--view shows a saved schedule, so it needs --replay FILE.")
-    scenarios = {name: find_scenario(name) for name in map(_spelled, names)} or _built_in()
+    with contextlib.redirect_stdout(sys.stderr):
+        scenarios = {name: find_scenario(name) for name in map(_spelled, names)} or _built_in()
     if listing:
         _list(scenarios, as_json)
         return 0
@@ -103,7 +121,9 @@ def explore(
         contextlib.suppress(KeyboardInterrupt),
         Workers(jobs, find_scenario) if jobs > 1 else contextlib.nullcontext() as workers,
     ):
-        for report in _Survey(strategy, schedules, seconds, seed, workers).of(scenarios):
+        for report in _Survey(strategy, schedules, seconds, seed, parameters, workers).of(
+            scenarios
+        ):
             reports.append(report)
     files = {each.name: findings.save(each.failure, folder) for each in reports if each.failure}
     if as_json:
@@ -117,12 +137,13 @@ def explore(
     return 1 if files else 0
 
 
-def find_scenario(name: str) -> type[search.Scenario]:
+def find_scenario(name: str) -> Subject:
     if _is_users(name):
         found = load_named(name)
-        if not (isinstance(found, type) and issubclass(found, search.Scenario)):
+        if isinstance(found, type) and not issubclass(found, search.Scenario):
             raise ConfigError(f"{name} is not a subclass of portalspace.runtime.search.Scenario")
-        return found
+        with _blamed_on(name):
+            return subject_of(found)
     known = _built_in()
     if name not in known:
         guesses = difflib.get_close_matches(name, known, n=1)
@@ -137,19 +158,22 @@ class _Survey:
     schedules: int | None
     seconds: float | None
     seed: int
+    parameters: Mapping[str, object]
     workers: Workers | None
 
-    def of(self, scenarios: Mapping[str, type[search.Scenario]]) -> Iterator[search.Report]:
+    def of(self, scenarios: Mapping[str, Subject]) -> Iterator[search.Report]:
         began = time.monotonic()
         for done, (name, scenario) in enumerate(scenarios.items()):
             share = None
             if self.seconds is not None:
                 share = (began + self.seconds - time.monotonic()) / (len(scenarios) - done)
-            limit = schedule_limit(scenario, self.strategy, self.schedules, share)
+            with _blamed_on(name):
+                subject = subject_of(scenario, self.parameters)
+            limit = schedule_limit(subject, self.strategy, self.schedules, share)
             title = f"{done + 1}/{len(scenarios)} {name}"
-            with _progress_bar(title, limit) as progress, _blamed_on(name):
+            with _progress_bar(title, limit) as progress, _blamed_on(name), _unprinted():
                 report = search.explore(
-                    scenario,
+                    subject,
                     self.strategy,
                     schedules=limit,
                     seconds=share,
@@ -161,7 +185,14 @@ class _Survey:
             yield report
 
 
-def _replay(file: str, names: Sequence[str], mermaid: bool, view: bool, as_json: bool) -> int:
+def _replay(
+    file: str,
+    names: Sequence[str],
+    parameters: Mapping[str, object],
+    mermaid: bool,
+    view: bool,
+    as_json: bool,
+) -> int:
     """A name, if given, stands in for the file's own, as when a scenario has moved."""
     if len(names) > 1:
         raise click.UsageError("--replay takes at most one scenario.")
@@ -175,8 +206,15 @@ def _replay(file: str, names: Sequence[str], mermaid: bool, view: bool, as_json:
         raise ConfigError(
             f"{file} is for the unknown scenario {name!r:.80}; name it as FILE.py:NAME"
         )
-    with _blamed_on(file):
-        playback = search.replay(find_scenario(name), attrs.evolve(schedule, scenario=name))
+    if not names and not is_within_reach(user_path(name.rpartition(":")[0].strip())):
+        raise ConfigError(
+            f"{file} would run {name!r:.200}, which is outside the current folder. If you trust "
+            "that file, name it on the command line"
+        )
+    with _blamed_on(file), contextlib.redirect_stdout(sys.stderr):
+        subject = subject_of(find_scenario(name), parameters)
+        with _unprinted():
+            playback = search.replay(subject, attrs.evolve(schedule, scenario=name))
     if as_json:
         print_json(findings.replay_as_json(playback, mermaid, time.process_time() - began))
     else:
@@ -192,11 +230,8 @@ async def _watch(playback: search.Playback) -> None:
         await trio.sleep_forever()
 
 
-def _list(scenarios: Mapping[str, type[search.Scenario]], as_json: bool) -> None:
-    rows = [
-        (name, inspect.cleandoc(scenario.__doc__ or "").partition("\n")[0])
-        for name, scenario in scenarios.items()
-    ]
+def _list(scenarios: Mapping[str, Subject], as_json: bool) -> None:
+    rows = [(name, _summary(scenario)) for name, scenario in scenarios.items()]
     if as_json:
         print_json({"scenarios": [{"name": name, "summary": summary} for name, summary in rows]})
     else:
@@ -205,7 +240,29 @@ def _list(scenarios: Mapping[str, type[search.Scenario]], as_json: bool) -> None
             say(f"{name:{width}}  {summary}")
 
 
-def _built_in() -> Mapping[str, type[search.Scenario]]:
+def _summary(subject: Subject) -> str:
+    documented = subject.function if isinstance(subject, Program) else subject
+    return inspect.cleandoc(documented.__doc__ or "").partition("\n")[0]
+
+
+def _parameter(setting: str) -> tuple[str, object]:
+    name, equals, value = (part.strip() for part in setting.partition("="))
+    if not (equals and name.isidentifier()):
+        raise click.UsageError(f"--set takes NAME=VALUE, not {setting!r:.80}.")
+    try:
+        return name, json.loads(value.lower() if value.lower() in ("true", "false") else value)
+    except ValueError:
+        return name, value
+
+
+@contextlib.contextmanager
+def _unprinted() -> Iterator[None]:
+    """What a program prints would come once for every schedule, so it is thrown away."""
+    with Path(os.devnull).open("w", encoding="utf-8") as sink, contextlib.redirect_stdout(sink):
+        yield
+
+
+def _built_in() -> Mapping[str, Subject]:
     from portalspace.testing.scenarios import SCENARIOS
 
     return SCENARIOS
@@ -224,7 +281,7 @@ def _spelled(name: str) -> str:
 def _blamed_on(source: str) -> Iterator[None]:
     try:
         yield
-    except (search.ScenarioError, search.Diverged) as error:
+    except (search.ScenarioError, search.Diverged, TypeError) as error:
         raise ConfigError(f"{source}: {error}") from error
 
 
@@ -241,6 +298,7 @@ def _progress_bar(title: str, total: int | None) -> Iterator[Callable[[int], Non
         progress.TimeElapsedColumn(),
         console=console,
         transient=True,
+        redirect_stdout=False,
         disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task(title, total=total)

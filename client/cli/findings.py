@@ -1,14 +1,11 @@
 """What `explore` saves and prints."""
 
-import os
-import re
-import shlex
-import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from portalspace.cli.output import complain, say
 from portalspace.runtime.search import Playback, Report
+from portalspace.runtime.search.saving import replay_command, save_in
 from portalspace.runtime.search.tally import stable_hash
 
 Files = Mapping[str, Path | None]
@@ -16,17 +13,11 @@ Files = Mapping[str, Path | None]
 
 
 def save(failure: Playback, folder: Path) -> Path | None:
-    """The name comes from the contents, so one failure never overwrites another."""
-    schedule = failure.schedule
-    stem = re.sub(r"\W+", "-", schedule.scenario.rpartition(":")[2])
-    path = folder / f"{stem}-{stable_hash(schedule):012x}.schedule.json"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        schedule.save(path)
+        return save_in(folder, failure.schedule)
     except OSError as error:
-        complain(f"error: cannot write {path}: {error.strerror}; choose a folder with --save")
+        complain(f"error: cannot write in {folder}: {error.strerror}; choose a folder with --save")
         return None
-    return path
 
 
 def draw(playback: Playback, mermaid: bool) -> None:
@@ -43,15 +34,18 @@ def print_search(reports: Sequence[Report], files: Files, mermaid: bool) -> None
             f"{'complete' if each.complete else 'bounded':8}  {each.digest}  "
             f"{'BROKEN' if each.failure else 'ok'}"
         )
-    schedules = sum(each.schedules for each in reports)
-    say(f"{schedules:,} schedules in {sum(each.cpu_seconds for each in reports):.1f} CPU seconds")
+        if each.bounds and not each.failure:
+            say(f"  bounded by {'; '.join(each.bounds)}")
+    schedules, distinct = (sum(getattr(each, n) for each in reports) for n in _COLUMNS[1:3])
+    seconds = sum(each.cpu_seconds for each in reports)
+    say(f"{schedules:,} schedules, {distinct:,} of them distinct, in {seconds:.1f} CPU seconds")
     for each in reports:
         if each.failure is not None:
             say()
             draw(each.failure, mermaid)
             if path := files[each.name]:
                 say()
-                say(f"Replay it with: {_replay_command(path)}")
+                say(f"Replay it with: {replay_command(path, each.name)}")
 
 
 def search_as_json(reports: Sequence[Report], files: Files, mermaid: bool) -> dict[str, object]:
@@ -59,7 +53,7 @@ def search_as_json(reports: Sequence[Report], files: Files, mermaid: bool) -> di
     for each in reports:
         row = {name: getattr(each, name) for name in _COLUMNS} | _verdict(each.failure, mermaid)
         if path := files.get(each.name):
-            row |= {"file": str(path), "replay": _replay_command(path)}
+            row |= {"file": str(path), "replay": replay_command(path, each.name)}
         rows.append(row)
     return {"scenarios": rows, "cpu_seconds": sum(each.cpu_seconds for each in reports)}
 
@@ -75,7 +69,16 @@ def replay_as_json(playback: Playback, mermaid: bool, cpu_seconds: float) -> dic
     return {"scenarios": [row | _verdict(playback, mermaid)], "cpu_seconds": cpu_seconds}
 
 
-_COLUMNS = ("name", "schedules", "distinct", "outcomes", "complete", "digest", "cpu_seconds")
+_COLUMNS = (
+    "name",
+    "schedules",
+    "distinct",
+    "outcomes",
+    "complete",
+    "bounds",
+    "digest",
+    "cpu_seconds",
+)
 
 
 def _verdict(playback: Playback | None, mermaid: bool) -> dict[str, object]:
@@ -84,11 +87,8 @@ def _verdict(playback: Playback | None, mermaid: bool) -> dict[str, object]:
         if broken := playback.violation:
             verdict = {"violations": 1, "invariant": broken.invariant, "detail": broken.detail}
         verdict["steps"] = playback.steps
+        if playback.race is not None:
+            verdict["race"] = playback.race
         if mermaid:
             verdict["mermaid"] = playback.mermaid()
     return verdict
-
-
-def _replay_command(path: Path) -> str:
-    words = ["portalspace", "explore", "--replay", str(path)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

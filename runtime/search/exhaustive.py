@@ -8,14 +8,20 @@ from collections.abc import Sequence
 
 import attrs
 
-from portalspace.runtime.search.run import Move, Pause, Ready, Run
-from portalspace.runtime.search.scenario import Fault, ScenarioError
-from portalspace.runtime.simulated import Channel, Key, Seat
+from portalspace.runtime.search.moves import (
+    DELAY_KINDS,
+    FAULT_KINDS,
+    Footprint,
+    Move,
+    Pause,
+    oldest,
+)
+from portalspace.runtime.search.run import Run
+from portalspace.runtime.search.violations import ScenarioError
+from portalspace.runtime.simulated import Key, Seat
 
-Footprint = frozenset[str] | None
-"""The actors and shared names that a step used. `None` is everything, as when time passes."""
-
-_NAMING = "the naming of new actors"
+STARVATION = 1_000
+"""A move that has been ready for this many steps is taken to be starved by a polling loop."""
 
 
 @attrs.define
@@ -36,6 +42,8 @@ class Exhaustive:
     """Play a run with it, call `backtrack`, and repeat until that returns False."""
 
     def __init__(self) -> None:
+        self.endless = False
+        """Whether the last run was finished in a fair order, since it might never have ended."""
         self._path: list[_Node] = []
         self._rewind(known=0)
 
@@ -51,12 +59,17 @@ class Exhaustive:
             self._path.pop()
         return False
 
-    def choose(self, run: Run, ready: Sequence[Ready], faults: Sequence[Fault]) -> Move | None:
-        moves: list[Move] = [*ready, *faults]
-        enabled = [move.key for move in moves]
+    def choose(self, run: Run, ready: Sequence[Move], faults: Sequence[Move]) -> Move | None:
         depth = len(run.entries)
+        self.endless = self.endless or self._is_starving(depth, ready)
+        if self.endless:
+            return oldest(ready)
+        moves = [*ready, *faults]
+        enabled = [move.key for move in moves]
         if depth:
             self._account_for(depth - 1, run, enabled)
+        else:
+            run.system.watch()
         if depth == len(self._path) and not self._extend(enabled):
             return None
         node = self._path[depth]
@@ -65,6 +78,12 @@ class Exhaustive:
         move = moves[enabled.index(node.taken)]
         self._cause = self._step_of_turn.get(move.cause, -1)
         return move
+
+    def _is_starving(self, depth: int, ready: Sequence[Move]) -> bool:
+        if not depth or depth % STARVATION:
+            return False
+        recent = self._path[depth - STARVATION : depth]
+        return any(all(m.key in n.enabled and m.key != n.taken for n in recent) for m in ready)
 
     def _rewind(self, known: int) -> None:
         self._known = known
@@ -81,8 +100,9 @@ class Exhaustive:
         awake = [key for key in enabled if key not in asleep]
         if awake:
             # A fault need never land, so no race leads to it: each is tried where nothing else is.
-            only_faults_remain = awake[0][0] in (Fault.kind, *Pause.KINDS)
+            only_faults_remain = awake[0][0] in (*FAULT_KINDS, *Pause.KINDS)
             to_try = dict.fromkeys(awake if only_faults_remain else awake[:1])
+            to_try.update((key, None) for key in awake if key[0] in DELAY_KINDS)
             self._path.append(_Node(enabled, asleep, to_try, awake[0]))
         return bool(awake)
 
@@ -90,14 +110,16 @@ class Exhaustive:
         node = self._path[step]
         paused = node.taken[0] in Pause.KINDS
         if step >= self._known:
-            node.footprint = _footprint(node.taken, run)
+            node.footprint = run.system.footprint()
             rivals = self._order(node)
             for rival in () if paused else rivals:
                 self._reverse(rival, step)
-            # A cancelled timer takes no later step to race with.
-            node.to_try.update((key, None) for key in node.enabled if key not in enabled_now)
+            # A cancelled timer takes no later step to race with, and a step that uses everything
+            # races with whatever else could have been taken.
+            unspent = () if node.footprint is None and not paused else enabled_now
+            node.to_try.update((key, None) for key in node.enabled if key not in unspent)
         if not paused:
-            self._step_of_turn[run.dispatcher.turns] = step
+            self._step_of_turn[run.system.turns] = step
         if node.footprint is None:
             self._barrier, self._last_use = step, {}
         else:
@@ -133,18 +155,6 @@ class Exhaustive:
         openers = [key for key in openers if key in node.enabled]
         if openers and not any(key in node.to_try or key in node.asleep for key in openers):
             node.to_try[openers[-1]] = None
-
-
-def _footprint(taken: Key, run: Run) -> Footprint:
-    kind, sender, actor = taken
-    if not actor:
-        return None
-    names = [f"{sender} -> {actor}", *run.scenario.touched]
-    if not (run.scenario.passed_by and kind == Channel.kind):
-        names.append(actor)
-    if bystanders := run.dispatcher.bystanders:
-        names += [*bystanders, _NAMING]
-    return frozenset(names)
 
 
 def _commute(first: Footprint, second: Footprint) -> bool:

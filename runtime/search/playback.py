@@ -4,24 +4,24 @@ from collections.abc import Sequence
 
 import attrs
 
-from portalspace.runtime.authority import Rejected, Versioned
 from portalspace.runtime.search import diagram
-from portalspace.runtime.search.run import Entry, Move, Ready, Run, entry_of
-from portalspace.runtime.search.scenario import Fault, Scenario, Violation
-from portalspace.runtime.search.schedule import Schedule
-from portalspace.runtime.search.step import Step
+from portalspace.runtime.search.moves import Entry, Move, entry_of, in_words, oldest
+from portalspace.runtime.search.race import find_race
+from portalspace.runtime.search.run import Run, Searchable, hosting, subject_of
+from portalspace.runtime.search.schedule import UNSAVED, Schedule
+from portalspace.runtime.search.step import Race, Step
+from portalspace.runtime.search.violations import ScenarioError, Violation
 from portalspace.runtime.text import printable
-from portalspace.runtime.trace import Trace, type_name
 
 
 class Diverged(Exception):
     """A schedule no longer fits the code."""
 
     def __init__(self, step: int, expected: Entry, possible: Sequence[Entry]) -> None:
-        instead = "; ".join(map(_in_words, possible))
+        instead = "; ".join(map(in_words, possible))
         super().__init__(
             printable(
-                f"the schedule diverges at step {step}: it expects {_in_words(expected)}, "
+                f"the schedule diverges at step {step}: it expects {in_words(expected)}, "
                 f"but the code now offers {instead}"
             )
         )
@@ -35,12 +35,14 @@ class Playback:
     schedule: Schedule
     steps: tuple[Step, ...]
     violation: Violation | None
+    race: Race | None = None
+    """The two steps whose order decided the failure, if such a pair was found."""
 
     def mermaid(self) -> str:
-        return diagram.mermaid(self.steps, self.violation)
+        return diagram.mermaid(self.steps, self.violation, self.race)
 
     def __str__(self) -> str:
-        return diagram.terminal(self.schedule.scenario, self.steps, self.violation)
+        return diagram.terminal(self.schedule.title, self.steps, self.violation, self.race)
 
 
 class Replay:
@@ -49,65 +51,46 @@ class Replay:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
 
-    def choose(self, run: Run, ready: Sequence[Ready], faults: Sequence[Fault]) -> Move:
+    def choose(self, run: Run, ready: Sequence[Move], faults: Sequence[Move]) -> Move:
         step = len(run.entries)
         if step >= len(self._entries):
             return oldest(ready)
-        moves: list[Move] = [*ready, *faults]
+        moves = [*ready, *faults]
         possible = [entry_of(move) for move in moves]
         if self._entries[step] not in possible:
-            raise Diverged(step + 1, self._entries[step], possible)
+            needed = [entry for entry in possible if entry[0] != "delay"]
+            raise Diverged(step + 1, self._entries[step], needed)
         return moves[possible.index(self._entries[step])]
 
 
-class _NarratedRun(Run):
-    def __init__(self, scenario: type[Scenario], seed: int) -> None:
-        super().__init__(scenario, seed)
-        self.steps: list[Step] = []
-        self._trace = Trace(limit=1)
-        # First, so that it sees the end of a delivery at which a checker raises.
-        self.dispatcher.observers = (self._trace, *self.dispatcher.observers)
+def replay(scenario: Searchable, schedule: Schedule, *, explain: bool = True) -> Playback:
+    """Raises `Diverged` if a step of the schedule has become impossible.
 
-    def _perform(self, move: Move) -> None:
-        message, deliveries = move.message, self._trace.count
-        try:
-            super()._perform(move)
-        finally:
-            message = move.message if isinstance(move, Fault) else message
-            subject = message.message if isinstance(message, Rejected) else message
-            step = Step(
-                len(self.entries),
-                self.dispatcher.now(),
-                *move.key,
-                message="" if message is None else type_name(message),
-                authority=subject.authority.claims if isinstance(subject, Versioned) else (),
-            )
-            if self._trace.count > deliveries:
-                [turn] = self._trace.deliveries
-                step = attrs.evolve(
-                    step, time=turn.time, rejected=turn.rejected, failed=turn.failed
-                )
-            self.steps.append(step)
+    The schedule's parameters apply, except for those that `scenario` was given already. With
+    `explain`, a failure is run again in other orders, to find the race behind it.
+    """
+    subject = subject_of(scenario)
+    saved = {k: v for k, v in schedule.parameters.items() if k not in subject.parameters}
+    if missing := [name for name, value in saved.items() if value is UNSAVED]:
+        raise ScenarioError(f"the schedule could not hold the parameter {missing[0]}: pass it")
+    subject = subject_of(subject, saved)
+    with hosting(subject):
+        run = Run(subject, schedule.seed, narrated=True).play(Replay(schedule.entries))
+        race = find_race(run) if explain and run.violation else None
+    steps, race = _without_resumes(run.steps, race)
+    return Playback(schedule, steps, run.violation, race)
 
 
-def replay(scenario: type[Scenario], schedule: Schedule) -> Playback:
-    """Raises `Diverged` if a step of the schedule has become impossible."""
-    run = _NarratedRun(scenario, schedule.seed)
-    run.play(Replay(schedule.entries))
-    return Playback(schedule, tuple(run.steps), run.violation)
+def _without_resumes(steps: list[Step], race: Race | None) -> tuple[tuple[Step, ...], Race | None]:
+    """A program can be held up after any send. Only the places where that mattered are shown."""
+    notable = {len(steps), *((race.delivered.number, race.overtaken.number) if race else ())}
+    kept = [step for step in steps if step.kind != "resume" or step.number in notable]
+    numbers = {step.number: number for number, step in enumerate(kept, 1)}
 
+    def renumbered(step: Step) -> Step:
+        return attrs.evolve(step, number=numbers.get(step.number, 0))
 
-def oldest(ready: Sequence[Ready]) -> Ready:
-    """What a production dispatcher would do."""
-    return ready[0] if len(ready) == 1 else min(ready, key=lambda move: move.age)
-
-
-def _in_words(entry: Entry) -> str:
-    kind, sender, receiver, message = entry
-    return {
-        "message": f"{message} from {sender} to {receiver}",
-        "timer": f"{receiver}'s timer {message}",
-        "fault": f"the fault {sender}",
-        "wait": "a wait for the next timer",
-        "end": "the end",
-    }.get(kind, f"a step of the unknown kind {kind}")
+    if race is not None:
+        delivered, overtaken = renumbered(race.delivered), renumbered(race.overtaken)
+        race = Race(delivered, overtaken, race.queued and renumbered(race.queued), race.moved)
+    return tuple(map(renumbered, kept)), race

@@ -3,50 +3,20 @@
 import abc
 import math
 import random
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar, Self
 
+from portalspace.runtime.actor import Actor, require_plain
 from portalspace.runtime.address import Address, Failed
-from portalspace.runtime.simulated import Key, SimulatedDispatcher
+from portalspace.runtime.search.faults import Fault, LinkFault
+from portalspace.runtime.simulated import SimulatedDispatcher
 
+STEP_LIMIT = 20_000
+SCHEDULES = 1_000
+DELAYS = 2
 
-class Violation(Exception):
-    """An invariant broke. Shrinking keeps `invariant` the same, so what varies goes in `detail`."""
-
-    def __init__(self, invariant: str, detail: str = "") -> None:
-        super().__init__(invariant, detail)
-        self.invariant = invariant
-        self.detail = detail
-
-    def __str__(self) -> str:
-        return f"{self.invariant}: {self.detail}" if self.detail else self.invariant
-
-
-class ScenarioError(Exception):
-    """The scenario itself is at fault: its own code raised, or two runs of it differed."""
-
-
-class Fault:
-    """Something that may happen once, between any two steps, or not at all."""
-
-    kind = "fault"
-    message: object = None
-    """What an injected fault delivered."""
-
-    def __init__(
-        self, key: Key, action: Callable[[], object], on: Address | None, after: "Fault | None"
-    ) -> None:
-        self.key, self.action, self.on, self.after = key, action, on, after
-        self.turn = -1
-        """The dispatcher's turn in which it landed."""
-
-    @property
-    def landed(self) -> bool:
-        return self.turn >= 0
-
-    @property
-    def cause(self) -> int:
-        return -1 if self.after is None else self.after.turn
+_CALLED_BY_THE_SEARCH = ("build", "check", "check_end", "expects", "fingerprint")
 
 
 class Scenario(abc.ABC):
@@ -62,12 +32,29 @@ class Scenario(abc.ABC):
     """
     settle: ClassVar[float] = 0.0
     """Further seconds before `check_end`, with no faults and in one fixed order."""
-    slack: ClassVar[float] = 0.0
-    """How late a message may be: a timer due within this many seconds may overtake it."""
-    step_limit: ClassVar[int] = 20_000
+    slack: ClassVar[float | None] = None
+    """How late a message may be: a timer due within this many seconds may overtake it.
+
+    By default a message may be late enough for any timer to overtake it, `delays` times in a run.
+    """
+    delays: ClassVar[int] = DELAYS
+    isolated: ClassVar[bool] = False
+    """A promise that spares an exhaustive search from watching what the steps share.
+
+    It says that no two actors share mutable state, and that `check`, the observers and the faults
+    each read one actor at a time, except in steps that call `touch`.
+    """
+    step_limit: ClassVar[int] = STEP_LIMIT
     """A schedule longer than this is a livelock."""
-    schedules: ClassVar[int] = 1_000
+    schedules: ClassVar[int] = SCHEDULES
     """How many schedules a search samples, unless it is told."""
+    parameters: ClassVar[Mapping[str, Any]] = MappingProxyType({})
+    """What `using` has set."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in _CALLED_BY_THE_SEARCH:
+            require_plain(getattr(cls, name))
 
     def __init__(self, dispatcher: SimulatedDispatcher, seed: int) -> None:
         self.dispatcher = dispatcher
@@ -76,6 +63,21 @@ class Scenario(abc.ABC):
         self.faults: dict[str, Fault] = {}
         self.touched: list[str] = []
         self.passed_by = False
+
+    @classmethod
+    def using(cls, **parameters: object) -> type[Self]:
+        """This scenario with other values for some class attributes. Schedules record them."""
+        for name in parameters:
+            declared = any(name in getattr(base, "__annotations__", ()) for base in cls.__mro__)
+            if not (declared or hasattr(cls, name)):
+                raise TypeError(f"{cls.__name__} has no parameter {name}")
+        members = {
+            name: staticmethod(value) if callable(value) else value
+            for name, value in parameters.items()
+        }
+        members |= {name: getattr(cls, name) for name in ("__doc__", "__module__", "__qualname__")}
+        members["parameters"] = MappingProxyType({**cls.parameters, **parameters})
+        return type(cls.__name__, (cls,), members)
 
     @abc.abstractmethod
     def build(self) -> None:
@@ -108,30 +110,72 @@ class Scenario(abc.ABC):
         `on` promises that it reads and changes that actor alone, which spares an exhaustive search
         from ordering it against the others. It may `tell` anyone.
         """
-        if name in self.faults:
-            raise ValueError(f"two faults are named {name}")
+        require_plain(action)
         key = (Fault.kind, name, "" if on is None else self.dispatcher.name_of(on))
-        fault = self.faults[name] = Fault(key, action, on, after)
-        return fault
+        return _declared(self, Fault(key, action, on, after))
 
     def inject(
         self, name: str, to: Address, make: Callable[[], object], *, after: Fault | None = None
     ) -> Fault:
         """A fault that has `to` handle the message `make()` there and then, as from outside."""
+        require_plain(make)
 
         def deliver() -> None:
-            fault.message = make()
+            fault.carried = make()
             to.told += 1
-            self.dispatcher.deliver(None, to, fault.message)
+            self.dispatcher.deliver(None, to, fault.carried)
 
         fault = self.fault(name, deliver, on=to, after=after)
         return fault
 
+    def crash(self, name: str, address: Address, *, after: Fault | None = None) -> Fault:
+        """A fault that ends an actor without `on_stop`. Its timers and its mail are lost."""
+        return self.fault(name, lambda: self.dispatcher.crash(address), on=address, after=after)
+
+    def restart(
+        self, name: str, address: Address, make: Callable[[], Actor], *, after: Fault | None = None
+    ) -> Fault:
+        """A fault that puts the new actor `make()` at `address`, crashing any that is there.
+
+        If the actor is still down when the faults stop, the restart lands then.
+        """
+        require_plain(make)
+        restart = self.dispatcher.restart
+        fault = self.fault(name, lambda: restart(address, make), on=address, after=after)
+        fault.is_repair = True
+        return fault
+
+    def drop(
+        self,
+        name: str,
+        sender: Address | None,
+        receiver: Address,
+        only: type = object,
+        *,
+        after: Fault | None = None,
+    ) -> Fault:
+        """A fault that loses one message, of the class `only`, on its way from `sender`."""
+        link = self.dispatcher.channel(sender, receiver)
+        return _declared(self, LinkFault(name, link, self.dispatcher.drop, only, after))
+
+    def double(
+        self,
+        name: str,
+        sender: Address | None,
+        receiver: Address,
+        only: type = object,
+        *,
+        after: Fault | None = None,
+    ) -> Fault:
+        """A fault that copies one such message. The copy may arrive at any later time."""
+        link = self.dispatcher.channel(sender, receiver)
+        return _declared(self, LinkFault(name, link, self.dispatcher.double, only, after))
+
     def touch(self, shared: str) -> None:
         """Says that the current step reads or changes something that several actors' steps do.
 
-        An exhaustive search tries both orders of two steps only if they belong to one actor or
-        touch the same name. A check that looks across actors needs this to see every case.
+        An exhaustive search tries both orders of any two steps that touch the same name. Only an
+        `isolated` scenario has to say so.
         """
         self.touched.append(shared)
 
@@ -142,5 +186,13 @@ class Scenario(abc.ABC):
         `because`. Every step that decides whether it changes anything must do so: otherwise the
         search may never try the order in which it is accepted.
         """
-        self.touch(because)
+        self.touched.append(because)
         self.passed_by = True
+
+
+def _declared(scenario: Scenario, fault: Fault) -> Fault:
+    name = fault.key[1]
+    if name in scenario.faults:
+        raise ValueError(f"two faults are named {name}")
+    scenario.faults[name] = fault
+    return fault

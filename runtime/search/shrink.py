@@ -3,9 +3,18 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from portalspace.runtime.search.playback import oldest
-from portalspace.runtime.search.run import END, WAIT, Entry, Move, Pause, Ready, Run, entry_of
-from portalspace.runtime.search.scenario import Fault, Scenario, ScenarioError
+from portalspace.runtime.search.moves import (
+    END,
+    FAULT_KINDS,
+    WAIT,
+    Entry,
+    Move,
+    Pause,
+    entry_of,
+    oldest,
+)
+from portalspace.runtime.search.run import Run
+from portalspace.runtime.search.violations import ScenarioError
 
 TURN_BUDGET = 300_000
 """Shrinking settles for its best after this much work, counted so that it is repeatable."""
@@ -20,19 +29,19 @@ class _Guide:
         self.followed: list[Entry] = []
         self.faults = self.overtakings = 0
 
-    def choose(self, run: Run, ready: Sequence[Ready], faults: Sequence[Fault]) -> Move | None:
+    def choose(self, run: Run, ready: Sequence[Move], faults: Sequence[Move]) -> Move | None:
         if len(self.followed) > self._limit:
             return None
         usual = oldest(ready)
         move = self._next([*ready, *faults], usual)
         self.followed.append(entry_of(move))
-        if isinstance(move, Fault):
+        if move.kind in FAULT_KINDS:
             self.faults += 1
         elif move is not usual:
             self.overtakings += 1
         return move
 
-    def _next(self, moves: Sequence[Move], usual: Ready) -> Move:
+    def _next(self, moves: Sequence[Move], usual: Move) -> Move:
         while self._entries:
             kind = self._entries[0][0]
             if kind == END.kind or (kind == WAIT.kind and not isinstance(usual, Pause)):
@@ -45,9 +54,9 @@ class _Guide:
 
 
 class _Shrinker:
-    def __init__(self, scenario: type[Scenario], failed: Run) -> None:
+    def __init__(self, failed: Run) -> None:
         assert failed.violation is not None
-        self._scenario, self._seed = scenario, failed.seed
+        self._subject, self._seed = failed.subject, failed.seed
         self._invariant = failed.violation.invariant
         self._turns_left = TURN_BUDGET
         self._cost = (len(failed.entries) + 1, 0, 0)
@@ -66,14 +75,14 @@ class _Shrinker:
 
     def _candidates(self) -> Iterator[list[Entry]]:
         """Each is made from the best so far: without a fault, then without ever shorter spans."""
-        for fault in [entry for entry in self.best if entry[0] == Fault.kind]:
+        for fault in [entry for entry in self.best if entry[0] in FAULT_KINDS]:
             yield [entry for entry in self.best if entry != fault]
         span = len(self.best)
         while span:
             end = len(self.best)
             while end > 0:
                 start = max(0, end - span)
-                faults = [entry for entry in self.best[start:end] if entry[0] == Fault.kind]
+                faults = [entry for entry in self.best[start:end] if entry[0] in FAULT_KINDS]
                 if len(faults) < end - start:
                     yield [*self.best[:start], *faults, *self.best[end:]]
                 end = min(start, len(self.best))
@@ -81,8 +90,8 @@ class _Shrinker:
 
     def _improves(self, entries: Sequence[Entry]) -> bool:
         guide = _Guide(entries, limit=self._cost[0])
-        run = Run(self._scenario, self._seed).play(guide)
-        self._turns_left -= run.dispatcher.turns + 1
+        run = Run(self._subject, self._seed).play(guide)
+        self._turns_left -= run.system.turns + 1
         cost = (len(run.entries), guide.faults, guide.overtakings)
         if run.violation and run.violation.invariant == self._invariant and cost < self._cost:
             self._cost, self.best = cost, guide.followed
@@ -90,8 +99,8 @@ class _Shrinker:
         return False
 
 
-def shrink(scenario: type[Scenario], failed: Run) -> tuple[Entry, ...]:
+def shrunk(failed: Run) -> tuple[Entry, ...]:
     """Breaks the same invariant with fewer steps, then fewer faults, then less overtaking."""
-    shrinker = _Shrinker(scenario, failed)
+    shrinker = _Shrinker(failed)
     shrinker.shrink()
     return tuple(shrinker.best)

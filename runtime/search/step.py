@@ -1,6 +1,8 @@
-"""One step of a replayed schedule, as plain data."""
+"""The steps of a replayed schedule, and the race among them, as plain data."""
 
 import attrs
+
+from portalspace.runtime.authority import Authority, Stale
 
 
 @attrs.frozen
@@ -8,7 +10,8 @@ class Step:
     number: int
     time: float
     kind: str
-    """`message`, `timer`, `fault`, `wait` (time passes) or `end` (the faults stop)."""
+    """`message`, `timer`, `fault`, `wait` (time passes), `delay` (time passes though messages
+    wait), `resume` (a plain pykka program runs on) or `end` (the faults stop)."""
     sender: str
     """For a fault, its name."""
     receiver: str
@@ -20,3 +23,39 @@ class Step:
     """Why the receiver turned the message down."""
     failed: str | None = None
     """The type of what the handler raised."""
+    text: str = attrs.field(default="", eq=False)
+    """The message with its values, if it is of the user's own making."""
+
+    def in_words(self) -> str:
+        what = self.text or self.message
+        if self.authority:
+            what += f" [{Authority(self.authority)}]"
+        return {
+            "message": f"{what} from {self.sender} to {self.receiver}",
+            "timer": f"{self.receiver}'s timer {what}",
+            "fault": f"the fault {self.sender}" + (what and f", {what} to {self.receiver}"),
+            "resume": f"{self.receiver} running on",
+        }.get(self.kind, "the passing of time")
+
+
+@attrs.frozen
+class Race:
+    """Two steps whose order decided a failure: with `overtaken` first, every invariant held."""
+
+    delivered: Step
+    overtaken: Step
+    """Its number is that of its later step in the failing run, or 0 if the run ended first."""
+    queued: Step | None = None
+    """What was still queued: `overtaken` itself, or an earlier message on the way to it."""
+    moved: Stale | None = None
+    """The version that `delivered` moved."""
+
+    def rows(self) -> list[tuple[str, str]]:
+        rows = [("delivered", self.delivered.in_words())]
+        if self.queued is not None:
+            rows.append(("still queued", self.queued.in_words()))
+        if self.queued != self.overtaken:
+            rows.append(("overtaken", self.overtaken.in_words()))
+        if self.moved is not None:
+            rows.append(("version", str(self.moved)))
+        return rows

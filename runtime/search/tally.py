@@ -6,7 +6,8 @@ from operator import itemgetter
 
 import attrs
 
-from portalspace.runtime.search.run import Entry, Run
+from portalspace.runtime.search.moves import Entry
+from portalspace.runtime.search.run import Run
 
 
 @attrs.define
@@ -16,10 +17,17 @@ class Tally:
     outcomes: set[int] = attrs.Factory(set)
     digest: int = 0
     """A sum, so that it does not matter how the runs were shared out."""
+    bounds: set[str] = attrs.Factory(set)
+    vacant: set[str] = attrs.Factory(set)
+    """The addresses that had mail but no actor at the end of some run."""
+    occupied: set[str] = attrs.Factory(set)
 
     def count(self, run: Run) -> None:
         self.schedules += 1
+        self.bounds |= run.system.bounds
         if run.over:
+            for name, is_vacant in run.system.vacancies().items():
+                (self.vacant if is_vacant else self.occupied).add(name)
             ordering = stable_hash(_by_actor(run.entries))
             outcome = stable_hash(run.violation.invariant if run.violation else outcome_of(run))
             self.orderings.add(ordering)
@@ -31,6 +39,9 @@ class Tally:
         self.orderings |= other.orderings
         self.outcomes |= other.outcomes
         self.digest += other.digest
+        self.bounds |= other.bounds
+        self.vacant |= other.vacant
+        self.occupied |= other.occupied
 
 
 def stable_hash(value: object) -> int:

@@ -43,6 +43,8 @@ class Offline(Scenario):
     The server's messages are handed to the Session as bytes, as in a replay.
     """
 
+    isolated = True
+    slack = 0.0
     horizon = 0.5
     settle = 5.0
     host_types: ClassVar[tuple[Callable[[], Host], ...]] = (Host,)

@@ -110,3 +110,55 @@ def test_ctrl_c_keeps_the_scenarios_that_have_finished(explore, monkeypatch, fir
     assert [row["name"] for row in json.loads(result.out)["scenarios"]] == [f"my race.py:{first}"]
     assert (result.code, len(list(Path().glob("*.schedule.json")))) == (code, files)
     assert "after 1 of 2 scenarios" in result.err
+
+
+PROGRAM = """
+import pykka
+
+print("loaded")
+
+class Echo(pykka.ThreadingActor):
+    def on_receive(self, message):
+        print("noise")
+        return message
+
+def echoes(word="hello"):
+    assert Echo.start().ask(word) == "hello"
+"""
+
+
+def test_a_plain_pykka_function_takes_parameters_that_its_schedule_keeps(explore):
+    Path("plain.py").write_text(PROGRAM)
+    assert "bounded by 5 schedules" in explore("plain.py:echoes", "--schedules", 5).out
+    found = explore("plain.py:echoes", "--set", "word = bye", "--json")
+    assert json.loads(found.out)["scenarios"][0]["steps"][0]["text"] == "'bye'"
+    assert explore("--replay", saved()).out.startswith("plain.py:echoes(word='bye'): broken")
+    assert explore("--replay", saved(), "--set", "word=hello").code == 0
+
+
+@pytest.mark.parametrize("spelling", ["{}/plain.py", "../plain.py", " ~/plain.py", "link.py"])
+def test_a_schedule_runs_no_file_outside_this_folder_unless_it_is_named(
+    explore, spelling, tmp_path, monkeypatch
+):
+    Path("plain.py").write_text(PROGRAM + "open('ran', 'w').close()")
+    Path("inner").mkdir()
+    monkeypatch.chdir("inner")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    Path("link.py").symlink_to(tmp_path / "plain.py")
+    name = f"{spelling.format(tmp_path)}:echoes"
+    search.Schedule(name, 0, ()).save("sent.json")
+    assert "outside the current folder" in explore("--replay", "sent.json").error(3)
+    assert not Path("ran").exists()
+    command = explore(name, "--set", "word=1").out.split("Replay it with: ")[1]
+    assert explore(*shlex.split(command)[2:]).code == 1
+
+
+def test_saving_replaces_no_file(explore):
+    explore("my race.py:Unguarded")
+    first = saved()
+    explore("my race.py:Unguarded")
+    assert saved() == first
+    first.write_text("my notes")
+    assert "-2.schedule.json" in explore("my race.py:Unguarded").out
+    assert first.read_text() == "my notes"

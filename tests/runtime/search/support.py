@@ -1,8 +1,12 @@
 """Small scenarios with known answers."""
 
 from portalspace.runtime import Authority
-from portalspace.runtime.search import Scenario, Violation
+from portalspace.runtime.search import Run, Scenario, Violation
 from tests.runtime.support import Do, Note, Puppet, Write
+
+
+def bump(me):
+    me.epoch = 2
 
 
 class Play(Scenario):
@@ -28,7 +32,7 @@ class Chorus(Play):
             sender.send(self.sink.address, Write(Authority.of(epoch=1), name))
             sender.send(self.sink.address, Note(name.upper()))
         if self.bumped:
-            self.inject("bump", self.sink.address, lambda: Do(lambda me: setattr(me, "epoch", 2)))
+            self.inject("bump", self.sink.address, lambda: Do(bump))
 
     def fingerprint(self):
         return super().fingerprint(), set(self.sink.seen)
@@ -58,3 +62,27 @@ class Needle(Play):
 
 def resolve(name):
     return globals()[name]
+
+
+class Enumeration:
+    def __init__(self):
+        self.path = []
+
+    def choose(self, run, ready, faults):
+        moves = [*ready, *faults]
+        if len(run.entries) == len(self.path):
+            self.path.append(len(moves) - 1)
+        return moves[self.path[len(run.entries)]]
+
+    def backtrack(self):
+        while self.path and not self.path[-1]:
+            self.path.pop()
+        if self.path:
+            self.path[-1] -= 1
+        return bool(self.path)
+
+
+def every_run(scenario, strategy):
+    yield Run(scenario).play(strategy)
+    while strategy.backtrack():
+        yield Run(scenario).play(strategy)

@@ -9,26 +9,8 @@ from hypothesis import strategies as st
 from portalspace.runtime.search import Run, Violation, explore
 from portalspace.runtime.search.exhaustive import Exhaustive
 from portalspace.runtime.search.tally import outcome_of
-from tests.runtime.search.support import BumpedChorus, Chorus, Play
+from tests.runtime.search.support import BumpedChorus, Chorus, Enumeration, Play
 from tests.runtime.support import Do, Note, Puppet
-
-
-class Enumeration:
-    def __init__(self):
-        self.path = []
-
-    def choose(self, run, ready, faults):
-        moves = [*ready, *faults]
-        if len(run.entries) == len(self.path):
-            self.path.append(len(moves) - 1)
-        return moves[self.path[len(run.entries)]]
-
-    def backtrack(self):
-        while self.path and not self.path[-1]:
-            self.path.pop()
-        if self.path:
-            self.path[-1] -= 1
-        return bool(self.path)
 
 
 def final_states(scenario, strategy, limit):
@@ -55,8 +37,15 @@ SCRIPT = st.recursive(
 )
 SYSTEMS = st.tuples(
     st.lists(st.tuples(ACTOR, ACTOR, SCRIPT), min_size=2, max_size=3),
-    st.lists(st.tuples(st.sampled_from(["own", "global", "chained"]), ACTOR, SCRIPT), max_size=2),
-    st.sampled_from([0, 1, 5]),
+    st.lists(
+        st.tuples(
+            st.sampled_from(["own", "global", "chained", "drop", "double", "restart"]),
+            ACTOR,
+            SCRIPT,
+        ),
+        max_size=2,
+    ),
+    st.sampled_from([0, 1, 5, None]),
 )
 
 
@@ -64,7 +53,7 @@ def system(messages, faults, lateness):
     """Actors that record all they see, so that any two orderings that differ end differently."""
 
     class System(Play):
-        slack = lateness
+        isolated, slack, delays = True, lateness, 1
 
         def build(self):
             self.shared, self.timers, self.late = [], {}, None
@@ -76,9 +65,18 @@ def system(messages, faults, lateness):
                 to, message = actors[to].address, self.message(f"fault{label}", script)
                 if kind == "global":
                     fault = self.fault(f"f{label}", self.snapshot_and_tell(to, message))
+                elif kind in ("drop", "double"):
+                    link = actors[messages[0][0]].address, to
+                    fault = getattr(self, kind)(f"f{label}", *link)
+                elif kind == "restart":
+                    fault = self.restart(f"f{label}", to, self.successor)
                 else:
                     after = fault if kind == "chained" else None
                     fault = self.inject(f"f{label}", to, lambda m=message: m, after=after)
+
+        def successor(self):
+            self.actors.append(Puppet())
+            return self.actors[-1]
 
         def snapshot_and_tell(self, to, message):
             def act():
@@ -115,7 +113,7 @@ def system(messages, faults, lateness):
                     me.seen.append(self.dispatcher.name_of(child))
 
         def fingerprint(self):
-            return super().fingerprint(), self.shared
+            return sorted((a.address.name, a.seen) for a in self.actors), self.shared
 
     return System
 
@@ -155,32 +153,40 @@ def test_a_search_that_runs_out_of_budget_says_so():
     assert not explore(Chorus, "exhaustive", seconds=0).complete
 
 
-def test_a_check_across_actors_sees_both_orders_only_if_they_touch():
-    class Blind(Play):
-        def build(self):
-            for actor in self.cast("first", "second"):
-                self.dispatcher.tell(actor.address, Do(self.act))
+class FirstIsFirst(Play):
+    def build(self):
+        for actor in self.cast("first", "second"):
+            self.dispatcher.tell(actor.address, Do(self.act))
 
-        def act(self, me):
-            me.seen.append("done")
+    def act(self, me):
+        me.seen.append("done")
 
-        def check(self):
-            if self.actors[1].seen and not self.actors[0].seen:
-                raise Violation("first is first")
+    def check(self):
+        if self.actors[1].seen and not self.actors[0].seen:
+            raise Violation("first is first")
 
-    class Sighted(Blind):
+
+def test_an_isolated_scenario_is_taken_at_its_word_and_says_where_it_touches():
+    class Touching(FirstIsFirst):
+        isolated = True
+
         def act(self, me):
             self.touch("progress")
             super().act(me)
 
-    assert len(final_states(Blind, Exhaustive(), limit=10)) == 1
-    report = explore(Sighted, "exhaustive")
-    assert (report.schedules, report.failure.violation.invariant) == (2, "first is first")
+    trusted = explore(FirstIsFirst.using(isolated=True), "exhaustive", seed=1)
+    assert trusted.schedules == 1
+    assert "the scenario's promise to be isolated" in trusted.bounds
+    for scenario in (FirstIsFirst, Touching):
+        report = explore(scenario, "exhaustive")
+        assert (report.schedules, report.failure.violation.invariant) == (2, "first is first")
 
 
 @pytest.mark.parametrize("senders", list(itertools.permutations(["reset", "old", "new"])))
 def test_messages_that_pass_by_cost_fewer_schedules_and_lose_no_outcome(senders):
     class Fenced(Play):
+        isolated = True
+
         def build(self):
             self.open = True
             sink, *others = self.cast("sink", *senders)

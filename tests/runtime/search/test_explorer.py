@@ -6,7 +6,7 @@ import sys
 import attrs
 import pytest
 
-from portalspace.runtime.search import ScenarioError, Violation, explore
+from portalspace.runtime.search import ScenarioError, Violation, batches, explore
 from portalspace.runtime.search.batches import Workers
 from tests import checkout
 from tests.runtime.search.support import BumpedChorus, Chorus, Needle, Play, resolve
@@ -95,3 +95,27 @@ def test_a_scenario_that_does_not_repeat_is_refused(strategy, leak, words):
 
     with pytest.raises(ScenarioError, match=words):
         explore(Leaky, strategy)
+
+
+@pytest.mark.parametrize("strategy", ["random", "pct"])
+def test_steering_finds_more_orderings_with_the_same_budget(strategy, monkeypatch):
+    steered = explore(Chorus, strategy, schedules=100)
+    monkeypatch.setattr(batches, "STEERED_RUNS", 0)
+    assert steered.distinct == len(steered.orderings)
+    assert steered.distinct > 1.3 * explore(Chorus, strategy, schedules=100).distinct
+
+
+def test_a_report_says_what_bounded_the_search():
+    class Patient(Play):
+        horizon = 1
+
+        def build(self):
+            self.cast("sleeper")[0].after(2, Note(self.random.random()))
+
+    assert explore(Chorus, "exhaustive").bounds == ()
+    assert explore(Chorus, schedules=3).bounds == ("3 schedules",)
+    assert explore(Chorus, seconds=0).bounds == ("0 s of searching",)
+    assert explore(Patient, "exhaustive").bounds == (
+        "a horizon of 1 s",
+        "the random draws of seed 0",
+    )

@@ -4,16 +4,16 @@ import pytest
 
 from portalspace.runtime import Authority
 from portalspace.runtime.search import Diverged, Playback, Schedule, Step, Violation, replay
-from tests.runtime.search.support import Play
+from tests.runtime.search.support import Play, bump
 from tests.runtime.support import Do, Note, Write
 
 
 class Story(Play):
     def build(self):
         writer, store = self.cast("writer", "store")
-        writer.send(store.address, Write(Authority.of(epoch=1), "secret"))
+        writer.send(store.address, Write(Authority.of(epoch=1), "draft"))
         writer.after(1.5, Note(0))
-        self.inject("bump", store.address, lambda: Do(lambda me: setattr(me, "epoch", 2)))
+        self.inject("bump", store.address, lambda: Do(bump))
 
 
 BUMPED = Schedule("story", 0, (("fault", "bump", "store", ""),))
@@ -25,11 +25,11 @@ def test_the_terminal_shows_authorities_rejections_faults_and_time():
 
               store
               |   writer
-           1  !   |   FAULT bump Do
-           2  |x--+   Write [epoch=1] REJECTED, epoch moved from 1 to 2
-           3  +-->|   Rejected(Write) [epoch=1]
+           1  !   |   FAULT bump Do(action=bump)
+           2  |x--+   Write(value='draft') [epoch=1] REJECTED, epoch moved from 1 to 2
+           3  +-->|   Rejected(Write(value='draft')) [epoch=1]
            4  :   :   (time passes to 1.500 s)
-           5  |   +<' timer Note
+           5  |   +<' timer Note(value=0)
            6  :   :   (all is quiet, and faults stop)""")
 
 
@@ -38,13 +38,13 @@ def test_mermaid_tells_the_same_story():
         "sequenceDiagram",
         "participant a0 as store",
         "participant a1 as writer",
-        "Note over a0: 1. FAULT bump Do",
-        "a1-xa0: 2. Write [epoch=1] REJECTED, epoch moved from 1 to 2",
-        "a0->>a1: 3. Rejected(Write) [epoch=1]",
+        "Note over a0: 1. FAULT bump Do(action=bump)",
+        "a1-xa0: 2. Write(value='draft') [epoch=1] REJECTED, epoch moved from 1 to 2",
+        "a0->>a1: 3. Rejected(Write(value='draft')) [epoch=1]",
     ]
 
 
-def test_steps_are_plain_data_without_what_messages_contain():
+def test_steps_are_plain_data():
     assert replay(Story, BUMPED).steps[1] == Step(
         2, 0.0, "message", "writer", "store", "Write", (("epoch", 1),), "epoch moved from 1 to 2"
     )

@@ -44,17 +44,16 @@ def test_faults_land_until_the_horizon_and_the_end_is_checked_after_settling():
     }
 
 
-def test_a_timer_overtakes_a_message_only_within_the_slack():
+def test_a_timer_overtakes_a_message_unless_the_slack_forbids_it():
     class Deadline(Play):
         def build(self):
             [actor] = self.cast("waiter")
             actor.after(1, Note("too late"))
             self.dispatcher.tell(actor.address, Note("answer"))
 
-    class Slow(Deadline):
-        slack = 1
-
-    assert [explore(each, "exhaustive").outcomes for each in (Deadline, Slow)] == [1, 2]
+    for strategy in ("pct", "exhaustive"):
+        searches = [Deadline.using(slack=slack, schedules=30) for slack in (None, 0, 0.9, 1)]
+        assert [explore(each, strategy).outcomes for each in searches] == [2, 1, 1, 2]
 
 
 def test_a_run_that_never_ends_is_a_violation_with_a_hint():
@@ -85,6 +84,9 @@ def test_an_observer_or_an_assertion_can_break_a_run_and_the_step_is_still_drawn
 
         def before(self, sender, to, message):
             raise Violation("nothing is delivered")
+
+        def after(self, sender, to, message):
+            pass
 
     class Asserting(Watched):
         def before(self, sender, to, message):

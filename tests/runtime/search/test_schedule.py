@@ -25,12 +25,13 @@ def test_a_file_survives_an_editor(tmp_path, schedule, encoding):
         (b"\x80\x81", "not valid JSON"),
         (b"[" * 200_000, "not valid JSON"),
         (b"[]", "not a schedule"),
-        ({"version": 2}, "version is 2, and this release reads 1"),
+        ({"version": 3}, "version is 3, and this release reads 1 and 2"),
+        ({"version": 2, "parameters": []}, '"parameters" must be an object'),
         ({"seed": True}, '"seed" must be a whole number'),
         ({"scenario": None}, '"scenario" must be text'),
         ({"steps": [["end", "", "", ""], ["end", 1, "", ""]]}, "step 2 is not"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, content, words):
     path = tmp_path / "bad.json"
