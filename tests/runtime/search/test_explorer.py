@@ -20,7 +20,8 @@ def test_sampling_spreads_over_orderings_but_never_claims_to_be_complete(strateg
     assert 20 < report.distinct == report.outcomes <= 90
 
 
-def test_pct_holds_a_message_back_for_longer_than_chance_does():
+def test_pct_holds_a_message_back_for_longer_than_chance_does(monkeypatch):
+    monkeypatch.setattr(batches, "STEERED_RUNS", 0)
     assert explore(Needle, "random", schedules=100).failure is None
     assert explore(Needle, "pct", schedules=100).failure.violation.invariant == "slow is not last"
 
