@@ -2,8 +2,12 @@
 
 import copy
 import enum
+from typing import ClassVar
 
 from portalspace.actors.entity import Entity
+from portalspace.net.names import ErrorCode, TextErrorCode
+
+_CODES: dict[int, int] = {code: code for code in (*TextErrorCode, *ErrorCode)}
 
 
 class Error(Exception):
@@ -100,22 +104,85 @@ class ActionError(Error):
 
 
 class ActionRefused(ActionError):
-    """The game said no. `code` is the server's own number for the reason, if it gave one."""
+    """The game said no. `code` is the server's own number for the reason, if it gave one.
+
+    A number that ACE defines is an `ErrorCode` or a `TextErrorCode`. The commonest reasons have
+    subclasses of their own.
+    """
 
     fate = Fate.NOT_SENT
+    _codes: ClassVar[tuple[int, ...]] = ()
 
     def __init__(self, reason: str, code: int | None = None) -> None:
         super().__init__(reason)
-        self.code = code
+        self.code = None if code is None else _CODES.get(code, code)
 
     def ending(self, sent: bool, partial: object) -> ActionError:
-        error = copy.copy(self) if partial is None else PartlyDone(str(self), self.code)
+        kinds = (kind for kind in type(self).__subclasses__() if self.code in kind._codes)
+        kind = next(kinds, None)
+        error = kind(str(self), self.code) if kind else copy.copy(self)
         error.fate, error.partial = Fate.REFUSED if sent else Fate.NOT_SENT, partial
         return error
 
 
 class PartlyDone(ActionRefused):
     """The game did some of what was asked, which `partial` holds, and refused the rest."""
+
+
+class CharacterDead(ActionRefused):
+    """The character was dead, or died before the action's end."""
+
+    _codes = (ErrorCode.DEAD,)
+
+
+class TooBusy(ActionRefused):
+    """The character was still doing something else. A later try may work."""
+
+    _codes = (ErrorCode.YOURE_TOO_BUSY,)
+
+
+class TooHeavy(ActionRefused):
+    """The character cannot carry that much more."""
+
+    _codes = (ErrorCode.YOU_ARE_TOO_ENCUMBERED,)
+
+
+class OutOfRange(ActionRefused):
+    """The target is too far away for the missile or the spell."""
+
+    _codes = (ErrorCode.MISSILE_OUT_OF_RANGE, ErrorCode.MAGIC_TARGET_OUT_OF_RANGE)
+
+
+class OutOfAmmunition(ActionRefused):
+    """The last arrow has been shot, or none is equipped."""
+
+    _codes = (ErrorCode.YOU_ARE_OUT_OF_AMMUNITION,)
+
+
+class SkillCheckFailed(ActionRefused):
+    """A heal or a lockpick failed by chance, and a use was spent. Another try may work."""
+
+
+class SpellFizzled(ActionRefused):
+    """The cast failed by chance, or was disrupted. Another try may work."""
+
+    _codes = (ErrorCode.YOUR_SPELL_FIZZLED,)
+
+
+class SpellResisted(ActionRefused):
+    """The spell was cast, and its target resisted it."""
+
+
+class MissingComponents(ActionRefused):
+    """The character lacks some of the spell's components."""
+
+    _codes = (ErrorCode.YOU_DONT_HAVE_ALL_THE_COMPONENTS,)
+
+
+class NotEnoughMana(ActionRefused):
+    """The character, or the item that would cast the spell, has too little mana."""
+
+    _codes = (ErrorCode.YOU_DONT_HAVE_ENOUGH_MANA_TO_CAST, ErrorCode.ITEM_DOESNT_HAVE_ENOUGH_MANA)
 
 
 class ActionTimedOut(ActionError):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from portalspace.actors.errors import ActionRefused as ActionRefused
     from portalspace.actors.errors import ActionTimedOut as ActionTimedOut
     from portalspace.actors.errors import Blocked as Blocked
+    from portalspace.actors.errors import CharacterDead as CharacterDead
     from portalspace.actors.errors import CharacterNotFound as CharacterNotFound
     from portalspace.actors.errors import ConfigError as ConfigError
     from portalspace.actors.errors import ConnectionFailed as ConnectionFailed
@@ -25,11 +26,20 @@ if TYPE_CHECKING:
     from portalspace.actors.errors import FellBehind as FellBehind
     from portalspace.actors.errors import HostDetached as HostDetached
     from portalspace.actors.errors import LoginRefused as LoginRefused
+    from portalspace.actors.errors import MissingComponents as MissingComponents
+    from portalspace.actors.errors import NotEnoughMana as NotEnoughMana
     from portalspace.actors.errors import NotInWorld as NotInWorld
+    from portalspace.actors.errors import OutOfAmmunition as OutOfAmmunition
+    from portalspace.actors.errors import OutOfRange as OutOfRange
     from portalspace.actors.errors import PartlyDone as PartlyDone
     from portalspace.actors.errors import RuntimeFailure as RuntimeFailure
     from portalspace.actors.errors import ServerSilent as ServerSilent
+    from portalspace.actors.errors import SkillCheckFailed as SkillCheckFailed
+    from portalspace.actors.errors import SpellFizzled as SpellFizzled
+    from portalspace.actors.errors import SpellResisted as SpellResisted
     from portalspace.actors.errors import TargetGone as TargetGone
+    from portalspace.actors.errors import TooBusy as TooBusy
+    from portalspace.actors.errors import TooHeavy as TooHeavy
     from portalspace.actors.events.base import Event as Event
     from portalspace.actors.events.base import Outcome as Outcome
     from portalspace.actors.events.entities import ApproachEnded as ApproachEnded
@@ -165,6 +175,8 @@ if TYPE_CHECKING:
     from portalspace.api.stopping import stop_requested as stop_requested
     from portalspace.api.streams import EventStream as EventStream
     from portalspace.hosting.links.loopback import open_sandbox as open_sandbox
+    from portalspace.net.names.error_codes import ErrorCode as ErrorCode
+    from portalspace.net.names.text_error_codes import TextErrorCode as TextErrorCode
     from portalspace.viewer import Viewer as Viewer
     from portalspace.viewer import view as view
     from portalspace.world.motion.orders import Follow as Follow
@@ -207,6 +219,7 @@ else:
         "Browse": "actors.features.vendors.actions",
         "Buy": "actors.features.vendors.actions",
         "Cast": "actors.features.magic.actions",
+        "CharacterDead": "actors.errors",
         "CharacterNotFound": "actors.errors",
         "CharacterSelected": "actors.events.session",
         "CharacterState": "actors.features.state",
@@ -251,6 +264,7 @@ else:
         "EnvironmentChanged": "actors.features.travel.events",
         "Equip": "actors.features.inventory.actions",
         "Error": "actors.errors",
+        "ErrorCode": "net.names.error_codes",
         "Event": "actors.events.base",
         "EventStream": "api.streams",
         "Fate": "actors.errors",
@@ -279,13 +293,17 @@ else:
         "MapCoordinates": "world.notation",
         "Merge": "actors.features.inventory.actions",
         "MessageReceived": "actors.features.uninterpreted",
+        "MissingComponents": "actors.errors",
         "MoveItem": "actors.features.inventory.actions",
         "MoveTo": "world.motion.orders",
+        "NotEnoughMana": "actors.errors",
         "NotInWorld": "actors.errors",
         "Notice": "actors.features.chat.events",
         "Offer": "actors.features.trade.actions",
         "Open": "actors.features.containers.actions",
         "OpenTrade": "actors.features.trade.actions",
+        "OutOfAmmunition": "actors.errors",
+        "OutOfRange": "actors.errors",
         "Outcome": "actors.events.base",
         "PartlyDone": "actors.errors",
         "Person": "actors.features.friends.state",
@@ -321,10 +339,13 @@ else:
         "SetOption": "actors.features.options.actions",
         "SheetChanged": "actors.features.sheet.events",
         "Skill": "actors.features.sheet.state",
+        "SkillCheckFailed": "actors.errors",
         "Snapshot": "actors.snapshot",
         "Spawned": "actors.events.entities",
+        "SpellFizzled": "actors.errors",
         "SpellForgotten": "actors.features.magic.events",
         "SpellLearned": "actors.features.magic.events",
+        "SpellResisted": "actors.errors",
         "Split": "actors.features.inventory.actions",
         "Stat": "actors.features.sheet.state",
         "Stop": "world.motion.orders",
@@ -332,6 +353,9 @@ else:
         "TargetGone": "actors.errors",
         "TeardownStalled": "actors.events.session",
         "Tell": "actors.features.chat.events",
+        "TextErrorCode": "net.names.text_error_codes",
+        "TooBusy": "actors.errors",
+        "TooHeavy": "actors.errors",
         "Trade": "actors.features.trade.state",
         "TradeChanged": "actors.features.trade.events",
         "TradeCompleted": "actors.features.trade.events",

@@ -36,6 +36,8 @@ LISTED = {
     "hosting.links.loopback": "open_sandbox",
     "api.streams": "EventStream",
     "api.jobs": "Job JobCancelled",
+    "net.names.error_codes": "ErrorCode",
+    "net.names.text_error_codes": "TextErrorCode",
     "viewer": "Viewer view",
     "world.motion.orders": "Follow HoldKeys Jump MoveTo Reposition Stop Target TurnTo",
     "world.notation": "InvalidPosition MapCoordinates",

@@ -19,7 +19,7 @@ class Requests:
         self.tracker = tracker
         self.pings = self.pongs = 0
         self.stops = 0
-        """How often the body has been told to stop."""
+        """How often a host has told the body to stop."""
         self.led: set[object] = set()
         """The actions for which the server may now be walking the character."""
         self._owner, self._numbers = owner, numbers
@@ -74,7 +74,6 @@ class Requests:
         number = next(self._numbers)
         self._owner.send(self._owner.crew.directory, Steer(self._owner.authority, number, order))
         if isinstance(order, Stop):
-            self.stops += 1
             self._keys_held = False
         else:
             self._keys_held |= isinstance(order, HoldKeys)

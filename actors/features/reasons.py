@@ -1,9 +1,23 @@
 """Finds the server's reason for a failure, which comes apart from the failure itself."""
 
 from portalspace.actors.character.context import Context
-from portalspace.actors.errors import ActionRefused
+from portalspace.actors.errors import ActionRefused, SkillCheckFailed, SpellFizzled, TooHeavy
 from portalspace.actors.features.chat.events import Notice
 from portalspace.net.names import describe_error
+
+# Servers give these reasons as words alone.
+_KINDS: dict[str, type[ActionRefused]] = {
+    "too encumbered": TooHeavy,
+    "more than you can carry": TooHeavy,
+    "You fail to heal ": SkillCheckFailed,
+    "You have failed to pick the lock": SkillCheckFailed,
+    "disrupted spell casting": SpellFizzled,
+}
+
+
+def refused_by(notice: Notice, code: int = 0) -> ActionRefused:
+    kind = next((kind for words, kind in _KINDS.items() if words in notice.text), ActionRefused)
+    return kind(notice.text.strip(), code or notice.code)
 
 
 def complaint(me: Context, *phrases: str) -> Notice | None:
@@ -18,7 +32,7 @@ def refusal(me: Context, otherwise: str, code: int = 0) -> ActionRefused:
     """The error for a failure, in the server's words if it had any. `code` came with it."""
     notice = complaint(me)
     if notice is not None and (notice.code is None or not code):
-        return ActionRefused(notice.text, code or notice.code)
+        return refused_by(notice, code)
     return ActionRefused(describe_error(code), code) if code else ActionRefused(otherwise)
 
 

@@ -8,7 +8,7 @@ import attrs
 from portalspace.actors.character.arguments import check_fraction, choose, to_target
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity
-from portalspace.actors.errors import ActionRefused, TargetGone
+from portalspace.actors.errors import ActionRefused, OutOfAmmunition, TargetGone
 from portalspace.actors.features.combat.bouts import OUT_OF_AMMUNITION, Bout
 from portalspace.actors.features.combat.stances import held, take_stance
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
@@ -91,34 +91,59 @@ class Attack(_Fight):
         return (yield from self._bout(me, lambda bout: True)).result()
 
 
+@attrs.define
+class _Blocked:
+    """How many shots in a row at one target have hit the ground or a wall."""
+
+    target: int = 0
+    shots: int = 0
+
+
 @attrs.frozen
 class Kill(_Fight):
-    """Attacks until the target is dead. Actions that are waiting get in between its blows."""
+    """Attacks until the target is dead. Actions that are waiting get in between its blows.
+
+    With `pause` it returns after one blow, so that its host can decide whether to go on.
+    """
+
+    pause: bool = attrs.field(default=False, converter=bool)
 
     def do(self, me: Context) -> Waits[AttackResult]:
-        total, due, blocked = AttackResult(), me.now + FIGHT_DEADLINE, 0
-        weapon = held(me, MAIN_HAND)
+        total, due = AttackResult(), me.now + FIGHT_DEADLINE
+        foe, weapon, blocked = me.entity(self.target), held(me, MAIN_HAND), me.memory(_Blocked)
+        if blocked.target != foe.guid or not self.pause:
+            blocked.target, blocked.shots = foe.guid, 0
 
         def is_enough(bout: Bout) -> bool:
             me.allow(due - me.now)
             me.partial = total.plus(bout.result())
-            return _is_awaited(me) or blocked + bout.blocked >= _BLOCKED_SHOTS
+            return self.pause or _is_awaited(me) or blocked.shots + bout.blocked >= _BLOCKED_SHOTS
 
         while True:
             me.allow(min(HAND_DEADLINE, due - me.now))  # The server may ignore the request.
             bout = yield from self._bout(me, is_enough)
             me.partial = total = total.plus(bout.result())
-            if total.killed:
+            if not total.killed:
+                _check_it_can_go_on(me, bout, blocked)
+            if total.killed or self.pause:
                 return total
-            check_alive(me)
-            blocked = 0 if bout.result().hits else blocked + bout.blocked
-            if blocked >= _BLOCKED_SHOTS:
-                hint = " Its height is a guess: pass dats=." if me.world.height_is_guessed else ""
-                raise ActionRefused(f"The character's shots hit the environment.{hint}")
-            if bout.ran_out:
-                raise ActionRefused(OUT_OF_AMMUNITION)
             me.allow(due - me.now)
+            me.release(foe)  # A spell that gets in may be the end of it.
             yield from _let_others_in(me, weapon)
+            if foe.guid in me.state.fallen:
+                return total.plus(AttackResult(killed=True))
+            me.watch(foe)
+
+
+def _check_it_can_go_on(me: Context, bout: Bout, blocked: _Blocked) -> None:
+    check_alive(me)
+    if bout.ran_out:
+        raise OutOfAmmunition(OUT_OF_AMMUNITION)
+    blocked.shots = 0 if bout.result().hits else blocked.shots + bout.blocked
+    if blocked.shots >= _BLOCKED_SHOTS:
+        blocked.shots = 0
+        hint = " Its height is a guess: pass dats=." if me.world.height_is_guessed else ""
+        raise ActionRefused(f"The character's shots hit the environment.{hint}")
 
 
 def _is_awaited(me: Context) -> bool:

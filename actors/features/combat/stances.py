@@ -2,7 +2,7 @@
 
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity
-from portalspace.actors.errors import ActionRefused
+from portalspace.actors.errors import OutOfAmmunition
 from portalspace.actors.features.combat.state import COMBAT_MODES, CombatMode
 from portalspace.actors.features.inventory.possessions import equipment
 from portalspace.actors.features.inventory.slots import slot_of
@@ -26,7 +26,7 @@ def held(me: Context, slot: int) -> Entity | None:
 def take_stance(me: Context, mode: CombatMode) -> Waits[None]:
     launcher = held(me, EquipMask.MISSILE_WEAPON) if mode is CombatMode.MISSILE else None
     if launcher and launcher.description.ammo_type and not held(me, EquipMask.MISSILE_AMMO):
-        raise ActionRefused(f"No ammunition is equipped for {launcher.name}.")
+        raise OutOfAmmunition(f"No ammunition is equipped for {launcher.name}.")
     if me.state.combat_mode is mode:
         return
 

@@ -8,7 +8,7 @@ from portalspace.actors.character.arguments import to_guids, to_target
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
-from portalspace.actors.errors import ActionRefused
+from portalspace.actors.errors import ActionRefused, PartlyDone
 from portalspace.actors.features.containers.events import ContainerOpened
 from portalspace.actors.features.hands import HandAction
 from portalspace.actors.features.inventory.actions import put
@@ -90,9 +90,10 @@ class Loot(HandAction[list[Entity]]):
                     me.partial = taken = [*taken, (yield from put(me, item))]
         except ActionRefused as error:
             yield from _close(me)
+            if not taken:
+                raise
             names = ", ".join(item.name for item in taken)
-            reason = f"{error} Taken before that: {names}." if taken else str(error)
-            raise ActionRefused(reason, error.code) from None
+            raise PartlyDone(f"{error} Taken before that: {names}.", error.code) from None
         me.result = lambda: taken  # An emptied corpse goes as it is closed.
         yield from _close(me)
         return taken

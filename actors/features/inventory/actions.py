@@ -12,7 +12,7 @@ from portalspace.actors.character.arguments import (
 )
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity
-from portalspace.actors.errors import ActionError, ActionRefused
+from portalspace.actors.errors import ActionError, ActionRefused, PartlyDone
 from portalspace.actors.events.entities import Spawned
 from portalspace.actors.features.combat.stances import take_stance
 from portalspace.actors.features.combat.state import CombatMode
@@ -135,7 +135,7 @@ class Give(HandAction[Reaction]):
             reaction = reaction_of(me, taker, taken)
             if 0 < taken < amount:
                 me.partial = reaction
-                raise ActionRefused(f"{taker.name} took only {taken} of {amount} {item.name}.")
+                raise PartlyDone(f"{taker.name} took only {taken} of {amount} {item.name}.")
             return reaction
 
         me.result = result

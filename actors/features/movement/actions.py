@@ -28,7 +28,9 @@ class Obey(Procedure[None]):
     def run(self, me: Context) -> Waits[None]:
         me.allow(_DEADLINES.get(type(self.order), self.deadline))
         requests, stops = me.requests, me.requests.stops
-        if not isinstance(self.order, Stop):
+        if isinstance(self.order, Stop):
+            requests.stops += 1
+        else:
             # A move of our own and a walk that the server leads would cancel each other.
             yield from me.until(lambda: not requests.led or requests.stops > stops)
             if requests.stops > stops:

@@ -17,7 +17,7 @@ from portalspace.actors.features.hands import (
     was_led,
 )
 from portalspace.actors.features.inventory.possessions import root_of
-from portalspace.actors.features.reasons import complaint, refusal
+from portalspace.actors.features.reasons import complaint, refusal, refused_by
 from portalspace.actors.features.using.events import Question
 from portalspace.net import messages as m
 
@@ -28,12 +28,16 @@ _LONGEST_WALK = 14.5
 
 
 def use_done(me: Context, message: m.ClientMessage, *failures: str) -> Waits[None]:
-    """Raises the reason that the server gives, which may be a line with one of the `failures`."""
     yield from me.exchange(message, lambda: me.heard(m.UseDone))
+    check_use(me, *failures)
+
+
+def check_use(me: Context, *failures: str) -> None:
+    """Raises the reason that the server gave, which may be a line with one of the `failures`."""
     if error := me.heard(m.UseDone)[0].error:
         raise refusal(me, "", error)
     if notice := complaint(me, *failures):
-        raise ActionRefused(notice.text.strip(), notice.code)
+        raise refused_by(notice)
 
 
 def activate(

@@ -8,7 +8,7 @@ import attrs
 from portalspace.actors.character.arguments import check_amount, to_target, to_targets
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
-from portalspace.actors.errors import ActionRefused
+from portalspace.actors.errors import ActionRefused, PartlyDone
 from portalspace.actors.features.hands import HandAction, carried, is_near, reach
 from portalspace.actors.features.inventory.events import ItemReceived
 from portalspace.actors.features.reasons import refusal
@@ -107,7 +107,7 @@ class Buy(HandAction[list[Entity]]):
             raise ActionRefused(f"{vendor.name} no longer has {ware.name}.")
         if count < self.amount:
             me.partial = bought
-            raise ActionRefused(f"{vendor.name} sold only {count} of {self.amount} {ware.name}.")
+            raise PartlyDone(f"{vendor.name} sold only {count} of {self.amount} {ware.name}.")
         return bought
 
     def _find(self, shop: Vendor) -> Ware | None:
@@ -139,7 +139,7 @@ class Sell(HandAction[int]):
         if unsold:
             me.partial = Sale(pyreals, sold, unsold)
             reason = refusal(me, f"{vendor.name} would not buy {unsold[0].name}.")
-            raise ActionRefused(f"{reason} The rest was sold for {pyreals} pyreals.", reason.code)
+            raise PartlyDone(f"{reason} The rest was sold for {pyreals} pyreals.", reason.code)
         return pyreals
 
     def _goods(self, me: Context) -> list[Entity]:

@@ -45,13 +45,17 @@ class CombatVerbs(Base):
         """
         if until is None:
             return await self._do(Kill(target, power, height), timeout)
-        blow, is_enough = Attack(self._target(target), power, height), plain_test(until)
-        total, due = AttackResult(), self.now + (FIGHT_DEADLINE if timeout is None else timeout)
+        foe, is_enough = self._target(target), plain_test(until)
+        blow, total = Kill(foe, power, height, pause=True), AttackResult()
+        due = self.now + (FIGHT_DEADLINE if timeout is None else timeout)
         try:
             while not (total.killed or is_enough()):
                 total = total.plus(await self._do(blow, max(due - self.now, 0)))
+                if foe.guid in self.snapshot.character.fallen:
+                    total = total.plus(AttackResult(killed=True))
         except ActionError as error:
             if total == AttackResult():
                 raise
-            raise error.ending(True, total) from None
+            last = error.partial if isinstance(error.partial, AttackResult) else AttackResult()
+            raise error.ending(True, total.plus(last)) from None
         return total

@@ -6,7 +6,7 @@ Within one tick its interface messages leave before those about objects.
 import pytest
 
 from portalspace.actors.character.context import GRACE
-from portalspace.actors.errors import ActionRefused, TargetGone
+from portalspace.actors.errors import ActionRefused, OutOfRange, SpellResisted, TargetGone
 from portalspace.actors.features.appraisal.actions import Appraise
 from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
 from portalspace.actors.features.combat.actions import Attack, Kill, SetCombatMode
@@ -24,6 +24,7 @@ from portalspace.net.names import (
     AttackHeight,
     EquipMask,
     ErrorCode,
+    ItemType,
     ObjectFlag,
     PropertyInt,
     TextErrorCode,
@@ -394,3 +395,42 @@ def test_a_spell_without_effect_failed(line, words):
     play = Play(rat(), mode(8))
     with pytest.raises(ActionRefused, match=words):
         play.do(Cast(FLAME_BOLT, play.target(RAT)), line, m.UseDone())
+
+
+def mana(level):
+    return m.PrivateUpdateAttribute2ndLevel(key=6, value=level)
+
+
+RESISTED = m.SystemChat("Rat resists your spell", 7)
+
+
+@pytest.mark.parametrize(
+    ("answers", "refused"),
+    [
+        ((mana(10), RESISTED, mana(11)), True),
+        ((RESISTED, mana(10)), False),
+        ((mana(10), m.SystemChat("You cast Weakness on Rat", 7), RESISTED), False),
+    ],
+)
+def test_only_the_line_that_follows_the_release_is_this_spells(answers, refused):
+    play = Play(rat(), mode(8))
+    request = play.start(Cast(FLAME_BOLT, RAT))
+    play.hear(*answers, m.UseDone())
+    assert isinstance(play.outcome(request).error, SpellResisted) == refused
+
+
+def test_the_second_end_of_a_cast_out_of_range_is_not_the_next_casts():
+    play = Play(rat(), mode(8))
+    first, second = (play.start(Cast(FLAME_BOLT, RAT)) for _ in "12")
+    play.hear(m.UseDone(ErrorCode.MISSILE_OUT_OF_RANGE), m.UseDone())
+    assert (type(play.outcome(first).error), play.outcome(second)) == (OutOfRange, None)
+
+
+def test_being_busy_just_after_reading_a_scroll_is_waited_out():
+    play = Play(item(GEM, "Scroll", item_type=ItemType.WRITABLE))
+    play.do(Use(GEM), m.UseDone())
+    request = play.start(Use(APPLE))
+    play.hear(m.UseDone(BUSY))
+    play.wait(1)
+    play.hear(m.UseDone())
+    assert play.result(request) == Reaction()

@@ -198,3 +198,11 @@ def test_a_move_waits_for_the_walk_that_the_server_leads(play):
 def test_cancelling_tells_the_server_to_stop_leading(play):
     play.cancel(use(play))
     assert len(play.sent_of(m.MoveToState)) == 1
+
+
+def test_a_move_that_waits_for_a_use_goes_ahead_when_that_is_cancelled(play):
+    request, walk = use(play), play.start(MoveTo(at(0, 3)))
+    play.cancel(request)
+    play.hear(m.UseDone())
+    play.wait(5)
+    assert play.result(walk) is None

@@ -7,17 +7,26 @@ from portalspace import (
     ActionCrashed,
     ActionRefused,
     ActionTimedOut,
+    CharacterDead,
     Fate,
     ItemReceived,
+    MissingComponents,
+    NotEnoughMana,
     NotInWorld,
+    OutOfRange,
     PartlyDone,
     Reaction,
     Say,
+    SkillCheckFailed,
+    SpellFizzled,
+    TooBusy,
+    TooHeavy,
 )
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
 from portalspace.testing import simulated
 from tests.client.api.verbs.racing import (
+    FLAME_BOLT,
     STRENGTH_SELF,
     failed,
     grant,
@@ -25,6 +34,7 @@ from tests.client.api.verbs.racing import (
     outcome,
     own,
     place,
+    ready_to_cast,
     stall,
     together,
     visit_shop,
@@ -161,7 +171,7 @@ async def test_a_failed_skill_check_is_refused(sim, tool, words):
         box = await place(sim, alice, "Strongbox", north=1)
         sim.server.hurt("Alice", 10)
         sim.server.fail_next_check("Alice")
-        with pytest.raises(ActionRefused, match=words):
+        with pytest.raises(SkillCheckFailed, match=words):
             await alice.use_on(
                 await grant(sim, alice, tool), box if tool == "Lockpick" else alice.player
             )
@@ -182,3 +192,27 @@ async def test_an_async_condition_is_refused_before_anything_is_done(sim):
                 with pytest.raises(TypeError, match="plain function"):
                     await action
         assert len(sim.server.contents_of(chest)) == 4
+
+
+@in_an_empty_world
+async def test_the_commonest_refusals_have_types_and_codes_to_branch_on(sim):
+    async with sim.connect() as alice:
+        await ready_to_cast(alice)
+        for kind, code in (
+            (SpellFizzled, ErrorCode.YOUR_SPELL_FIZZLED),
+            (MissingComponents, ErrorCode.YOU_DONT_HAVE_ALL_THE_COMPONENTS),
+            (NotEnoughMana, ErrorCode.YOU_DONT_HAVE_ENOUGH_MANA_TO_CAST),
+            (TooBusy, ErrorCode.YOURE_TOO_BUSY),
+            (ActionRefused, ErrorCode.SKILL_TOO_LOW),
+        ):
+            sim.server.fail_next_action("Alice", "error", error=int(code))
+            error = await outcome(alice.cast(STRENGTH_SELF))
+            assert (type(error), error.code is code, error.fate) == (kind, True, Fate.REFUSED)
+        cow = await place(sim, alice, "Cow", north=90)
+        assert type(await outcome(alice.cast(FLAME_BOLT, cow))) is OutOfRange
+        anvil = await place(sim, alice, "Anvil", north=1)
+        assert type(await outcome(alice.pick_up(anvil))) is TooHeavy
+        sim.server.hurt("Alice", 1000)
+        await alice.wait_until(lambda: alice.character.dead)
+        for action in alice.cast(STRENGTH_SELF), alice.jump():
+            assert type(await outcome(action)) is CharacterDead

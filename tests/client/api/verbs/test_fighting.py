@@ -9,7 +9,8 @@ from portalspace import (
     DamageDealt,
     Died,
     EnchantmentRemoved,
-    PartlyDone,
+    OutOfAmmunition,
+    SpellResisted,
     TargetGone,
 )
 from portalspace.testing import simulated
@@ -185,13 +186,14 @@ async def test_the_last_arrow_ends_a_kill_with_the_reason(sim):
         cow = await spawn(sim, bot, "Cow", east=12)
         await bot.equip(mine(bot, "Training Bow"))
         await bot.equip(await bot.split(mine(bot, "Arrow"), 2))
-        with pytest.raises(PartlyDone, match="out of ammunition") as raised:
+        with pytest.raises(OutOfAmmunition, match="out of ammunition") as raised:
             await bot.kill(cow)
         assert raised.value.partial.hits + raised.value.partial.misses == 2
 
 
+@pytest.mark.parametrize("until", [None, lambda: False])
 @simulated(world="empty")
-async def test_a_shot_into_the_ground_is_a_miss_and_three_end_a_kill(sim):
+async def test_a_shot_into_the_ground_is_a_miss_and_three_end_a_kill(sim, until):
     async with sim.connect() as bot:
         cow = await spawn(sim, bot, "Cow", east=12)
         await bot.equip(mine(bot, "Training Bow"))
@@ -204,7 +206,7 @@ async def test_a_shot_into_the_ground_is_a_miss_and_three_end_a_kill(sim):
                 sim.server.fail_next_check("Alice")
                 await trio.sleep(0.2)
 
-        _, error = await together(spoil_every_shot(), bot.kill(cow))
+        _, error = await together(spoil_every_shot(), bot.kill(cow, until=until))
         assert "hit the environment" in str(error)
         assert error.partial.misses == 99 - count(bot, "Arrow") < 5
 
@@ -215,5 +217,5 @@ async def test_a_bolt_that_is_resisted_at_once_is_refused(sim):
         cow = await spawn(sim, bot, "Cow", east=3)
         await bot.equip(mine(bot, "Training Wand"))
         sim.server.fail_next_check("Alice")
-        with pytest.raises(ActionRefused, match="Cow resists"):
+        with pytest.raises(SpellResisted, match="Cow resists"):
             await bot.cast(FLAME_BOLT, cow)
