@@ -28,11 +28,13 @@ TABLES = {
         actors.character.host_queues:EVENT_LIMIT api.client:STREAM_LIMIT
         hosting.history:HISTORY_LIMIT,HISTORY_SECONDS,ADDRESSED_LIMIT
         viewer.host:LINES_KEPT
-        swarm.workload:MOST_CLIENTS swarm.measurements:MOST_ERRORS swarm.report_builder:MOST_MOMENTS
+        swarm.workload:MOST_CLIENTS swarm.measurements:MOST_ERRORS swarm.probe:MOST_STALLS
+        swarm.report_builder:MOST_MOMENTS
         sandbox.login.accounts:MAX_ACCOUNTS sandbox.login.listener:MAX_MESSAGE_BYTES
         net.transport.faults:MAX_IN_FLIGHT
         net.capture.flows:MAX_FLOWS net.capture.containers:MAX_INTERFACES
         runtime.search.schedule:SIZE_LIMIT headless.config_file:SIZE_LIMIT
+        headless.structuring:TEXT_LIMIT kit.vtank_lines:SIZE_LIMIT
         headless.keyboard:LINE_LIMIT world.notation:MAX_TEXT_LENGTH
     """,
     "transport": """

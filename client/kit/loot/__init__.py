@@ -1,0 +1,1 @@
+"""VTank's loot profiles. `profile` is the place to start reading."""
