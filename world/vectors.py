@@ -1,7 +1,7 @@
 """Vectors and rotations. Metres; +X is east, +Y north, +Z up; a body faces its own +Y."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Vec3(NamedTuple):
@@ -64,6 +64,21 @@ class Quat(NamedTuple):
             z + tz * w + (i * ty - j * tx),
         )
 
+
+# `attrs.asdict` copies a tuple by passing its class one list, which would all land in the first
+# field. So these two also take such a list. A NamedTuple cannot define `__new__` in its body.
+_new = tuple.__new__
+
+
+def _vec3(cls: type[Vec3], x: Any = 0.0, y: float = 0.0, z: float = 0.0) -> Vec3:
+    return _new(cls, x if type(x) is list else (x, y, z))
+
+
+def _quat(cls: type[Quat], w: Any = 1.0, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> Quat:
+    return _new(cls, w if type(w) is list else (w, x, y, z))
+
+
+Vec3.__new__, Quat.__new__ = _vec3, _quat  # type: ignore[assignment]
 
 ZERO = Vec3()
 UP = Vec3(0.0, 0.0, 1.0)

@@ -95,6 +95,8 @@ async def test_plain_data_has_names_and_keeps_numbers_in_their_places(sim):
     x, y, z = player.position.origin
     assert player.to_dict()["position"]["origin"] == {"x": x, "y": y, "z": z}
     assert player.to_dict()["properties"]["combat_mode"] == 2
+    place = attrs.asdict(player)["position"]
+    assert (place["origin"], place["rotation"]) == ((x, y, z), player.position.rotation)
     assert (character["name"], character["health"]["fraction"]) == ("Alice", 1)
 
 

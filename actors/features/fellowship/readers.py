@@ -13,6 +13,9 @@ reads = on_route("social")
 
 @reads(m.FellowshipFullUpdate)
 def _fellowship_described(tracker: Tracker, update: m.FellowshipFullUpdate) -> None:
+    if tracker.state.fellowship is None:
+        # The server sends the fellows' vitals only to a client that has the panel open.
+        tracker.wanted.append(m.FellowshipUpdateRequest(panel_open=True))
     members = ByNumber((fellow.guid, fellow) for fellow in update.fellows)
     _set_fellowship(
         tracker,

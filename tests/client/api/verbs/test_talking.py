@@ -121,6 +121,8 @@ async def test_only_the_leader_can_disband_and_an_announcement_is_nobodys_line(s
         await alice.create_fellowship("Us")
         await alice.recruit((await meet(alice, bob))[1])
         await bob.wait_until(lambda: bob.character.fellowship, timeout=5)
+        await bob.sleep(1)
+        assert len(sim.server.received("Bob", m.FellowshipUpdateRequest)) == 1
         with pytest.raises(ActionRefused, match="Only the leader"):
             await bob.quit_fellowship(disband=True)
         sim.server.send("Bob", m.ChannelBroadcast(Channel.FELLOW_BROADCAST, "", "It is locked."))
