@@ -7,13 +7,16 @@ from collections.abc import Mapping
 import attrs
 from immutables import Map
 
+from portalspace.actors.coursing import EntitiesAt
 from portalspace.actors.entity import Entity
 from portalspace.actors.features.state import CharacterState
 from portalspace.net.messages import CharacterEntry
 from portalspace.runtime import Authority
+from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.position import Position
 
 NO_ENTITIES: Map[int, Entity] = Map()
+NO_COURSES: Map[int, RemoteCourse] = Map()
 
 
 class Phase(enum.StrEnum):
@@ -66,6 +69,7 @@ class WorldView:
     """The Directory's part. `player_versions` is None while the player has no live body.
 
     `height_is_guessed` is true while the player is outdoors and no terrain is known.
+    `remote_courses` holds the way ahead of each body that moves without being stepped.
     """
 
     entities: Mapping[int, Entity] = NO_ENTITIES
@@ -74,10 +78,32 @@ class WorldView:
     in_portal_space: bool = False
     course: Course = Course()
     height_is_guessed: bool = False
+    remote_courses: Mapping[int, RemoteCourse] = attrs.field(default=NO_COURSES, repr=False)
 
     @property
     def player(self) -> Entity | None:
         return self.entities.get(self.player_guid)
+
+    @property
+    def frame_time(self) -> float | None:
+        """How often a reader should look again to see bodies on a course move; None if none is."""
+        return next((course.step for course in self.remote_courses.values()), None)
+
+    def at(self, now: float) -> "WorldView":
+        """The same world, with each body on a course where it is at that time."""
+        if not self.remote_courses:
+            return self
+        entities = self.entities
+        published = entities.published if isinstance(entities, EntitiesAt) else entities
+        return WorldView(
+            EntitiesAt(published, self.remote_courses, now),
+            self.player_guid,
+            self.player_versions,
+            self.in_portal_space,
+            self.course,
+            self.height_is_guessed,
+            self.remote_courses,
+        )
 
     def distance_to(self, there: Position | None) -> float:
         """Metres from the player, on the level if its height is a guess; infinite if nowhere."""
@@ -94,3 +120,8 @@ class Snapshot:
     session: SessionStatus = SessionStatus()
     world: WorldView = WorldView()
     character: CharacterState = CharacterState()
+
+    def at(self, now: float) -> "Snapshot":
+        """See `WorldView.at`. A client's and a host's `snapshot` are already at the present."""
+        world = self.world.at(now)
+        return self if world is self.world else Snapshot(self.session, world, self.character)

@@ -73,7 +73,7 @@ class Context:
 
     @property
     def world(self) -> WorldView:
-        return self.requests.tracker.world
+        return self.requests.tracker.world.at(self.now)
 
     @property
     def state(self) -> CharacterState:

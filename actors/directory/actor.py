@@ -33,7 +33,7 @@ class Directory(Member):
 
     def __init__(self, crew: Crew, passive: bool = False) -> None:
         super().__init__(crew)
-        self.table = table = EntityTable()
+        self.table = table = EntityTable(lambda: self.now)
         self.portal = portal = Portal(self)
         self.placements = placements = Placements(self, table)
         self.forgetting = Forgetting(self, table, may_ask=not passive)
@@ -142,7 +142,8 @@ class Directory(Member):
     def _on_moved(self, message: Moved) -> None:
         for pose in message.poses:
             if self._is_current(pose):
-                self.table.move(self.table.records[pose.guid], pose.position, pose.velocity)
+                record = self.table.records[pose.guid]
+                self.table.move(record, pose.position, pose.velocity, pose.course)
         for outbound in message.reports:
             if self._is_current(outbound):
                 self._report(outbound)
@@ -208,6 +209,7 @@ class Directory(Member):
                 self.portal.in_transit,
                 course,
                 self._height_is_guessed,
+                table.courses,
             )
             changes, table.changes = tuple(table.changes), []
             self.send(self.crew.character, Changed(self.authority, self.world, changes))

@@ -146,7 +146,8 @@ class Placements:
         records = self._table.records
         record, other = records.get(guid), records.get(other_guid or 0)
         if record is not None and (other is not None or other_guid is None):
-            self._table.changes.append(Collided(record.entity, other.entity if other else None))
+            met = self._table.present(other) if other else None
+            self._table.changes.append(Collided(record.entity, met))
 
     def on_ended(self, ended: p.Ended) -> None:
         """An attempt that was committed, or that we cancelled, is no longer the record's."""
@@ -180,6 +181,7 @@ class Placements:
 
     def suspend_clock(self, record: Record) -> None:
         record.clock_epoch += 1
+        self._table.end_course(record)
         if record.slot.live:
             suspend = bodies.Suspend(self._owner.authority, record.guid)
             self._owner.send(self._crew.movement, suspend)
@@ -205,6 +207,7 @@ class Placements:
             revoke = bodies.Revoke(owner.authority, record.guid, holder, wielded)
             owner.send(self._crew.movement, revoke)
         record.clock_epoch += 1
+        self._table.end_course(record)
         slot.retire()
 
     def cancel_retries(self) -> None:
@@ -241,13 +244,13 @@ class Placements:
             Obstacle(
                 other.guid,
                 other.shape,
-                other.entity.position,
+                position,
                 other.entity.kind is Kind.PLAYER or bool(other.entity.physics_state & _PASSABLE),
             )
             for other in self._table.records.values()
             if other is not player
             and other.is_placed
             and other.shape is not None
-            and other.entity.position is not None
-            and other.entity.position.distance_to(goal) < _OBSTACLE_RANGE
+            and (position := self._table.present(other).position) is not None
+            and position.distance_to(goal) < _OBSTACLE_RANGE
         )

@@ -1,21 +1,23 @@
 """The records, who holds what, and what has changed in this turn."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import attrs
 from immutables import Map
 
+from portalspace.actors.coursing import on_course
 from portalspace.actors.directory.record import Record, holder_of, model_of
 from portalspace.actors.directory.stamps import Stamps
 from portalspace.actors.entity import Entity, kind_of
 from portalspace.actors.errors import ConnectionLost
 from portalspace.actors.events.entities import Removal, Removed, Spawned, Updated
 from portalspace.actors.protocol.hosts import Change
-from portalspace.actors.snapshot import NO_ENTITIES
+from portalspace.actors.snapshot import NO_COURSES, NO_ENTITIES
 from portalspace.net import messages as m
 from portalspace.world import cells
+from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.position import Position
 from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO, Vec3
@@ -34,7 +36,8 @@ class EntityTable:
     `displaced` holds the GUIDs that may have come into sight, or gone out of it, during the turn.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
         self.identity_revision = 0
         self.player_guid = 0
         self._incarnations = itertools.count(1)
@@ -50,6 +53,7 @@ class EntityTable:
         self._held: dict[int, dict[int, None]] = {}
         self._unpublished: dict[int, Entity | None] = {}
         self._published: Map[int, Entity] = NO_ENTITIES
+        self.courses = NO_COURSES
 
     @property
     def player(self) -> Record | None:
@@ -117,6 +121,7 @@ class EntityTable:
         for held in self.held_by(record.guid):
             if held.entity.parent_guid == record.guid:
                 self.amend(held, parent_guid=None)
+        self.end_course(record)
         del self.records[record.guid]
         self._unpublished[record.guid] = None
         self._rehold(record.guid, holder_of(record.entity), None)
@@ -127,18 +132,37 @@ class EntityTable:
         before = record.entity
         if all(getattr(before, name) == value for name, value in changes.items()):
             return
-        record.entity = self._unpublished[record.guid] = attrs.evolve(before, **changes)
+        if "position" in changes:
+            self.end_course(record)
+        record.entity = self._unpublished[record.guid] = attrs.evolve(
+            self.present(record), **changes
+        )
         holders = holder_of(before), holder_of(record.entity)
         if holders[0] != holders[1] or "position" in changes:
             self._rehold(record.guid, *holders)
         self.changes.append(Updated(record.entity))
 
-    def move(self, record: Record, position: Position, velocity: Vec3) -> None:
+    def move(
+        self, record: Record, position: Position, velocity: Vec3, course: RemoteCourse | None = None
+    ) -> None:
         entity = record.entity
+        if course is not None:
+            self.courses = self.courses.set(record.guid, course)
+        elif record.guid in self.courses:
+            self.courses = self.courses.delete(record.guid)
         if record.guid == self.player_guid and _changes_sight(entity.position, position):
             self.displaced[record.guid] = None
         moved = entity.moved(position, entity.reported_position, velocity)
         record.entity = self._unpublished[record.guid] = moved
+
+    def present(self, record: Record) -> Entity:
+        """The entity as it is now. While it is on a course, the record's position lags behind."""
+        return on_course(record.entity, self.courses.get(record.guid), self._now())
+
+    def end_course(self, record: Record) -> None:
+        """Leaves the entity where its course has got to."""
+        if record.guid in self.courses and (position := self.present(record).position):
+            self.move(record, position, ZERO)
 
     def note_report(self, record: Record, position: Position) -> None:
         entity = record.entity

@@ -86,6 +86,8 @@ class ArrivalOverdue:
 class HeadlessHost(Host):
     """Tell it `Begin`, and in the end `Close`. A `passive` session need never arrive."""
 
+    draws_frames = False
+
     def __init__(
         self, outlet: Outlet, account: str, backoff: Backoff = NEVER, *, passive: bool = False
     ) -> None:

@@ -2,6 +2,9 @@
 
 import itertools
 import logging
+from typing import ClassVar
+
+import attrs
 
 from portalspace.actors.errors import HostDetached
 from portalspace.actors.events.base import Event
@@ -15,9 +18,14 @@ from portalspace.actors.protocol.hosts import (
 )
 from portalspace.actors.protocol.lifetime import Accepted, Reconnect, Start, Stop
 from portalspace.actors.snapshot import Snapshot
-from portalspace.runtime import Actor, Address, Authority, handles
+from portalspace.runtime import Actor, Address, Alarm, Authority, handles
 
 logger = logging.getLogger("portalspace.host")
+
+
+@attrs.frozen
+class Frame:
+    """A host's timer: bodies have moved on their courses, and no receipt says so."""
 
 
 class Host(Actor):
@@ -26,12 +34,25 @@ class Host(Actor):
     Commands are made under the generation of `snapshot`, and go inert when that ends.
     """
 
-    snapshot = Snapshot()
-    """The newest picture, which may be ahead of the event being handled."""
+    draws_frames: ClassVar[bool] = True
+    """Whether an `on_snapshot` is also called at each step while remote bodies keep a course."""
+
+    __snapshot = Snapshot()
 
     def __init__(self) -> None:
         super().__init__()
         self._requests = itertools.count(1)
+        self.__frames = Alarm(self, Frame())
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The newest picture, which may be ahead of the event being handled."""
+        shown = self.__snapshot
+        return shown.at(self.now) if shown.world.remote_courses else shown
+
+    @snapshot.setter
+    def snapshot(self, snapshot: Snapshot) -> None:
+        self.__snapshot = snapshot
 
     def bind(self, session: Address, character: Address) -> None:
         """Called on attaching. These are the only two actors that a host can address."""
@@ -69,21 +90,36 @@ class Host(Actor):
 
     @handles(Receipt)
     def _on_receipt(self, receipt: Receipt) -> None:
-        self.snapshot = receipt.snapshot
+        self.__snapshot = receipt.snapshot
+        self.__await_frame()
         handled = 0
         try:
             for event in receipt.events:
                 self.on_event(event)
                 handled += 1
-            self.on_snapshot(receipt.snapshot)
+            self.on_snapshot(self.snapshot)
         except Exception as error:
             logger.debug("%s failed and will be retried", self.address.name, exc_info=True)
             self.reply(Acknowledge(handled, f"{type(error).__name__}: {error}"))
         else:
             self.reply(Acknowledge(handled))
 
+    @handles(Frame)
+    def _on_frame(self, _: Frame) -> None:
+        self.__await_frame()
+        try:
+            self.on_snapshot(self.snapshot)
+        except Exception:
+            logger.debug("%s failed to draw a frame", self.address.name, exc_info=True)
+
+    def __await_frame(self) -> None:
+        if self.draws_frames and type(self).on_snapshot is not Host.on_snapshot:
+            seconds = self.__snapshot.world.frame_time
+            self.__frames.ring_by(None if seconds is None else self.now + seconds)
+
     @handles(Detached)
     def _on_detached(self, message: Detached) -> None:
+        self.__frames.ring_by(None)
         self.on_detached(message.error)
 
     @handles(Accepted)

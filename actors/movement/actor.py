@@ -55,7 +55,7 @@ class Movement(Member):
         passive: bool = False,
     ) -> None:
         super().__init__(crew)
-        self.space = Space(step=step, eager=True)
+        self.space = Space(step=step)
         self._surroundings = Surroundings(self, self.space)
         self.bodies: dict[int, int] = {}
         self._passive = passive

@@ -18,7 +18,8 @@ class BaseClient:
     @property
     def snapshot(self) -> Snapshot:
         """The newest immutable picture of the session, the world and the character."""
-        return self._outbox.snapshot
+        shown = self._outbox.snapshot
+        return shown.at(self.now) if shown.world.remote_courses else shown
 
     @property
     def in_world(self) -> bool:

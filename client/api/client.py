@@ -103,9 +103,9 @@ class Client(BaseClient, Verbs):
     async def wait_until(
         self, condition: Callable[[], T | None], *, timeout: float | None = None
     ) -> T:
-        """Returns the condition's first true value, asking now and at each new snapshot."""
+        """Returns the condition's first true value, asking now and whenever anything changes."""
         return await self._poll(
-            self._outbox.changed, plain_test(condition), timeout, "the condition"
+            self._outbox.changed, plain_test(condition), timeout, "the condition", sees_bodies=True
         )
 
     async def sleep(self, seconds: float) -> None:
@@ -129,7 +129,7 @@ class Client(BaseClient, Verbs):
 
     async def wait_closed(self) -> None:
         """Returns when the client is closed, or raises the error that it gave up on."""
-        await self.wait_until(lambda: self._outbox.ended)
+        await self._poll(self._outbox.changed, lambda: self._outbox.ended, None, "the end")
         if self._outbox.error:
             raise self._outbox.final_error()
 
@@ -196,12 +196,19 @@ class Client(BaseClient, Verbs):
         return reply
 
     async def _poll(
-        self, bell: Bell, probe: Callable[[], T | None], timeout: float | None, awaited: str
+        self,
+        bell: Bell,
+        probe: Callable[[], T | None],
+        timeout: float | None,
+        awaited: str,
+        *,
+        sees_bodies: bool = False,
     ) -> T:
+        """A probe that `sees_bodies` is also tried at each step of bodies that keep a course."""
         _check_seconds(timeout)
         await checkpoint()
-        with contextlib.ExitStack() as stack:
-            deadline = None
+        with contextlib.ExitStack() as stack, contextlib.ExitStack() as frames:
+            deadline = frame = None
             while True:
                 rings, ended = bell.rings, self._outbox.ended
                 if found := probe():
@@ -213,6 +220,12 @@ class Client(BaseClient, Verbs):
                     deadline = stack.enter_context(reminder)
                 elif deadline is not None and deadline.settled:
                     raise deadline.error or ActionTimedOut(f"waited {timeout:g} s for {awaited}")
+                seconds = self._outbox.snapshot.world.frame_time if sees_bodies else None
+                if seconds and (frame is None or frame.settled):
+                    frames.close()
+                    frame = frames.enter_context(
+                        self._pending(partial(Remind, delay=seconds), bell)
+                    )
                 await bell.wait(rings)
 
     @contextlib.contextmanager

@@ -78,9 +78,9 @@ class Interpolation:
     def only_glide(self) -> tuple[Position, float] | None:
         """Where the body will be when it has no points left, and in how many seconds.
 
-        None unless that takes one straight glide.
+        None unless that takes one straight glide, which has not begun.
         """
-        if len(self.points) != 1 or self._failures:
+        if len(self.points) != 1 or self._failures or self._steps:
             return None
         position, keep_heading = self.points[0]
         if keep_heading or self._movement.move_to.trip is not None:

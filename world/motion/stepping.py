@@ -17,6 +17,7 @@ _LONGEST_COURSE = 10.0
 _LONGEST_ARC = 2.0
 # A longer glide is stepped, since it may stall.
 _LONGEST_GLIDE = 0.8
+_SMALL_CORRECTION = 0.5
 # A timer may fire a rounding error early.
 _SLACK = 1e-6
 
@@ -151,8 +152,9 @@ class Stepper:
         body.is_active = False
         del self._stepped[body.guid]
         self.courses[body.guid], self._moved[body.guid] = course, body
-        # Courses are published and ended a step's worth at a time, to keep a crowd cheap.
-        self.poses_are_due |= self.now >= self._published_at + self._step
+        # Small corrections, and the ends of courses, wait for a step, to keep a crowd cheap.
+        is_far_off = course.before.distance_to(course.start) > _SMALL_CORRECTION
+        self.poses_are_due |= is_far_off or self.now >= self._published_at + self._step
         due = math.ceil(course.ends / self._step) * self._step
         heapq.heappush(self._course_ends, (due, next(self._serials), body, course))
 

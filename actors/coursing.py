@@ -1,0 +1,36 @@
+"""Entities as they are at one moment, including those that move on a course between reports."""
+
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from portalspace.actors.entity import Entity
+from portalspace.world.motion.course import RemoteCourse
+
+
+def on_course(entity: Entity, course: RemoteCourse | None, now: float) -> Entity:
+    if course is None:
+        return entity
+    position, velocity = course.pose_at(now)
+    return entity.moved(position, entity.reported_position, velocity)
+
+
+@attrs.frozen(eq=False)
+class EntitiesAt(Mapping[int, Entity]):
+    """Works out the position of an entity on a course each time that the entity is read."""
+
+    published: Mapping[int, Entity]
+    courses: Mapping[int, RemoteCourse] = attrs.field(repr=False)
+    now: float
+
+    def __getitem__(self, guid: int) -> Entity:
+        return on_course(self.published[guid], self.courses.get(guid), self.now)
+
+    def __contains__(self, guid: object) -> bool:
+        return guid in self.published
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.published)
+
+    def __len__(self) -> int:
+        return len(self.published)
