@@ -2,7 +2,9 @@
 
 import pytest
 
+import portalspace
 from portalspace.actors.character.context import ANSWER_TIME
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.character.runner import ACTION_LIMIT, LINGER, SILENCE
 from portalspace.actors.errors import (
     ActionError,
@@ -206,3 +208,28 @@ def test_a_move_that_waits_for_a_use_goes_ahead_when_that_is_cancelled(play):
     play.hear(m.UseDone())
     play.wait(5)
     assert play.result(walk) is None
+
+
+def test_a_host_can_perform_an_exported_action_with_an_entity_or_a_guid(play):
+    for thing in play.entities[DOOR], DOOR:
+        assert play.do(portalspace.Use(thing), m.UseDone()) == Reaction()
+
+
+def test_an_action_hears_no_family_of_answers_that_it_has_not_claimed(play):
+    class Eavesdrop(Procedure):
+        def run(self, me):
+            yield from me.exchange(m.QueryHealth(ME), lambda: me.heard(m.UpdateHealth))
+            return me.heard(m.UseDone) + me.heard(m.SystemChat)
+
+    answers = m.UseDone(), m.SystemChat("You give Bob an Apple."), m.UpdateHealth(ME, 1.0)
+    assert play.do(Eavesdrop(), *answers) == []
+
+
+def test_what_comes_before_the_server_has_read_a_request_is_not_its_answer(play):
+    request = use(play)
+    play.queue(m.WeenieError(ErrorCode.SKILL_TOO_LOW), m.UseDone())
+    play.wait(0)
+    play.answer()
+    assert play.outcome(request) is None
+    play.hear(m.UseDone())
+    assert play.result(request) == Reaction()
