@@ -30,6 +30,8 @@ class Game:
         self.clients: dict[str, Client] = {}
         self.made: list[int] = []
         """The things that were made for the cases."""
+        self.monsters_may_heal = False
+        """Set when Alice is taken out of a fight, since her foe then recovers."""
         self._numbers = itertools.count(1)
         self._lock = threading.RLock()  # a test runs the scenarios on real threads too
         self._hosts: set[Address] = set()

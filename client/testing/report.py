@@ -24,6 +24,7 @@ DELIVERIES_SHOWN = 30
 _LINE_WIDTH = 160
 _ROUTINE = (Echo, Spawned, Updated, Placed, Removed)
 _MOVEMENT = (m.UpdatePosition, m.UpdateMotion, m.MoveToState, m.AutonomousPosition)
+_UNREMARKABLE = (*_MOVEMENT, m.PingRequest, m.PingResponse)
 _NAMES_SHOWN = 3
 
 
@@ -103,12 +104,12 @@ def _is_routine(event: Event) -> bool:
 
 
 def _contents(message: object) -> list[object]:
-    """The action or the game's messages that a delivery carries, movement aside."""
+    """The action or the game's messages that a delivery carries, movement and pings aside."""
     match message:
         case Perform():
             return [message.action]
         case Transmit() | Inbound():
-            return [each for each in message.messages if not isinstance(each, _MOVEMENT)]
+            return [each for each in message.messages if not isinstance(each, _UNREMARKABLE)]
     return []
 
 

@@ -1,5 +1,7 @@
 """Compares what a client shows with what the sandbox holds to be true."""
 
+import math
+
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime.search import Violation
 from portalspace.sandbox import Sandbox
@@ -10,8 +12,6 @@ AGREES = "once all is quiet, a client's world is the server's"
 DELIVERED = "all that the server sent reaches the Directory"
 
 _CLOSE_ENOUGH = 1.0
-_CLOSE_ENOUGH_TO_A_PLAYER = 2.0
-"""The server tells onlookers of another player's last steps only roughly."""
 
 
 def check_model(server: Sandbox, name: str, model: Model) -> None:
@@ -33,11 +33,16 @@ def difference(server: Sandbox, name: str, snapshot: Snapshot) -> str | None:
         stray = placed.get(min(strays))
         return f"{name} still has {stray!r}" if stray else f"{name} lacks 0x{min(strays):08X}"
     for guid, entity in placed.items():
-        if entity.name != "Cow" and entity.position is not None:
-            off = entity.position.distance_to(server.position_of(guid))
-            is_other = entity.kind == "player" and guid != world.player.guid
-            if off > (_CLOSE_ENOUGH_TO_A_PLAYER if is_other else _CLOSE_ENOUGH):
-                return f"{name} has {entity!r} {off:.1f} m from where it is"
+        if entity.name == "Cow":
+            continue
+        is_other_player = entity.kind == "player" and guid != world.player.guid
+        if is_other_player and entity.velocity.length:
+            return f"{name} sees {entity!r} run on"
+        # The server shows onlookers that a player sets off towards something, but not the stop.
+        position = entity.reported_position if is_other_player else entity.position
+        off = position.distance_to(server.position_of(guid)) if position else math.inf
+        if off > _CLOSE_ENOUGH * (2 if is_other_player else 1):
+            return f"{name} has {entity!r} {off:.1f} m from where it is"
     owned = {item.guid: item for item in server.inventory_of(name)}
     holders = {world.player.guid, *owned}
     ours = {

@@ -1,6 +1,7 @@
 """The built-in scenarios of `portalspace explore`. All run the production actors."""
 
 from portalspace.runtime.search import Scenario
+from portalspace.testing.scenarios.actions import Actions
 from portalspace.testing.scenarios.combined import CombinedRaces
 from portalspace.testing.scenarios.full_client import FullClient
 from portalspace.testing.scenarios.lifecycle import SessionLifecycle
@@ -14,6 +15,7 @@ SCENARIOS: dict[str, type[Scenario]] = {
     "moveto-target-reborn": MoveToTargetReborn,
     "moveto-teleport": MoveToTeleport,
     "full-client": FullClient,
+    "actions": Actions,
 }
 
 __all__ = ["SCENARIOS"]

@@ -32,6 +32,9 @@ class FullClient(Online):
         self._script("the link goes dark", server.blackout)
         for name in ("Alice", "Bob")[: draw.choice((1, 1, 1, 2))]:
             self._add_client(name)
+        if draw.random() < 0.5:  # Otherwise most faults would find nobody in the world yet.
+            clients = self.game.clients.values()
+            assert self.game.run_until(lambda: all(each.in_world for each in clients), 10.0)
         for name in draw.sample(list(self._possible_faults), draw.choice((2, 4, 6))):
             on, action = self._possible_faults[name]
             self.fault(name, action, on=on)

@@ -1,16 +1,12 @@
-"""Takes each guard out of the production code, from outside it. Run it for the table."""
+"""Takes each guard out of the production code, from outside it."""
 
 from typing import NamedTuple
-
-import pytest
 
 from portalspace.actors.directory.slot import BodySlot
 from portalspace.actors.publication.actor import Publication
 from portalspace.actors.session.lifetime import Steps
 from portalspace.runtime import Authority
-from portalspace.runtime.search import explore
-from portalspace.testing.invariants import bodies, teardown, versions
-from portalspace.testing.scenarios import SCENARIOS
+from portalspace.testing.invariants import bodies, model, teardown, versions
 
 
 def without_version(version, masked_by=None):
@@ -70,7 +66,9 @@ def _version(name, scenario, masked_by=None):
 
 GUARDS = {
     "generation": _version("generation", "owner-replacement"),
-    "incarnation": _version("incarnation", "delete-reincarnate"),
+    "incarnation": Guard(
+        without_version("incarnation"), "delete-reincarnate", model.UNDISTURBED, "did"
+    ),
     "body epoch": _version("body_epoch", "remote-projectile-binding"),
     "clock epoch": _version("clock_epoch", "clock-epoch"),
     "controller epoch": _version("controller_epoch", "reset-dispose", "generation"),
@@ -88,11 +86,3 @@ GUARDS = {
     ),
     "teardown suffix": Guard(without_the_suffix, "session-lifecycle", teardown.SUFFIX, "was due"),
 }
-
-
-if __name__ == "__main__":
-    for name, guard in GUARDS.items():
-        with pytest.MonkeyPatch.context() as patch:
-            guard.remove(patch)
-            report = explore(SCENARIOS[guard.scenario], "pct", schedules=1_000)
-        print(f"| {name} | `{guard.scenario}` | {report.schedules} | {len(report.failure.steps)} |")

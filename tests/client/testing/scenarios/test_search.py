@@ -69,6 +69,9 @@ def test_passing_leftovers_by_loses_no_outcome(monkeypatch):
             del self.faults["dispose"]
             for sender, receiver, _ in [INBOUND, *up_to(PUBLICATION, "Committed")]:
                 self.dispatcher.step(sender, receiver)
+                while self.crew.worker.depth:
+                    self.dispatcher.step("set_position", "worker")
+                    self.dispatcher.step("worker", "set_position")
             self.dispatcher.step("directory", "movement")
             self.dispatcher.step("directory", "session")
             self.dispatcher.step("directory", "character")
@@ -128,6 +131,13 @@ def test_whole_clients():
     assert min(logins) == 1
     assert max(logins) > 1
     assert {len(ending) for ending in endings} == {1, 2}
+
+
+def test_actions():
+    _, endings = search(SCENARIOS["actions"], schedules=20)
+
+    outcomes = {outcome for ending in endings for _, outcome in ending}
+    assert outcomes >= {"returned", "refused", "cancelled"}
 
 
 SAMPLED = ["clock-epoch", "combined-races", "session-lifecycle", "moveto-teleport", "full-client"]

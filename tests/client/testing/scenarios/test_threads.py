@@ -93,7 +93,8 @@ def land(fault, threads):
     fault.turn = 0
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+# The referee of `actions` reads the sandbox from the clients' turns, which threads make unsafe.
+@pytest.mark.parametrize("name", [name for name in SCENARIOS if name != "actions"])
 def test_the_invariants_hold_under_real_preemption(name):
     for seed in range(1 if name == "full-client" else 5):
         stress(SCENARIOS[name], seed)

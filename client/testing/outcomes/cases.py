@@ -1,0 +1,469 @@
+"""One case for each way of calling a verb. To add a verb, add a function here.
+
+A case prepares things that no other case touches, so the server's state shows whether its own call
+took effect, whatever else is going on. It returns the `Call`, without making it.
+"""
+
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from typing import Any
+
+import attrs
+
+from portalspace import AttackResult, Client
+from portalspace.net import messages as m
+from portalspace.sandbox import spot
+from portalspace.testing.game import Game
+
+HEAL_OTHER, FLAME_BOLT = 5, 27
+GARNET_PRICE = 60
+UNKNOWABLE = object()
+
+
+@attrs.frozen
+class Call:
+    verb: Callable[..., Awaitable[Any]]
+    """Takes `timeout=`."""
+    happened: Callable[[], object]
+    """Whether the server has done it. If that can no longer be told, `UNKNOWABLE`."""
+    is_right: Callable[[Any], object] = lambda result: True
+    """Whether what the verb returned is true."""
+    is_right_part: Callable[[Any], object] = lambda partial: True
+    """Whether the `partial` of a refusal is true."""
+    only_asks: bool = False
+    """Whether `happened` tells only that the server read the request, so it may yet refuse."""
+    lags: bool = False
+    """Whether the verb may return before the server has seen the effect."""
+
+
+Prepare = Callable[[Game], Coroutine[Any, Any, Call]]
+
+
+@attrs.frozen
+class Case:
+    prepare: Prepare
+    uses: frozenset[str]
+    """What it needs for itself. Two cases that share one of these never run together."""
+    succeeds: bool
+    """Whether it returns, or is refused, when nothing interferes."""
+
+    def suits(self, other: "Case") -> bool:
+        return not self.uses & other.uses
+
+
+CASES: dict[str, Case] = {}
+
+
+def case(*uses: str, succeeds: bool = True) -> Callable[[Prepare], Prepare]:
+    def register(prepare: Prepare) -> Prepare:
+        CASES[prepare.__name__] = Case(prepare, frozenset(uses), succeeds)
+        return prepare
+
+    return register
+
+
+async def known(client: Client, *guids: int) -> None:
+    await client.wait_until(lambda: all(guid in client.entities for guid in guids), timeout=60)
+
+
+async def spawn(game: Game, template: str, east: float, north: float) -> int:
+    await known(game.alice, guid := game.spawn(template, east, north))
+    return guid
+
+
+async def give(game: Game, template: str, amount: int = 1, who: str = "Alice") -> int:
+    await known(game.clients[who], guid := game.give(template, amount, who))
+    return guid
+
+
+async def wield(game: Game, *names: str) -> None:
+    for name in names:
+        for item in game.alice.carried(name)[:1]:
+            await game.alice.equip(item)
+
+
+def never() -> bool:
+    return False
+
+
+def has_read(game: Game, kind: type[m.ClientMessage], text: str) -> bool:
+    requests = game.server.received("Alice", kind)
+    return any(getattr(request, "text", None) == text for request in requests)
+
+
+# Chat and friends
+
+
+@case()
+async def say(game: Game) -> Call:
+    text = game.unique("Hello")
+    return Call(partial(game.alice.say, text), partial(has_read, game, m.Talk, text))
+
+
+@case()
+async def emote(game: Game) -> Call:
+    text = game.unique("waves")
+    return Call(partial(game.alice.emote, text), partial(has_read, game, m.Emote, text))
+
+
+@case()
+async def tell(game: Game) -> Call:
+    text = game.unique("Psst")
+    return Call(partial(game.alice.tell, "Bob", text), partial(has_read, game, m.TellRequest, text))
+
+
+@case(succeeds=False)
+async def tell_nobody(game: Game) -> Call:
+    return Call(partial(game.alice.tell, "Nobody", game.unique("Psst")), never)
+
+
+@case(succeeds=False)
+async def say_to_no_patron(game: Game) -> Call:
+    return Call(partial(game.alice.say_on, "patron", game.unique("Hail")), never)
+
+
+@case()
+async def command(game: Game) -> Call:
+    name = game.unique("Ghost")
+    return Call(
+        partial(game.alice.command, f"reincarnate {name}"),
+        partial(has_read, game, m.Talk, f"@reincarnate {name}"),
+        lambda lines: list(lines) == [f"There is no {name} in sight."],
+    )
+
+
+@case("friends")
+async def add_friend(game: Game) -> Call:
+    if game.alice.character.friends:
+        await game.alice.remove_friend("Bob")
+
+    def is_a_friend() -> object:
+        is_online = "Alice" in game.server.players
+        return game.server.friends_of("Alice") == ["Bob"] if is_online else UNKNOWABLE
+
+    return Call(
+        partial(game.alice.add_friend, "Bob"),
+        is_a_friend,
+        lambda friend: friend.name == "Bob",
+    )
+
+
+@case(succeeds=False)
+async def befriend_nobody(game: Game) -> Call:
+    return Call(partial(game.alice.add_friend, "Nobody"), never)
+
+
+async def _lead_alone(game: Game, *, bob_ignores: bool) -> int:
+    alice, bob = game.alice, game.server.guid_of("Bob")
+    await game.bob.quit_fellowship()
+    await game.bob.set_option("ignore_fellowship_requests", bob_ignores)
+    if not bob_ignores:
+        await game.bob.set_option("automatically_accept_fellowship_requests")
+    await alice.quit_fellowship()
+    await alice.create_fellowship("Friends")
+    return bob
+
+
+@case("fellowship")
+async def recruit(game: Game) -> Call:
+    def has_joined() -> object:
+        """A kick ends Alice's fellowship, and with it the evidence."""
+        with contextlib.suppress(LookupError):
+            if fellows := game.server.fellows_of("Alice"):
+                return "Bob" in fellows
+        return UNKNOWABLE
+
+    return Call(partial(game.alice.recruit, await _lead_alone(game, bob_ignores=False)), has_joined)
+
+
+@case("fellowship", succeeds=False)
+async def recruit_the_unwilling(game: Game) -> Call:
+    return Call(partial(game.alice.recruit, await _lead_alone(game, bob_ignores=True)), never)
+
+
+# Items
+
+
+@case()
+async def pick_up(game: Game) -> Call:
+    item = await spawn(game, "Garnet", 2, 3)
+    return Call(
+        partial(game.alice.pick_up, item), partial(game.held, item), lambda got: got.guid == item
+    )
+
+
+@case(succeeds=False)
+async def pick_up_an_anvil(game: Game) -> Call:
+    item = await spawn(game, "Anvil", -1, 1)
+    return Call(partial(game.alice.pick_up, item), partial(game.held, item))
+
+
+@case()
+async def move_item(game: Game) -> Call:
+    item, pack = await give(game, "Garnet"), await give(game, "Pack")
+    return Call(partial(game.alice.move_item, item, pack), partial(game.held, item, pack))
+
+
+@case()
+async def drop(game: Game) -> Call:
+    item = await give(game, "Garnet")
+    return Call(partial(game.alice.drop, item), lambda: not game.held(item))
+
+
+@case()
+async def drop_some(game: Game) -> Call:
+    stack = await give(game, "Hide", 5)
+    return Call(partial(game.alice.drop, stack, 2), lambda: game.amount(stack) == 3)
+
+
+@case(succeeds=False)
+async def drop_a_token(game: Game) -> Call:
+    item = await give(game, "Town Token")
+    return Call(partial(game.alice.drop, item), lambda: not game.held(item))
+
+
+@case()
+async def split(game: Game) -> Call:
+    stack = await give(game, "Hide", 9)
+    return Call(
+        partial(game.alice.split, stack, 4),
+        lambda: game.amount(stack) == 5,
+        lambda part: part.guid not in game.made and game.amount(part.guid) == 4,
+    )
+
+
+@case()
+async def merge(game: Game) -> Call:
+    stack, into = await give(game, "Rat Tail", 3), await give(game, "Rat Tail", 4)
+    return Call(
+        partial(game.alice.merge, stack, into),
+        lambda: game.amount(into) == 7,
+        lambda moved: moved == 3,
+    )
+
+
+@case("head")
+async def equip(game: Game) -> Call:
+    cap = await give(game, "Leather Cap")
+    return Call(partial(game.alice.equip, cap), lambda: (item := game.held(cap)) and item.slot)
+
+
+@case()
+async def give_to_bob(game: Game) -> Call:
+    item, bob = await give(game, "Garnet"), game.server.guid_of("Bob")
+    return Call(partial(game.alice.give, item, bob), partial(game.held, item, "Bob"))
+
+
+@case()
+async def give_some_to_bob(game: Game) -> Call:
+    stack, bob = await give(game, "Hide", 5), game.server.guid_of("Bob")
+    return Call(partial(game.alice.give, stack, bob, 2), lambda: game.amount(stack) == 3)
+
+
+@case("container")
+async def loot(game: Game) -> Call:
+    chest = await spawn(game, "Chest", -3, 2)
+    items = {item.guid for item in game.server.contents_of(chest)}
+    game.made += sorted(items)
+    return Call(
+        partial(game.alice.loot, chest),
+        lambda: any(map(game.held, items)),
+        lambda haul: {item.guid for item in haul} == items == set(filter(game.held, items)),
+        lambda part: {item.guid for item in part} == set(filter(game.held, items)),
+    )
+
+
+# Using and appraising
+
+
+@case()
+async def eat(game: Game) -> Call:
+    apples = await give(game, "Apple", 2)
+    return Call(partial(game.alice.use, apples), lambda: game.amount(apples) == 1)
+
+
+@case()
+async def unlock(game: Game) -> Call:
+    key, box = await give(game, "Iron Key"), await spawn(game, "Strongbox", 1, -4)
+    return Call(partial(game.alice.use_on, key, box), lambda: not game.held(key))
+
+
+@case(succeeds=False)
+async def open_what_is_locked(game: Game) -> Call:
+    return Call(partial(game.alice.open, await spawn(game, "Strongbox", -2, -2)), never)
+
+
+@case()
+async def appraise(game: Game) -> Call:
+    item = await give(game, "Garnet")
+    return Call(
+        partial(game.alice.appraise, item),
+        lambda: any(r.guid == item for r in game.server.received("Alice", m.IdentifyObject)),
+        lambda appraisal: appraisal.guid == item,
+        only_asks=True,
+    )
+
+
+# Vendors and trade
+
+
+@case()
+async def browse(game: Game) -> Call:
+    shop = await spawn(game, "Shopkeeper", 3, -1)
+    stock = {item.guid for item in game.server.contents_of(shop)}
+    return Call(
+        partial(game.alice.browse, shop),
+        lambda: any(r.guid == shop for r in game.server.received("Alice", m.UseItem)),
+        lambda vendor: {ware.guid for ware in vendor.wares} == stock,
+        only_asks=True,
+    )
+
+
+@case("bread")
+async def buy(game: Game) -> Call:
+    await give(game, "Pyreal", 100)
+    shop = await spawn(game, "Shopkeeper", 0, 4)
+
+    def bought() -> dict[int, int]:
+        bread = (item for item in game.server.inventory_of("Alice") if item.name == "Bread")
+        return {item.guid: item.amount for item in bread if item.guid not in game.made}
+
+    return Call(
+        partial(game.alice.buy, shop, "Bread", 3),
+        bought,
+        lambda items: {item.guid: item.stack_size for item in items} == bought(),
+    )
+
+
+@case()
+async def sell(game: Game) -> Call:
+    item, shop = await give(game, "Garnet"), await spawn(game, "Shopkeeper", -4, 0)
+    return Call(
+        partial(game.alice.sell, shop, item),
+        lambda: not game.held(item),
+        lambda gain: gain == GARNET_PRICE,
+    )
+
+
+@case(succeeds=False)
+async def sell_a_token_too(game: Game) -> Call:
+    item, token = await give(game, "Garnet"), await give(game, "Town Token")
+    return Call(
+        partial(game.alice.sell, await spawn(game, "Shopkeeper", -3, -3), item, token),
+        lambda: not game.held(item),
+        lambda gain: False,
+        lambda sale: sale.pyreals == (0 if game.held(item) else GARNET_PRICE),
+    )
+
+
+async def _open_a_trade(game: Game) -> None:
+    alice, bob = game.alice, game.bob
+    await alice.set_combat_mode("peace")
+    await bob.set_combat_mode("peace")
+    await alice.open_trade(game.server.guid_of("Bob"))
+    await bob.wait_until(lambda: bob.character.trade, timeout=60)
+
+
+@case("trade")
+async def offer(game: Game) -> Call:
+    item = await give(game, "Garnet")
+    await _open_a_trade(game)
+    return Call(
+        partial(game.alice.offer, item),
+        lambda: any(r.guid == item for r in game.server.received("Alice", m.AddToTradeRequest)),
+        only_asks=True,
+    )
+
+
+@case("trade")
+async def accept_trade(game: Game) -> Call:
+    alice, item = game.alice, await give(game, "Garnet", who="Bob")
+    await _open_a_trade(game)
+    await game.bob.offer(item)
+    await alice.wait_until(lambda: (trade := alice.character.trade) and trade.theirs, timeout=60)
+    game.start(game.bob.accept_trade())
+    await alice.wait_until(lambda: (t := alice.character.trade) and t.partner_accepted, timeout=60)
+    return Call(
+        alice.accept_trade,
+        partial(game.held, item),
+        lambda gained: [each.guid for each in gained] == [item],
+    )
+
+
+# Combat and magic
+
+
+async def _attack(game: Game, east: float, north: float, *weapons: str) -> Call:
+    cow = await spawn(game, "Cow", east, north)
+    await wield(game, *weapons)
+    full = game.health(cow)
+
+    def was_attacked() -> bool:
+        kinds = m.TargetedMeleeAttack, m.TargetedMissileAttack
+        requests = game.server.received("Alice")
+        return any(isinstance(each, kinds) and each.target_guid == cow for each in requests)
+
+    def is_right(result: AttackResult) -> bool:
+        blows = result.hits + result.misses + result.killed
+        return blows > 0 and (result.damage <= full - game.health(cow) or game.monsters_may_heal)
+
+    return Call(partial(game.alice.attack, cow), was_attacked, is_right, only_asks=True)
+
+
+@case("weapon")
+async def attack(game: Game) -> Call:
+    return await _attack(game, 2, -2, "Training Sword")
+
+
+@case("weapon")
+async def shoot(game: Game) -> Call:
+    return await _attack(game, -12, 9, "Training Bow", "Arrow")
+
+
+@case("weapon")
+async def kill(game: Game) -> Call:
+    rat = await spawn(game, "Rat", -2, 2)
+    await wield(game, "Training Sword")
+    return Call(
+        partial(game.alice.kill, rat),
+        lambda: not game.health(rat),
+        lambda result: result.killed,
+    )
+
+
+@case("weapon")
+async def heal(game: Game) -> Call:
+    rat = await spawn(game, "Rat", 4, 4)
+    game.server.hurt(rat, 5)
+    wounded = game.health(rat)
+    await wield(game, "Training Wand")
+    return Call(partial(game.alice.cast, HEAL_OTHER, rat), lambda: game.health(rat) > wounded)
+
+
+@case("weapon")
+async def bolt(game: Game) -> Call:
+    cow = await spawn(game, "Cow", 9, 14)
+    full = game.health(cow)
+    await wield(game, "Training Wand")
+
+    def was_burnt() -> object:
+        return game.health(cow) < full or (game.monsters_may_heal and UNKNOWABLE)
+
+    return Call(partial(game.alice.cast, FLAME_BOLT, cow), was_burnt, lags=True)
+
+
+# Movement
+
+
+@case("goal")
+async def move_to(game: Game) -> Call:
+    east = -5 if game.server.position_of("Alice").offset_to(spot()).x < 0 else 5
+    goal, alice = spot(east, 1), game.alice
+    passed = []
+
+    async def walk(timeout: float | None) -> None:
+        await alice.move_to(goal, timeout=timeout)
+        passed.append(alice.distance_to(goal))
+
+    return Call(walk, lambda: passed and passed[0] < 1.5)

@@ -1,0 +1,79 @@
+"""Every verb's outcome agrees with the sandbox, and the machine notices when one does not."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from benchmarks.outcomes import Outcomes, Plan, main
+from portalspace import ActionRefused, Client
+from portalspace.runtime.search import Violation
+from portalspace.testing.outcomes import referee
+from portalspace.testing.outcomes.cases import CASES
+
+
+@pytest.fixture
+def machine():
+    machine = Outcomes()
+    machine.log_in()
+    return machine
+
+
+def test_no_outcome_is_false():
+    run_state_machine_as_test(Outcomes, settings=settings(max_examples=8, stateful_step_count=10))
+
+
+def test_left_alone_each_case_ends_as_it_says(machine):
+    """Otherwise a client that gave every outcome as unknown would pass."""
+    outcomes = {name: machine.play([Plan(name)])[0].outcome for name in CASES}
+
+    assert {name for name in CASES if outcomes[name] == "returned"} == {
+        name for name, case in CASES.items() if case.succeeds
+    }
+    assert set(outcomes.values()) <= {"returned", "refused", "not_sent"}
+
+
+async def does_nothing(client, item, timeout):
+    pass
+
+
+async def denies_it(client, item, timeout, drop=Client.drop):
+    await drop(client, item)
+    raise ActionRefused("No.")
+
+
+async def never_ends(client, item, timeout):
+    await client.sleep(1000)
+
+
+@pytest.mark.parametrize(
+    ("drop", "invariant"),
+    [
+        (does_nothing, referee.TRUE_SUCCESS),
+        (denies_it, referee.TRUE_REFUSAL),
+        (never_ends, referee.ENDS),
+    ],
+)
+def test_a_verb_that_lies_is_caught(machine, monkeypatch, drop, invariant):
+    monkeypatch.setattr(Client, "drop", drop)
+
+    with pytest.raises(Violation, match=invariant):
+        machine.play([Plan("drop")])
+
+
+def test_a_long_run_goes_on_where_it_stopped(tmp_path, monkeypatch):
+    seeds = []
+
+    def run_chunk(seed, loss, sessions, shrink):
+        seeds.append(seed)
+        return {"game_seconds": 43_200}
+
+    monkeypatch.setattr("benchmarks.outcomes.run_chunk", run_chunk)
+    for days in "12":
+        assert CliRunner().invoke(main, [str(tmp_path), "--days", days]).exit_code == 0
+
+    assert seeds == [0, 1, 2, 3]
+    totals = json.loads((tmp_path / "progress.json").read_text())["totals"]
+    assert totals["loss 0.3"]["game_seconds"] == 2 * 86_400
