@@ -1,7 +1,7 @@
 """One object in the world, as it was at one moment."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import attrs
 
@@ -121,3 +121,13 @@ class Entity(Value):
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name!r} 0x{self.guid:08X}>"
+
+
+def holder_of(entity: Entity) -> int | None:
+    return entity.parent_guid or entity.container_guid or entity.wielder_guid
+
+
+def holder_among(known: Container[int], entity: Entity) -> int | None:
+    """Its holder, if that is known and the entity does not itself stand in the world."""
+    holder = holder_of(entity)
+    return holder if holder in known and entity.position is None else None

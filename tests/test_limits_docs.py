@@ -16,7 +16,7 @@ TABLES = {
         actors.session.inbox:MALFORMED_LOGGED net.messages.codec.text:MAX_TEXT
         runtime.trace:DELIVERIES_KEPT
         actors.directory.table:ENTITY_LIMIT actors.directory.parking:PARKING_LIMIT,PARKING_SECONDS
-        actors.directory.belongings:PROPERTY_LIMIT actors.directory.table:LONGEST_CHAIN
+        actors.directory.belongings:PROPERTY_LIMIT world.holders:LONGEST_CHAIN
         actors.directory.record:_LARGEST_SCALE world.motion.formulas:MAX_SPEED
         world.motion.interpolation:MAX_POINTS
         actors.features.inventory.readers:POSSESSION_LIMIT actors.character.mappings:ENTRY_LIMIT

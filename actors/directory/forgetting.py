@@ -6,11 +6,13 @@ import attrs
 
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.doubts import DOUBTFUL_AFTER, Doubts
-from portalspace.actors.directory.record import Record, holder_of
+from portalspace.actors.directory.record import Record
 from portalspace.actors.directory.rooms import KnownRooms, Rooms
-from portalspace.actors.directory.table import ENTITY_LIMIT, LONGEST_CHAIN, EntityTable
+from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
+from portalspace.actors.entity import holder_of
 from portalspace.runtime import Alarm
 from portalspace.world.collision.sight import FORGET_AFTER_SECONDS, can_see, viewpoint_of
+from portalspace.world.holders import LONGEST_CHAIN
 from portalspace.world.position import Position
 
 # A little after the server, so that on a good link no object has to be asked about.

@@ -6,9 +6,9 @@ import logging
 import attrs
 
 from portalspace.actors.crew import Member
-from portalspace.actors.directory.record import Pending, Record, holder_of
+from portalspace.actors.directory.record import Pending, Record
 from portalspace.actors.directory.table import EntityTable
-from portalspace.actors.entity import Kind
+from portalspace.actors.entity import Kind, holder_of
 from portalspace.actors.errors import ActionError, ActionRefused
 from portalspace.actors.events.entities import Collided, Placed, PlacementCause, PlacementFailed
 from portalspace.actors.protocol import bodies

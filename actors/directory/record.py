@@ -65,10 +65,6 @@ class Record:
         return self.slot.live and self.pending is None
 
 
-def holder_of(entity: Entity) -> int | None:
-    return entity.parent_guid or entity.container_guid or entity.wielder_guid
-
-
 def model_of(message: m.ObjectDescription) -> Model:
     physics = message.physics
     scale, elasticity = physics.scale, physics.elasticity

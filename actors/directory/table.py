@@ -8,15 +8,16 @@ import attrs
 from immutables import Map
 
 from portalspace.actors.coursing import on_course
-from portalspace.actors.directory.record import Record, holder_of, model_of
+from portalspace.actors.directory.record import Record, model_of
 from portalspace.actors.directory.stamps import Stamps
-from portalspace.actors.entity import Entity, kind_of
+from portalspace.actors.entity import Entity, holder_among, holder_of, kind_of
 from portalspace.actors.errors import ConnectionLost
 from portalspace.actors.events.entities import Removal, Removed, Spawned, Updated
 from portalspace.actors.protocol.hosts import Change
 from portalspace.actors.snapshot import NO_COURSES, NO_ENTITIES
 from portalspace.net import messages as m
 from portalspace.world import cells
+from portalspace.world.holders import chain_of_holders
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.position import Position
 from portalspace.world.sharing import shared
@@ -25,8 +26,6 @@ from portalspace.world.vectors import ZERO, Vec3
 ENTITY_LIMIT = 20_000
 """A crowded town has some hundreds. A server that sends more than this is left."""
 
-# An item in a pack in a chest makes three. The limit ends a cycle.
-LONGEST_CHAIN = 8
 _NO_PROPERTIES: m.Table[Any, Any] = m.Table()
 
 
@@ -73,12 +72,12 @@ class EntityTable:
 
     def chain_of(self, record: Record) -> Iterator[Record]:
         """The record and then each of its holders, up to one that stands in the world."""
-        for _ in range(LONGEST_CHAIN):
-            yield record
-            holder = self.records.get(holder_of(record.entity) or 0)
-            if holder is None or record.entity.position is not None:
-                return
-            record = holder
+        records = self.records
+
+        def holder(guid: int) -> int | None:
+            return holder_among(records, records[guid].entity)
+
+        return (records[guid] for guid in chain_of_holders(record.guid, holder))
 
     def add(self, message: m.ObjectDescription, position: Position | None) -> Record:
         physics, position = message.physics, shared(position)

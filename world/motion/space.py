@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
+from portalspace.world.holders import chain_of_holders
 from portalspace.world.motion.body import NOWHERE, Body
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 from portalspace.world.motion.controller import Controller
@@ -22,8 +23,6 @@ from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO, Vec3
 
 INTERPOLATION_RANGE = 96.0
-# An item in a pack on a person is two deep. The limit ends a cycle.
-_DEEPEST_HOLDER = 8
 
 
 class Space:
@@ -89,14 +88,11 @@ class Space:
 
     def find(self, guid: int) -> Body | None:
         """The body of `guid`, or of whoever holds it."""
-        for _ in range(_DEEPEST_HOLDER):
-            if guid not in self._holders:
-                body = self._bodies.get(guid)
-                if body and guid in self._stepper.courses:
-                    self.wake(body)  # Whoever asks needs to know where it is now.
-                return body
-            guid = self._holders[guid]
-        return None
+        *_, guid = chain_of_holders(guid, self._holders.get)
+        body = self._bodies.get(guid)
+        if body and guid in self._stepper.courses:
+            self.wake(body)  # Whoever asks needs to know where it is now.
+        return body
 
     def add(self, body: Body, now: float) -> None:
         """Takes over `body`, in place of any other under its guid."""

@@ -1,8 +1,9 @@
 """What is packed, worn and contained, read from the entities."""
 
-from portalspace.actors.entity import Entity
+from portalspace.actors.entity import Entity, holder_among
 from portalspace.actors.snapshot import WorldView
 from portalspace.net.names import ItemType, ObjectFlag
+from portalspace.world.holders import chain_of_holders
 
 
 def contents(world: WorldView, container_guid: int) -> list[Entity]:
@@ -27,10 +28,12 @@ def is_pack(item: Entity) -> bool:
 
 
 def root_of(world: WorldView, item: Entity) -> Entity:
-    """The creature or container that has the item, or else the item. Packs do not nest."""
-    for _ in ("pack", "owner"):
-        item = world.entities.get(item.wielder_guid or item.container_guid or 0, item)
-    return item
+    """The creature or container that has the item, or else the item."""
+    entities = world.entities
+    *_, root = chain_of_holders(
+        item.guid, lambda guid: holder_among(entities, entities.get(guid, item))
+    )
+    return entities.get(root, item)
 
 
 def is_carried(world: WorldView, item: Entity) -> bool:
