@@ -1,8 +1,9 @@
 """An action is not given what is left over from the one before it.
 
-Each `test_control_*` takes the steps of the test beside it without the race.
+Where a test has two timings, the first makes the race and the second is the control.
 """
 
+import pytest
 import trio
 
 from portalspace.net import messages as m
@@ -28,7 +29,9 @@ from tests.client.api.verbs.racing import (
 # A late answer, given to the next action
 
 
-async def check_move_after_stalled_refusal(sim, stalled):
+@pytest.mark.parametrize("stalled", [23, 10])
+@simulated(world="empty", delay=0.05)
+async def test_a_refusal_after_a_long_stall_does_not_fail_the_next_move(sim, stalled):
     async with sim.connect() as alice:
         token, pack = await grant(sim, alice, "Town Token"), own(alice, "Pack")
         kit = own(alice, "Healing Kit")
@@ -42,17 +45,9 @@ async def check_move_after_stalled_refusal(sim, stalled):
         assert not failed(moved), f"the kit was moved, but move_item raised {moved!r}"
 
 
+@pytest.mark.parametrize("pause", [0, 2])
 @simulated(world="empty", delay=0.05)
-async def test_a_refusal_after_a_long_stall_does_not_fail_the_next_move(sim):
-    await check_move_after_stalled_refusal(sim, stalled=23)
-
-
-@simulated(world="empty", delay=0.05)
-async def test_control_a_refusal_after_a_short_stall(sim):
-    await check_move_after_stalled_refusal(sim, stalled=10)
-
-
-async def check_cast_after_resisted_bolt(sim, pause):
+async def test_a_late_resist_does_not_fail_the_next_cast(sim, pause):
     """`cast` returns while a bolt is in flight, and ACE tells of a resist when the bolt lands."""
     async with sim.connect() as alice:
         cow = await place(sim, alice, "Cow", north=30)
@@ -69,20 +64,12 @@ async def check_cast_after_resisted_bolt(sim, pause):
         assert not failed(cast), f"the spell took hold, but cast raised {cast!r}"
 
 
-@simulated(world="empty", delay=0.05)
-async def test_a_late_resist_does_not_fail_the_next_cast(sim):
-    await check_cast_after_resisted_bolt(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.05)
-async def test_control_a_cast_after_the_resist(sim):
-    await check_cast_after_resisted_bolt(sim, pause=2)
-
-
 # What follows one action, taken for the answer to the next
 
 
-async def check_two_vendors(sim, pause):
+@pytest.mark.parametrize("pause", [0, 3])
+@simulated(world="empty", delay=0.1)
+async def test_buy_does_not_order_from_the_stock_of_the_vendor_before(sim, pause):
     async with sim.connect() as alice:
         first = await place(sim, alice, "Shopkeeper", north=2, name="Baker")
         second = await place(sim, alice, "Shopkeeper", north=2.5, name="Smith")
@@ -94,17 +81,9 @@ async def check_two_vendors(sim, pause):
         assert [item.name for item in bought] == ["Bread"]
 
 
+@pytest.mark.parametrize("pause", [0, 3])
 @simulated(world="empty", delay=0.1)
-async def test_buy_does_not_order_from_the_stock_of_the_vendor_before(sim):
-    await check_two_vendors(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_buy_long_after_using_another_vendor(sim):
-    await check_two_vendors(sim, pause=3)
-
-
-async def check_recruit_after_cancelled_recruit(sim, pause):
+async def test_recruit_does_not_raise_the_error_of_a_cancelled_recruit(sim, pause):
     async with sim.connect() as alice, sim.connect("bob") as bob, sim.connect("carol") as carol:
         await carol.set_option("ignore_fellowship_requests", False)
         await carol.set_option("automatically_accept_fellowship_requests")
@@ -119,17 +98,9 @@ async def check_recruit_after_cancelled_recruit(sim, pause):
         assert not failed(recruited), f"Carol joined, but recruit raised {recruited!r}"
 
 
+@pytest.mark.parametrize("pause", [0, 3])
 @simulated(world="empty", delay=0.1)
-async def test_recruit_does_not_raise_the_error_of_a_cancelled_recruit(sim):
-    await check_recruit_after_cancelled_recruit(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_recruit_long_after_a_cancelled_recruit(sim):
-    await check_recruit_after_cancelled_recruit(sim, pause=3)
-
-
-async def check_second_acceptance(sim, pause):
+async def test_accept_trade_can_be_tried_again_after_its_deadline(sim, pause):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         garnet = await grant(sim, bob, "Garnet")
         await bob.open_trade(await meet(bob, alice))
@@ -142,31 +113,13 @@ async def check_second_acceptance(sim, pause):
         assert held(sim, "Garnet") == 1
 
 
-@simulated(world="empty", delay=0.1)
-async def test_accept_trade_can_be_tried_again_after_its_deadline(sim):
-    await check_second_acceptance(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_accept_trade_long_after_its_deadline(sim):
-    await check_second_acceptance(sim, pause=3)
-
-
 # Another action that takes its turn between the opening and the emptying of a container
 
 
-async def check_two_loots(sim, gap):
+@pytest.mark.parametrize("gap", [0.01, 15])
+@simulated(world="empty", delay=0.1)
+async def test_two_loots_at_once_each_empty_their_chest(sim, gap):
     async with sim.connect() as alice:
         chests = [await place(sim, alice, "Chest", east=east) for east in (1.5, -100)]
         hauls = await together(*(alice.loot(chest) for chest in chests), gap=gap)
         assert [len(haul) for haul in hauls] == [4, 4], "each chest held four things throughout"
-
-
-@simulated(world="empty", delay=0.1)
-async def test_two_loots_at_once_each_empty_their_chest(sim):
-    await check_two_loots(sim, gap=0.01)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_one_loot_after_another(sim):
-    await check_two_loots(sim, gap=15)

@@ -1,8 +1,9 @@
 """An action is not given the answer to another, or what another player brought about.
 
-Each `test_control_*` takes the steps of the test beside it without the race.
+Where a test has two timings, the first makes the race and the second is the control.
 """
 
+import pytest
 import trio
 
 import portalspace
@@ -26,7 +27,9 @@ from tests.client.api.verbs.racing import (
 # The error of one action, given to another
 
 
-async def check_buy_beside_recruit(sim, gap):
+@pytest.mark.parametrize("gap", [0.01, 3])
+@simulated(world="empty", delay=0.1)
+async def test_buy_does_not_raise_the_error_of_a_recruit(sim, gap):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         shop = await visit_shop(sim, alice)
         await alice.create_fellowship("Friends")
@@ -39,17 +42,9 @@ async def check_buy_beside_recruit(sim, gap):
         assert not failed(bought), f"the bread was bought, but buy raised {bought!r}"
 
 
+@pytest.mark.parametrize("gap", [0.5, 5])
 @simulated(world="empty", delay=0.1)
-async def test_buy_does_not_raise_the_error_of_a_recruit(sim):
-    await check_buy_beside_recruit(sim, gap=0.01)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_buy_after_a_recruit(sim):
-    await check_buy_beside_recruit(sim, gap=3)
-
-
-async def check_cast_beside_recruit(sim, gap):
+async def test_cast_does_not_raise_the_error_of_a_recruit(sim, gap):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         await ready_to_cast(alice)
         await alice.create_fellowship("Friends")
@@ -62,20 +57,12 @@ async def check_cast_beside_recruit(sim, gap):
         assert not failed(cast), f"the spell took hold, but cast raised {cast!r}"
 
 
-@simulated(world="empty", delay=0.1)
-async def test_cast_does_not_raise_the_error_of_a_recruit(sim):
-    await check_cast_beside_recruit(sim, gap=0.5)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_cast_before_a_recruit(sim):
-    await check_cast_beside_recruit(sim, gap=5)
-
-
 # The lines of one action, given to another
 
 
-async def check_command_beside_add_friend(sim, gap):
+@pytest.mark.parametrize("gap", [0.01, 3])
+@simulated(world="empty", delay=0.1)
+async def test_command_does_not_return_the_answer_to_add_friend(sim, gap):
     async with sim.connect() as alice:
         alone = await alice.command("pop")
         await trio.sleep(1)
@@ -83,32 +70,14 @@ async def check_command_beside_add_friend(sim, gap):
         assert lines == alone
 
 
-@simulated(world="empty", delay=0.1)
-async def test_command_does_not_return_the_answer_to_add_friend(sim):
-    await check_command_beside_add_friend(sim, gap=0.01)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_command_after_add_friend(sim):
-    await check_command_beside_add_friend(sim, gap=3)
-
-
-async def check_add_friend_beside_command(sim, gap):
+@pytest.mark.parametrize("gap", [0, 3])
+@simulated(seeds=5, world="empty", delay=0.1)
+async def test_add_friend_does_not_raise_the_answer_to_a_command(sim, gap):
     async with sim.connect() as alice:
         alone = await outcome(alice.add_friend("Nobody"))
         added, _ = await together(alice.add_friend("Nobody"), alice.command("pop"), gap=gap)
         assert isinstance(added, portalspace.ActionRefused)
         assert str(added) == str(alone)
-
-
-@simulated(seeds=5, world="empty", delay=0.1)
-async def test_add_friend_does_not_raise_the_answer_to_a_command(sim):
-    await check_add_friend_beside_command(sim, gap=0)
-
-
-@simulated(seeds=5, world="empty", delay=0.1)
-async def test_control_add_friend_before_a_command(sim):
-    await check_add_friend_beside_command(sim, gap=3)
 
 
 # A gift that arrives during a purchase or a sale
@@ -124,7 +93,9 @@ async def after_a_gift(sim, bob, name, amount, pause, action):
         return await outcome(action)
 
 
-async def check_buy_beside_gift(sim, pause):
+@pytest.mark.parametrize("pause", [0, 3])
+@simulated(world="empty", delay=0.2)
+async def test_buy_does_not_return_a_gift(sim, pause):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         shop = await visit_shop(sim, alice)
         bought = await after_a_gift(sim, bob, "Apple", 2, pause, alice.buy(shop, "Apple", 5))
@@ -132,17 +103,9 @@ async def check_buy_beside_gift(sim, pause):
         assert [item.stack_size for item in bought] == [5]
 
 
+@pytest.mark.parametrize("pause", [0, 3])
 @simulated(world="empty", delay=0.2)
-async def test_buy_does_not_return_a_gift(sim):
-    await check_buy_beside_gift(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.2)
-async def test_control_buy_after_a_gift(sim):
-    await check_buy_beside_gift(sim, pause=3)
-
-
-async def check_sell_beside_gift(sim, pause):
+async def test_sell_does_not_count_a_gift(sim, pause):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         shop, garnet = await visit_shop(sim, alice), await grant(sim, alice, "Garnet")
         gained = await after_a_gift(sim, bob, "Pyreal", 200, pause, alice.sell(shop, garnet))
@@ -150,35 +113,17 @@ async def check_sell_beside_gift(sim, pause):
         assert gained == 60
 
 
-@simulated(world="empty", delay=0.2)
-async def test_sell_does_not_count_a_gift(sim):
-    await check_sell_beside_gift(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.2)
-async def test_control_sell_after_a_gift(sim):
-    await check_sell_beside_gift(sim, pause=3)
-
-
 # What another player does, taken for the answer
 
 
-async def check_add_friend_beside_a_friends_news(sim, pause):
+@pytest.mark.parametrize("pause", [0.05, 3])
+@simulated(world="empty", delay=0.1)
+async def test_add_friend_does_not_return_a_friend_who_goes_offline(sim, pause):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         await alice.add_friend("Bob")
         hide = bob.set_option("appear_offline")
         _, added = await together(hide, alice.add_friend("Nobody"), gap=pause)
         assert failed(added), f"there is no Nobody, but add_friend returned {added!r}"
-
-
-@simulated(world="empty", delay=0.1)
-async def test_add_friend_does_not_return_a_friend_who_goes_offline(sim):
-    await check_add_friend_beside_a_friends_news(sim, pause=0.05)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_add_friend_after_a_friend_went_offline(sim):
-    await check_add_friend_beside_a_friends_news(sim, pause=3)
 
 
 async def take_up_the_bow(bot):
@@ -187,7 +132,9 @@ async def take_up_the_bow(bot):
     await bot.set_combat_mode("missile")
 
 
-async def check_shot_beside_another_archer(sim, gap):
+@pytest.mark.parametrize("gap", [0.4, 5])
+@simulated(world="empty", delay=0.05)
+async def test_attack_does_not_take_the_arrow_of_another_archer_for_its_own(sim, gap):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         ahead = await place(sim, bob, "Cow", north=20)
         behind = await place(sim, alice, "Cow", north=-20)
@@ -198,17 +145,9 @@ async def check_shot_beside_another_archer(sim, gap):
         assert held(sim, "Arrow") < 100, f"Alice shot no arrow, and attack gave {shot!r}"
 
 
+@pytest.mark.parametrize("gap", [0.5, 3])
 @simulated(world="empty", delay=0.05)
-async def test_attack_does_not_take_the_arrow_of_another_archer_for_its_own(sim):
-    await check_shot_beside_another_archer(sim, gap=0.4)
-
-
-@simulated(world="empty", delay=0.05)
-async def test_control_a_shot_after_that_of_another_archer(sim):
-    await check_shot_beside_another_archer(sim, gap=5)
-
-
-async def check_use_beside_a_declined_trade(sim, gap):
+async def test_use_does_not_raise_when_the_partner_declines_a_trade(sim, gap):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         await alice.open_trade(await meet(alice, bob))
         await bob.wait_until(lambda: bob.character.trade)
@@ -218,13 +157,3 @@ async def check_use_beside_a_declined_trade(sim, gap):
         await trio.sleep(3)
         assert held(sim, "Apple") == 2
         assert not failed(eaten), f"the apple was eaten, but use raised {eaten!r}"
-
-
-@simulated(world="empty", delay=0.05)
-async def test_use_does_not_raise_when_the_partner_declines_a_trade(sim):
-    await check_use_beside_a_declined_trade(sim, gap=0.5)
-
-
-@simulated(world="empty", delay=0.05)
-async def test_control_use_after_the_partner_declined_a_trade(sim):
-    await check_use_beside_a_declined_trade(sim, gap=3)

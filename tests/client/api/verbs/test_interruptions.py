@@ -1,6 +1,6 @@
 """An action that something got in the way of says so, and leaves the character where it is seen.
 
-Each `test_control_*` takes the steps of the test beside it without the race.
+Where a test has two timings, the first makes the race and the second is the control.
 """
 
 import pytest
@@ -34,7 +34,9 @@ async def cancel_a_use_and_walk(sim, alice, pause):
     return await outcome(alice.move_to(spot(20, 0)))
 
 
-async def check_walk_after_cancelled_use(sim, pause):
+@pytest.mark.parametrize("pause", [0, 3])
+@simulated(world="empty", delay=0.1)
+async def test_a_walk_survives_the_use_cancelled_before_it(sim, pause):
     async with sim.connect() as alice:
         walk = await cancel_a_use_and_walk(sim, alice, pause)
         await trio.sleep(3)
@@ -42,17 +44,9 @@ async def check_walk_after_cancelled_use(sim, pause):
         assert sim.server.position_of("Alice").distance_to(spot(20, 0)) < 1.5
 
 
+@pytest.mark.parametrize("pause", [0, 3])
 @simulated(world="empty", delay=0.1)
-async def test_a_walk_survives_the_use_cancelled_before_it(sim):
-    await check_walk_after_cancelled_use(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_a_walk_long_after_a_cancelled_use(sim):
-    await check_walk_after_cancelled_use(sim, pause=3)
-
-
-async def check_onlooker_after_cancelled_use(sim, pause):
+async def test_an_onlooker_sees_where_a_character_ends_up_after_a_cancelled_use(sim, pause):
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         await alice.turn_to(90)
         await cancel_a_use_and_walk(sim, alice, pause)
@@ -62,20 +56,12 @@ async def check_onlooker_after_cancelled_use(sim, pause):
         assert off < 2, f"Bob sees Alice {off:.0f} m from where she stands"
 
 
-@simulated(world="empty", delay=0.1)
-async def test_an_onlooker_sees_where_a_character_ends_up_after_a_cancelled_use(sim):
-    await check_onlooker_after_cancelled_use(sim, pause=0)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_an_onlooker_long_after_a_cancelled_use(sim):
-    await check_onlooker_after_cancelled_use(sim, pause=3)
-
-
 # A use that never happened, which the server ends like one that did
 
 
-async def check_stop_while_unlocking(sim, after):
+@pytest.mark.parametrize("after", [0.35, 5])
+@simulated(world="empty", delay=0.1)
+async def test_use_does_not_succeed_when_stop_ends_the_approach(sim, after):
     async with sim.connect() as alice:
         key = await grant(sim, alice, "Iron Key")
         box = await place(sim, alice, "Strongbox", north=3.8)
@@ -85,17 +71,9 @@ async def check_stop_while_unlocking(sim, after):
         assert failed(used) != unlocked, f"use_on gave {used!r}, and unlocked is {unlocked}"
 
 
+@pytest.mark.parametrize("after", [0.5, 3])
 @simulated(world="empty", delay=0.1)
-async def test_use_does_not_succeed_when_stop_ends_the_approach(sim):
-    await check_stop_while_unlocking(sim, after=0.35)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_stop_after_the_use(sim):
-    await check_stop_while_unlocking(sim, after=5)
-
-
-async def check_death_while_eating(sim, after):
+async def test_use_does_not_succeed_when_death_cuts_it_short(sim, after):
     async with sim.connect() as alice:
 
         async def die():
@@ -107,20 +85,12 @@ async def check_death_while_eating(sim, after):
         assert failed(eaten) == (left == 3), f"use gave {eaten!r}, and {left} of 3 apples are left"
 
 
-@simulated(world="empty", delay=0.1)
-async def test_use_does_not_succeed_when_death_cuts_it_short(sim):
-    await check_death_while_eating(sim, after=0.5)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_death_after_the_use(sim):
-    await check_death_while_eating(sim, after=3)
-
-
 # An action that begins during a walk, whose next report calls the action off
 
 
-async def check_pick_up_during_a_walk(sim, gap):
+@pytest.mark.parametrize("gap", [0.4, 8])
+@simulated(world="empty", delay=0.1)
+async def test_pick_up_and_the_walk_that_it_interrupts_do_not_both_fail(sim, gap):
     """Either may give way to the other, but they may not both fail."""
     async with sim.connect("alice") as alice, sim.connect("bob") as bob:
         garnet = await place(sim, alice, "Garnet", east=2, north=2)
@@ -131,16 +101,6 @@ async def check_pick_up_during_a_walk(sim, gap):
         seen = bob.entities[alice.player.guid].position
         off = seen.distance_to(sim.server.position_of("Alice"))
         assert off < 2, f"Bob sees Alice {off:.0f} m from where she stands"
-
-
-@simulated(world="empty", delay=0.1)
-async def test_pick_up_and_the_walk_that_it_interrupts_do_not_both_fail(sim):
-    await check_pick_up_during_a_walk(sim, gap=0.4)
-
-
-@simulated(world="empty", delay=0.1)
-async def test_control_pick_up_after_a_walk(sim):
-    await check_pick_up_during_a_walk(sim, gap=8)
 
 
 # A teleport or a stall
