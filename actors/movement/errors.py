@@ -12,7 +12,7 @@ def error_of(result: Result) -> ActionError | None:
             return NotInWorld(result.reason)
         case Result.NO_TARGET | Result.TARGET_LOST:
             return TargetGone(result.reason)
-        case Result.CANCELLED | Result.TELEPORTED:
+        case Result.CANCELLED | Result.TELEPORTED | Result.NOT_LOADED:
             return ActionError(result.reason)
         case Result.BLOCKED | Result.OTHER_LEVEL:
             return Blocked(result.reason)

@@ -4,6 +4,7 @@ from portalspace.runtime.search import Scenario
 from portalspace.testing.scenarios.actions import Actions
 from portalspace.testing.scenarios.combined import CombinedRaces
 from portalspace.testing.scenarios.full_client import FullClient
+from portalspace.testing.scenarios.late_geometry import LateGeometry
 from portalspace.testing.scenarios.lifecycle import SessionLifecycle
 from portalspace.testing.scenarios.races import RACES
 from portalspace.testing.scenarios.steering import MoveToTargetReborn, MoveToTeleport
@@ -14,6 +15,7 @@ SCENARIOS: dict[str, type[Scenario]] = {
     "session-lifecycle": SessionLifecycle,
     "moveto-target-reborn": MoveToTargetReborn,
     "moveto-teleport": MoveToTeleport,
+    "late-geometry": LateGeometry,
     "full-client": FullClient,
     "actions": Actions,
 }

@@ -124,6 +124,13 @@ def test_a_walk_through_a_teleport():
     assert {ending.outcome for ending in endings} >= {"arrived", "ActionError", "TargetGone"}
 
 
+def test_late_geometry():
+    _, endings = search(SCENARIOS["late-geometry"], schedules=120)
+
+    assert {ending.outcome for ending in endings} >= {"arrived", "NotInWorld", "ActionError"}
+    assert causes(endings) >= {"generation", "neighbourhood"}
+
+
 def test_whole_clients():
     _, endings = search(SCENARIOS["full-client"], schedules=16)
 
