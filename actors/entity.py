@@ -9,13 +9,15 @@ from portalspace.actors.property_names import property_name
 from portalspace.actors.values import Value
 from portalspace.net.messages import WeenieDesc
 from portalspace.net.names import ItemType, ObjectFlag
-from portalspace.world.physics_state import MISSILE
+from portalspace.world.physics_state import ETHEREAL, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
 PropertyValue = int | float | bool | str | Position
 PropertyKey = tuple[str, int]
 """A table (int, int64, bool, float, string, data_id, instance_id or position) and an id in it."""
+
+LOCKED: PropertyKey = ("bool", 3)
 
 
 class Kind(enum.StrEnum):
@@ -99,6 +101,17 @@ class Entity(Value):
     @property
     def stack_size(self) -> int:
         return self.description.stack_size or 1
+
+    @property
+    def is_open(self) -> bool | None:
+        """Whether a door can be walked through. None for anything else."""
+        return bool(self.physics_state & ETHEREAL) if self.kind is Kind.DOOR else None
+
+    @property
+    def is_locked(self) -> bool | None:
+        """None until the server has said, which it does in an appraisal and when a lock turns."""
+        locked = self.properties.get(LOCKED)
+        return None if locked is None else bool(locked)
 
     def _members(self) -> dict[str, object]:
         named = {property_name(key): value for key, value in self.properties.items()}

@@ -140,6 +140,7 @@ if TYPE_CHECKING:
     from portalspace.actors.features.uninterpreted import MessageReceived as MessageReceived
     from portalspace.actors.features.using.actions import Confirm as Confirm
     from portalspace.actors.features.using.actions import ConfirmCraft as ConfirmCraft
+    from portalspace.actors.features.using.actions import OpenDoor as OpenDoor
     from portalspace.actors.features.using.actions import Use as Use
     from portalspace.actors.features.using.actions import UseOn as UseOn
     from portalspace.actors.features.using.events import Question as Question
@@ -301,6 +302,7 @@ else:
         "Notice": "actors.features.chat.events",
         "Offer": "actors.features.trade.actions",
         "Open": "actors.features.containers.actions",
+        "OpenDoor": "actors.features.using.actions",
         "OpenTrade": "actors.features.trade.actions",
         "OutOfAmmunition": "actors.errors",
         "OutOfRange": "actors.errors",

@@ -13,6 +13,7 @@ from portalspace.actors.directory.portal import Portal
 from portalspace.actors.directory.record import Record
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.directory.updates import Updates
+from portalspace.actors.entity import LOCKED, Kind
 from portalspace.actors.events.entities import EnteredPortalSpace, Removal
 from portalspace.net import messages as m
 from portalspace.world.stamps import is_newer
@@ -150,6 +151,13 @@ class Intake:
             self._belongings.set_property(record, key, message.value)
         return True
 
+    def _on_appraisal(self, message: m.IdentifyObjectResponse) -> bool:
+        """No description shows a lock, so it is taken from here. A plain door has no property."""
+        record, locked = self._table.records.get(message.guid), message.bools.get(LOCKED[1])
+        if record and (locked is not None or (message.success and record.entity.kind is Kind.DOOR)):
+            self._belongings.set_property(record, LOCKED, bool(locked))
+        return True
+
     def _on_item(self, message: Any) -> bool:
         record, belongings = self._table.records.get(message.guid), self._belongings
         if record is None or record is self._table.player:
@@ -206,6 +214,7 @@ _HANDLERS: dict[type, Callable[[Intake, Any], bool]] = {
     m.ParentEvent: Intake._on_parent,
     m.PlayerCreate: Intake._on_player_create,
     m.PlayerTeleport: Intake._on_player_teleport,
+    m.IdentifyObjectResponse: Intake._on_appraisal,
     m.SetStackSize: Intake._on_item,
     m.ItemServerSaysContainId: Intake._on_item,
     m.WieldItem: Intake._on_item,
@@ -222,7 +231,7 @@ _HANDLERS: dict[type, Callable[[Intake, Any], bool]] = {
 
 _ENTITY_MESSAGES = (m.CreateObject, m.UpdateObject, m.DeleteObject, m.ParentEvent, *_GATES)
 INBOUND: dict[str, frozenset[type[m.ServerMessage]]] = {
-    "objects": frozenset(PROPERTY_TABLES),
+    "objects": frozenset((*PROPERTY_TABLES, m.IdentifyObjectResponse)),
     "entities": frozenset((*_ENTITY_MESSAGES, m.PlayerCreate, m.PlayerTeleport)),
     "inventory": frozenset(
         kind

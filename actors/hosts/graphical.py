@@ -29,6 +29,8 @@ class GraphicalHost(Host):
 
     camera: Camera | None = None
     shadow: Shadow | None = None
+    is_in_doubt = False
+    """After a failed rollback, what is shown is unknown until it has been presented afresh."""
 
     def on_event(self, event: Event) -> None:
         match event:
@@ -47,6 +49,8 @@ class GraphicalHost(Host):
         if self.camera and subject and subject.position not in (None, self.camera.focus):
             assert subject.position is not None
             self._present(attrs.evolve(self.camera, focus=subject.position))
+        elif self.is_in_doubt:
+            self._present(self.camera)
 
     def aim_camera(self, camera: Camera | None) -> None:
         self.camera = camera
@@ -55,11 +59,21 @@ class GraphicalHost(Host):
         self.shadow = shadow
 
     def _present(self, camera: Camera | None) -> None:
-        """Moves both or neither."""
+        """Moves both or neither: after a failure, both are put back through the same methods."""
         captured = self.camera, self.shadow
         try:
             self.aim_camera(camera)
             self.cast_shadow(Shadow(camera.focus) if camera else None)
-        except Exception:
-            self.camera, self.shadow = captured
+        except Exception as failure:
+            self._roll_back(*captured, failure)
             raise
+        self.is_in_doubt = False
+
+    def _roll_back(self, camera: Camera | None, shadow: Shadow | None, cause: Exception) -> None:
+        """If that fails too, the first failure stays the one that is raised."""
+        try:
+            self.aim_camera(camera)
+            self.cast_shadow(shadow)
+        except Exception as failure:
+            cause.add_note(f"the rollback failed too: {failure}")
+            self.camera, self.shadow, self.is_in_doubt = camera, shadow, True

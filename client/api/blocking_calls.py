@@ -48,7 +48,7 @@ class BlockingCalls:
         return block(self._client.wait_for(kind, where, timeout=timeout))
 
     def wait_until(self, condition: Callable[[], T | None], *, timeout: float | None = None) -> T:
-        """Returns the condition's first true value, asking now and at each new snapshot."""
+        """Returns the condition's first true value, asking now and whenever anything changes."""
         return block(self._client.wait_until(condition, timeout=timeout))
 
     def sleep(self, seconds: float) -> None:
@@ -336,6 +336,13 @@ class BlockingCalls:
     def use_on(self, item: Thing, target: Thing, *, timeout: float | None = None) -> None:
         """Uses a carried item on something: a key on a chest, a healing kit on `player`."""
         return block(self._client.use_on(item, target, timeout=timeout))
+
+    def open_door(self, door: Thing, *, timeout: float | None = None) -> None:
+        """Walks to a shut door, and returns when it is open. Raises ActionRefused if it is locked.
+
+        Unlike `use`, it leaves an open door open.
+        """
+        return block(self._client.open_door(door, timeout=timeout))
 
     def confirm(
         self, question: Question, accept: bool = True, *, timeout: float | None = None

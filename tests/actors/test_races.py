@@ -229,8 +229,8 @@ PROJECTION = [
 @pytest.mark.parametrize(
     ("failure", "retries"),
     [
-        ("the camera fails twice", [0.05, 0.15]),
-        ("the shadow fails twice", [0.05, 0.15]),
+        ("the camera fails twice", [0.05]),
+        ("the shadow fails twice", [0.05]),
         ("the shadow fails for good", [0.05, 0.15, 0.35, 0.75, 1.55]),
     ],
 )

@@ -1,7 +1,7 @@
 """Using things, and the server's questions."""
 
 from portalspace.actors.character.arguments import Thing
-from portalspace.actors.features.using.actions import Confirm, ConfirmCraft, Use, UseOn
+from portalspace.actors.features.using.actions import Confirm, ConfirmCraft, OpenDoor, Use, UseOn
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.state import Reaction
 from portalspace.api.verbs.base import Base
@@ -18,6 +18,13 @@ class UsingVerbs(Base):
     async def use_on(self, item: Thing, target: Thing, *, timeout: float | None = None) -> None:
         """Uses a carried item on something: a key on a chest, a healing kit on `player`."""
         await self._do(UseOn(item, target), timeout)
+
+    async def open_door(self, door: Thing, *, timeout: float | None = None) -> None:
+        """Walks to a shut door, and returns when it is open. Raises ActionRefused if it is locked.
+
+        Unlike `use`, it leaves an open door open.
+        """
+        await self._do(OpenDoor(door), timeout)
 
     async def confirm(
         self, question: Question, accept: bool = True, *, timeout: float | None = None
