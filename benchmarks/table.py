@@ -1,11 +1,12 @@
 """Every target, in groups that can be run alone. Each group takes whether to be `quick`."""
 
+import importlib.util
 import math
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import crowds, exploring, growth, imports, messages, replaying
+from benchmarks import crowds, exploring, growth, imports, messages, pykka_programs, replaying
 from benchmarks.figure import Figure
 from benchmarks.growth import Cost, Size
 
@@ -100,6 +101,16 @@ def simulation(quick: bool) -> Figures:
         yield Figure(f"{row.what}: {row.unit}", row.per_cpu_second, " /s", at_least=row.target)
 
 
+def plain_pykka(quick: bool) -> Figures:
+    if importlib.util.find_spec("interleave_test") is None:
+        raise Skipped("it needs Python 3.12 or newer, and `pip install interleave-test`")
+    for row in pykka_programs.measure(20 if quick else pykka_programs.SCHEDULES):
+        yield Figure(f"{row.program}: both verdicts agree", row.verdicts_agree, at_least=1)
+        yield Figure(f"{row.program}: our schedules", row.ours, " /s")
+        yield Figure(f"{row.program}: interleave-test's", row.theirs, " /s")
+        yield Figure(f"{row.program}: ours over theirs", row.ours / row.theirs, "x", at_least=5)
+
+
 GROUPS: dict[str, Callable[[bool], Figures]] = {
     "messages": actor_messages,
     "idle": idle_crowd,
@@ -110,4 +121,5 @@ GROUPS: dict[str, Callable[[bool], Figures]] = {
     "length": longer_capture,
     "imports": import_time,
     "simulation": simulation,
+    "pykka": plain_pykka,
 }

@@ -60,7 +60,8 @@ class Report:
     def __str__(self) -> str:
         if self.failure is not None:
             return str(self.failure)
-        extent = "every ordering" if self.complete else f"{self.distinct:,} distinct orderings"
+        tried = f"{self.distinct:,} distinct ordering{'s' * (self.distinct != 1)}"
+        extent = "any ordering" if self.complete else tried
         bounds = f", bounded by {'; '.join(self.bounds)}" if self.bounds else ""
         return f"{self.name}: no invariant broke in {extent}{bounds}"
 

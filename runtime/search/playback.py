@@ -83,8 +83,8 @@ def replay(scenario: Searchable, schedule: Schedule, *, explain: bool = True) ->
 
 def _without_resumes(steps: list[Step], race: Race | None) -> tuple[tuple[Step, ...], Race | None]:
     """A program can be held up after any send. Only the places where that mattered are shown."""
-    notable = {len(steps), *((race.delivered.number, race.overtaken.number) if race else ())}
-    kept = [step for step in steps if step.kind != "resume" or step.number in notable]
+    notable = (race.delivered.number, race.overtaken.number) if race else ()
+    kept = [s for s in steps if s.kind != "resume" or s.failed or s.number in notable]
     numbers = {step.number: number for number, step in enumerate(kept, 1)}
 
     def renumbered(step: Step) -> Step:

@@ -3,14 +3,19 @@
 import { byId, element, fill, svg } from "./dom.js";
 
 const ROW = 34;
-const MARGIN = 64;
-const NARROWEST_LANE = 118;
-const LABEL_ROOM = 90;
+const MARGIN = 52;
+const WIDEST_LANE = 220;
+// In a narrower lane than this, the actor's name is written upright.
+const ROOMY_LANE = 92;
+const EDGE = 12;
 
-export function caption({ kind, sender, message, time, rejected, failed }) {
+export function caption({ kind, sender, message: type, text, time, rejected, failed }) {
+  const message = text || type;
   const what = {
     timer: `timer ${message}`,
-    fault: `fault: ${sender}`,
+    fault: `fault: ${sender}${message && `, ${message}`}`,
+    delay: `messages are held up until ${time.toFixed(3)} s`,
+    resume: "runs on",
     wait: `time passes to ${time.toFixed(3)} s`,
     end: "all is quiet, and faults stop",
   };
@@ -22,13 +27,29 @@ export function caption({ kind, sender, message, time, rejected, failed }) {
 }
 
 export const actorsOf = ({ kind, sender, receiver }) =>
-  (kind === "fault" ? [receiver] : [sender, receiver]).filter(Boolean);
+  (kind === "fault" || !receiver ? [receiver] : [sender, receiver]).filter(Boolean);
+
+export const roleOf = ({ number }, race) =>
+  race && { [race.overtaken]: "overtaken", [race.delivered]: "too soon" }[number];
+
+/** Moves a caption left, and then shortens it, until it ends within `right`. */
+function fit(label, right) {
+  const room = right - MARGIN;
+  let width = label.getComputedTextLength();
+  if (width > room) {
+    const kept = Math.floor((label.textContent.length * room) / width) - 4;
+    label.textContent = `${label.textContent.slice(0, Math.max(kept, 0))}…`;
+    width = label.getComputedTextLength();
+  }
+  label.setAttribute("x", Math.min(Number(label.getAttribute("x")), right - width));
+}
 
 export class Diagram {
   #sheet = byId("sheet");
   #current = 0;
 
-  constructor(steps, onPick) {
+  constructor(steps, race, onPick) {
+    this.race = race;
     this.steps = steps;
     this.onPick = onPick;
     this.lanes = [...new Set(steps.flatMap(actorsOf))];
@@ -47,12 +68,12 @@ export class Diagram {
   #draw() {
     const { lanes, steps } = this;
     const sheet = this.#sheet;
-    this.lane = Math.max(
-      NARROWEST_LANE,
-      Math.min(220, (sheet.clientWidth - MARGIN - LABEL_ROOM) / lanes.length),
-    );
-    this.width = MARGIN + lanes.length * this.lane + LABEL_ROOM;
     const height = (steps.length + 1) * ROW;
+    // The height comes first, since a scroll bar takes some of the width.
+    byId("diagram").style.height = `${height}px`;
+    this.width = sheet.clientWidth - EDGE;
+    this.lane = Math.min(WIDEST_LANE, (this.width - MARGIN) / lanes.length);
+    byId("lanes").classList.toggle("upright", this.lane < ROOMY_LANE);
     const busy = steps.length ? actorsOf(steps[this.#current]) : [];
     fill(
       byId("lanes"),
@@ -62,7 +83,6 @@ export class Diagram {
 
     const first = Math.floor(sheet.scrollTop / ROW);
     const rows = steps.slice(first, first + Math.ceil(sheet.clientHeight / ROW) + 1);
-    Object.assign(byId("diagram").style, { width: `${this.width}px`, height: `${height}px` });
     fill(
       byId("diagram"),
       lanes.map((name) =>
@@ -70,6 +90,7 @@ export class Diagram {
       ),
       rows.map((step, offset) => this.#row(step, first + offset)),
     );
+    for (const label of byId("diagram").querySelectorAll(".caption")) fit(label, this.width);
   }
 
   #x(name) {
@@ -87,16 +108,21 @@ export class Diagram {
     const refused = step.rejected || step.failed;
     const when = index === this.#current ? "current" : index > this.#current ? "future" : "past";
     const [path, labelX, labelY] = this.#mark(step, refused);
+    const role = roleOf(step, this.race);
     const row = svg(
       "g",
       {
-        class: `${step.kind} ${when} ${refused ? "refused" : ""}`,
+        class: `${step.kind} ${when} ${refused ? "refused" : ""} ${role ? "racing" : ""}`,
         transform: `translate(0 ${index * ROW})`,
       },
       svg("rect", { width: "100%", height: ROW }),
-      svg("text", { class: "number", x: MARGIN - 18, y: 21 }, String(step.number)),
+      svg("text", { class: "number", x: MARGIN - 12, y: 21 }, String(step.number)),
       svg("path", { d: path }),
-      svg("text", { x: labelX, y: labelY }, caption(step)),
+      svg(
+        "text",
+        { class: "caption", x: labelX, y: labelY },
+        (role ? `${role}: ` : "") + caption(step),
+      ),
     );
     row.addEventListener("click", () => this.onPick(index));
     return row;
@@ -107,6 +133,7 @@ export class Diagram {
     if (!receiver) return [`M${MARGIN} 24H${this.width}`, MARGIN + 8, 18];
     const to = this.#x(receiver);
     if (kind === "fault") return [`M${to + 3} 6l-9 13h6l-3 10l9-13h-6z`, to + 14, 21];
+    if (kind === "resume") return [`M${to - 4} 17a4 4 0 1 0 8 0a4 4 0 1 0-8 0`, to + 14, 21];
     const from = this.#x(sender);
     const back = from < to ? -7 : 7;
     const head = refused ? `m${back / 2 - 4} -4l8 8m0-8l-8 8` : `m${back} -4l${-back} 4l${back} 4`;

@@ -1,10 +1,10 @@
 // Steps through a replayed schedule.
 
-import { actorsOf, caption, Diagram } from "./diagram.js";
+import { actorsOf, caption, Diagram, roleOf } from "./diagram.js";
 import { byId, definitions, element, fill } from "./dom.js";
 
-const { scenario, seed, steps, violation } = await (await fetch("schedule.json")).json();
-const diagram = new Diagram(steps, go);
+const { scenario, seed, steps, violation, race } = await (await fetch("schedule.json")).json();
+const diagram = new Diagram(steps, race, go);
 let current = 0;
 
 function describe(step) {
@@ -15,7 +15,7 @@ function describe(step) {
   return [
     element("h3", `Step ${step.number} of ${steps.length}`),
     element("h2", caption(step)),
-    element("p.quiet", actorsOf(step).join(" → ")),
+    element("p.quiet", [...new Set(actorsOf(step))].join(" → ")),
     step.rejected && element("p.reason", step.rejected),
     definitions(facts),
   ];
@@ -29,7 +29,8 @@ function go(index) {
 
 function nextNotable() {
   const isNotable = (step, index) =>
-    index > current && (step.kind === "fault" || step.rejected || step.failed);
+    index > current &&
+    (["fault", "delay"].includes(step.kind) || step.rejected || step.failed || roleOf(step, race));
   const found = steps.findIndex(isNotable);
   return found < 0 ? steps.length : found;
 }
@@ -59,4 +60,13 @@ fill(
   element("h3", violation ? "Broken at the last step" : "Every invariant holds"),
   violation && [element("p", violation.invariant), element("p.quiet", violation.detail)],
 );
-go(0);
+if (race) {
+  byId("race").hidden = false;
+  fill(
+    byId("race"),
+    element("h3", `The race, at step ${race.delivered}`),
+    definitions(race.rows),
+    element("p.quiet", "In the other order, every invariant holds."),
+  );
+}
+go(race ? race.delivered - 1 : 0);

@@ -119,7 +119,7 @@ class ProgramSystem:
         return {}
 
     def watch(self) -> None:
-        self._shared = Watch(self._program.reach.names)
+        self._shared = Watch()
 
     def footprint(self) -> Footprint:
         return None if self._used is None else frozenset(self._used)

@@ -10,7 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 import portalspace
 from portalspace.hosting.background import on_own_thread
 from portalspace.net import messages as m
-from portalspace.runtime.search import Playback, Schedule, Step, Violation
+from portalspace.runtime import Stale
+from portalspace.runtime.search import Playback, Race, Schedule, Step, Violation
 from portalspace.sandbox import spot
 from portalspace.viewer.land import point_of
 from portalspace.world.position import Position
@@ -253,4 +254,20 @@ def test_a_schedule_is_stepped_through(shared_tab):
         expect(page.locator("#diagram .current")).to_be_in_viewport()
         assert page.locator("#diagram g").count() < 40
         assert page.locator("img").count() == 0
+    assert shared_tab.faults == []
+
+
+def test_a_schedule_opens_at_its_race_and_never_scrolls_sideways(shared_tab):
+    long = "Say(" + "word " * 18 + ")"
+    steps = [Step(n, 0.0, "message", f"actor {n}", "hub", "Say", text=long) for n in range(1, 25)]
+    race = Race(steps[19], steps[21], steps[21], Stale("epoch", 1, 2))
+    playback = Playback(Schedule("race", 7, ()), tuple(steps), Violation("one body"), race)
+    page = shared_tab.page
+    with on_own_thread(portalspace.view(playback), "viewer") as viewer:
+        page.goto(viewer.url)
+        for words in ("from actor 20 to hub", "from actor 22 to hub", "epoch moved from 1 to 2"):
+            expect(page.locator("#race")).to_contain_text(words)
+        expect(page.locator("#diagram .current.racing")).to_contain_text("too soon")
+        expect(page.locator("#diagram .current .caption")).to_be_in_viewport(ratio=1)
+        assert page.evaluate("sheet.scrollWidth <= sheet.clientWidth")
     assert shared_tab.faults == []
