@@ -1,7 +1,7 @@
 """Finds the race behind a failure, by holding back one step at a time until the failure goes."""
 
-from collections import Counter, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 
 import attrs
 
@@ -22,11 +22,11 @@ def find_race(failed: Run) -> Race | None:
     for step, rival, alone in _experiments(failed):
         run = Run(failed.subject, failed.seed, narrated=True)
         try:
-            run.play(_HoldBack(failed.entries, step, rival, alone))
+            run.play(experiment := _HoldBack(failed.entries, step, rival, alone))
         except ScenarioError:
             continue
         if run.over and run.violation is None:
-            return _race_between(failed, run, step)
+            return _race_between(failed, run, experiment, step)
         if (turns_left := turns_left - run.system.turns - 1) < 0:
             break
     return None
@@ -66,8 +66,28 @@ class _HoldBack:
         self._before, self._after = deque(entries[:step]), deque(entries[step:])
         self._held, self._holding = entries[step][:3], not alone
         self._rival: Key | None = rival
+        self.messages: defaultdict[int, object] = defaultdict(object)
+        self._causes: dict[int, int] = {}
+        self._step_of_turn: dict[int, int] = {}
 
     def choose(self, run: Run, ready: Sequence[Move], faults: Sequence[Move]) -> Move | None:
+        step = len(run.entries)
+        self._step_of_turn.setdefault(run.system.turns, step - 1)
+        if (move := self._pick(ready, faults)) is not None:
+            self.messages[step] = move.message
+            if move.cause in self._step_of_turn:
+                self._causes[step] = self._step_of_turn[move.cause]
+        return move
+
+    def ancestry(self, run: Run, step: Step) -> Iterator[Step]:
+        """The step, the one that sent its message or else its actor's last, and so on."""
+        at = step.number - 1
+        while at >= 0:
+            yield (step := run.steps[at])
+            own = (each for each in reversed(range(at)) if run.entries[each][2] == step.receiver)
+            at = self._causes[at] if at in self._causes else next(own, -1)
+
+    def _pick(self, ready: Sequence[Move], faults: Sequence[Move]) -> Move | None:
         moves = [*ready, *faults]
         if self._before:
             return _offered(self._before.popleft(), moves)
@@ -89,7 +109,7 @@ def _offered(entry: Entry, moves: Sequence[Move]) -> Move | None:
     return next((m for m in moves if m.key == entry[:3] and entry_of(m) == entry), None)
 
 
-def _race_between(failed: Run, passed: Run, fork: int) -> Race:
+def _race_between(failed: Run, passed: Run, experiment: _HoldBack, fork: int) -> Race:
     """The pair is the first at which one actor hears different things in the two runs."""
     theirs: dict[str, deque[Step]] = {}
     for step in filter(_is_heard, passed.steps[fork:]):
@@ -100,12 +120,9 @@ def _race_between(failed: Run, passed: Run, fork: int) -> Race:
         if others and _identity(other := others.popleft()) != _identity(step):
             delivered, overtaken = step, other
             break
-    queued, moved = _state_around(failed, delivered)
-    earlier = passed.steps[fork : overtaken.number]
-    done = Counter(map(_identity, failed.steps[fork : delivered.number]))
+    queued, moved = _state_around(failed, delivered, experiment.messages[overtaken.number - 1])
     waiting = set(map(_identity, queued))
-    leads = (each for each in reversed(earlier) if _identity(each) in waiting)
-    lead = next((each for each in leads if each is overtaken or not done[_identity(each)]), None)
+    lead = next((s for s in experiment.ancestry(passed, overtaken) if _identity(s) in waiting), None)
 
     def as_in_the_failure(step: Step) -> Step:
         later = (s for s in failed.steps[delivered.number :] if _identity(s) == _identity(step))
@@ -121,22 +138,17 @@ def _race_between(failed: Run, passed: Run, fork: int) -> Race:
     )
 
 
-def _state_around(failed: Run, step: Step) -> tuple[list[Step], list[Stale]]:
+def _state_around(failed: Run, step: Step, rival: object) -> tuple[list[Step], list[Stale]]:
     """What was queued when the step began, and the versions that it moved."""
-    queued: list[Step] = []
-    before: Mapping[str, int] = {}
-
-    class Stop(_Follow):
-        def choose(self, run: Run, ready: Sequence[Move], faults: Sequence[Move]) -> Move | None:
-            nonlocal queued, before
-            if len(run.entries) == step.number - 1:
-                queued, before = run.system.queued(), run.system.versions(step.receiver)
-            return super().choose(run, ready, faults)
-
-    run = Run(failed.subject, failed.seed).play(Stop(failed.entries[: step.number]))
-    after = run.system.versions(step.receiver)
-    moved = [Stale(name, was, after[name]) for name, was in before.items() if name in after]
-    return queued, [stale for stale in moved if stale.held != stale.current]
+    run, follower = Run(failed.subject, failed.seed), _Follow(failed.entries)
+    queued, was = list[Step](), dict[str, int]()
+    while len(run.entries) < step.number and (move := follower.choose(run, *run.moves())):
+        if len(run.entries) == step.number - 1:
+            queued, was = run.system.queued(), dict(run.system.versions(step.receiver, rival))
+        run.take(move)
+    now = run.system.versions(step.receiver, rival)
+    run.system.close()
+    return queued, [Stale(k, v, now[k]) for k, v in was.items() if now.get(k, v) != v]
 
 
 def _is_heard(step: Step) -> bool:

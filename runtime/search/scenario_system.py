@@ -19,6 +19,7 @@ from portalspace.runtime.search.violations import ScenarioError, Violation, unex
 from portalspace.runtime.simulated import COPY, Channel, Key, Seat, SimulatedDispatcher
 from portalspace.runtime.trace import Trace, type_name
 
+_CHOICES = (Channel, Seat)
 _NAMING = "the naming of new actors"
 
 
@@ -71,7 +72,7 @@ class ScenarioSystem:
         scenario.touched.clear()
         scenario.passed_by = False
         self._last = move
-        if isinstance(move, Channel | Seat):
+        if isinstance(move, _CHOICES):
             dispatcher.perform(move)
         elif isinstance(move, Fault):
             move.turn = dispatcher.turns + 1
@@ -167,15 +168,15 @@ class ScenarioSystem:
     def queued(self) -> list[Step]:
         return [_step(channel.key, letter.message) for channel, letter in self.dispatcher.letters()]
 
-    def versions(self, actor: str) -> Mapping[str, int]:
+    def versions(self, actor: str, message: object) -> Mapping[str, int]:
         dispatcher, versions = self.dispatcher, dict[str, int]()
         owners = (each for each in dispatcher.addresses if dispatcher.name_of(each) == actor)
         for owner in map(dispatcher.actor_at, owners):
-            for _, letter in dispatcher.letters():
-                if isinstance(letter.message, Versioned):
+            for each in (*(letter.message for _, letter in dispatcher.letters()), message):
+                if isinstance(each, Versioned):
                     # An actor need not be able to say how another's message bears on it.
                     with contextlib.suppress(Exception):
-                        versions |= owner.versions(letter.message)
+                        versions |= owner.versions(each)
         return versions
 
     def _delays(self) -> list[Delay]:

@@ -55,6 +55,7 @@ class Memory:
         self._unread: list[list[Entry]] = []
         self._leads: list[_Lead] = []
         self._offered: set[int] = set()
+        self._failures = self._rest = 0
 
     def remember(self, run: Run) -> None:
         """The work is put off, since a scenario that never repeats itself is never steered."""
@@ -62,6 +63,9 @@ class Memory:
 
     def play(self, subject: Subject, seed: int, sampler: Strategy) -> Run:
         """Repeats an earlier run as far as a new move, if one is known, and then samples."""
+        if self._rest:
+            self._rest -= 1
+            return Run(subject, seed).play(sampler)
         while self._unread:
             self._seen.update(map(_Histories().add, self._unread.pop()))
         prefix: list[Entry] = []
@@ -69,7 +73,11 @@ class Memory:
             lead = self._leads.pop(self._random.randrange(len(self._leads)))
             if lead.history not in self._seen:
                 seed, prefix = lead.seed, [*lead.entries[: lead.step], lead.entry]
-        return Run(subject, seed).play(_Steered(self, prefix, sampler))
+        run = Run(subject, seed).play(_Steered(self, prefix, sampler))
+        # Looking for new moves takes time, so it is done ever more rarely while none turn up.
+        self._failures = 0 if self._leads else self._failures + 1
+        self._rest = self._failures**2
+        return run
 
     def offer(self, history: int, run: Run, entry: Entry) -> None:
         is_new = history not in self._seen and history not in self._offered

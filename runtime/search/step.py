@@ -26,10 +26,11 @@ class Step:
     text: str = attrs.field(default="", eq=False)
     """The message with its values, if it is of the user's own making."""
 
-    def in_words(self) -> str:
+    def in_words(self, version: str = "") -> str:
+        """Of its authority, only the claim on `version` is given."""
         what = self.text or self.message
-        if self.authority:
-            what += f" [{Authority(self.authority)}]"
+        if claims := tuple(claim for claim in self.authority if claim[0] == version):
+            what += f" [{Authority(claims)}]"
         return {
             "message": f"{what} from {self.sender} to {self.receiver}",
             "timer": f"{self.receiver}'s timer {what}",
@@ -51,11 +52,12 @@ class Race:
     """The version that `delivered` moved."""
 
     def rows(self) -> list[tuple[str, str]]:
-        rows = [("delivered", self.delivered.in_words())]
+        version = self.moved.version if self.moved else ""
+        rows = [("delivered", self.delivered.in_words(version))]
         if self.queued is not None:
-            rows.append(("still queued", self.queued.in_words()))
+            rows.append(("still queued", self.queued.in_words(version)))
         if self.queued != self.overtaken:
-            rows.append(("overtaken", self.overtaken.in_words()))
+            rows.append(("overtaken", self.overtaken.in_words(version)))
         if self.moved is not None:
             rows.append(("version", str(self.moved)))
         return rows

@@ -46,5 +46,5 @@ class System(Protocol):
     def queued(self) -> list[Step]:
         """Every message that has been sent and not yet delivered."""
 
-    def versions(self, actor: str) -> Mapping[str, int]:
-        """The versions of that actor which bear on the queued messages."""
+    def versions(self, actor: str, message: object) -> Mapping[str, int]:
+        """The versions of that actor which bear on the message, or on any that is queued."""

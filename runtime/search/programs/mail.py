@@ -23,11 +23,14 @@ from portalspace.runtime.search.step import Step
 from portalspace.runtime.search.values import arguments, brief
 from portalspace.runtime.search.violations import ScenarioError
 
+_FROM_PROXIES = (ProxyCall, ProxyGetAttr, ProxySetAttr)
+
 
 class Letter(NamedTuple):
     envelope: Envelope[Any]
     sender: str
     turn: int
+    label: Label
 
 
 class Inbox(Sealed):
@@ -45,7 +48,8 @@ class Inbox(Sealed):
         task, scheduler = current_task(), self.scheduler
         if task is None:
             raise pykka.ActorDeadError(f"{self.name} belongs to a search")
-        self.letters.append(Letter(envelope, task.name, scheduler.turns))
+        label = Label(f"{name_of(envelope.message)} from {task.name}")
+        self.letters.append(Letter(envelope, task.name, scheduler.turns, label))
         scheduler.touch(("inbox", self.name))
         scheduler.share(envelope.message)
         if isinstance(answer := envelope.reply_to, Answer):
@@ -82,8 +86,7 @@ class Mail(Wait):
 
     @property
     def message(self) -> Label:
-        envelope, sender, _ = self._letters[0]
-        return Label(f"{name_of(envelope.message)} from {sender}")
+        return self._letters[0].label
 
     @property
     def cause(self) -> int:
@@ -187,7 +190,7 @@ class Reply(Wait):
 
 
 def name_of(message: object) -> str:
-    if isinstance(message, ProxyCall | ProxyGetAttr | ProxySetAttr):
+    if isinstance(message, _FROM_PROXIES):
         return ".".join(message.attr_path)
     return "stop" if isinstance(message, _ActorStop) else type(message).__name__
 

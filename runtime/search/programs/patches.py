@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import pykka
+from pykka import _introspection
 
 from portalspace.runtime.search.programs.locks import Lock, RLock
 from portalspace.runtime.search.programs.mail import Answer, Inbox
@@ -93,6 +94,15 @@ def _hash(thing: "pykka.Actor | pykka.ActorRef[Any]") -> int:
     return inbox.serial if isinstance(inbox, Inbox) else object.__hash__(thing)
 
 
+def _find_attribute(task: Task, root: object, path: tuple[str, ...]) -> object:
+    """As pykka does for each name when it makes a proxy, but without copying every class."""
+    parent = _introspection.get_attr_directly(root, path[:-1])
+    for holder in (parent, *parent.__class__.__mro__):
+        if path[-1] in (members := getattr(holder, "__dict__", {})):
+            return members[path[-1]]
+    return _FIND(root, path)
+
+
 class _Registry:
     """Each run has a registry of its own."""
 
@@ -102,6 +112,7 @@ class _Registry:
 
 
 _START, _TELL, _ASK = vars(pykka.Actor)["start"].__func__, pykka.ActorRef.tell, pykka.ActorRef.ask
+_FIND = _introspection.get_attr_from_parent
 _REGISTERED = pykka.ActorRegistry._actor_refs
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
@@ -120,7 +131,8 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
 _BY_ID = {id(original): _in_tasks(original, ours) for original, ours in _FUNCTIONS.items()}
 
 _Actor = pykka.ThreadingActor
-_MEMBERS: list[tuple[type, str, object]] = [
+_MEMBERS: list[tuple[object, str, object]] = [
+    (_introspection, "get_attr_from_parent", _in_tasks(_FIND, _find_attribute)),
     (threading.Thread, "start", _in_tasks(threading.Thread.start, _refuse_thread)),
     (pykka.ActorRegistry, "_actor_refs", _Registry()),
     (pykka.ActorRef, "tell", _in_tasks(_TELL, _tell)),
@@ -138,15 +150,19 @@ _MEMBERS: list[tuple[type, str, object]] = [
 ]
 
 _one_at_a_time = threading.RLock()
-_patched: list[Program] = []
+_patched: list[tuple[Program, int]] = []
+
+
+def is_patched(program: Program) -> bool:
+    return (program, threading.get_ident()) in _patched
 
 
 @contextlib.contextmanager
-def patched(program: Program) -> Iterator[bool]:
-    """Gives False, at little cost, if it was held already. One thread at a time may hold it."""
+def patched(program: Program) -> Iterator[None]:
+    """It is cheap to enter again while it is held. One thread at a time may hold it."""
     with _one_at_a_time:
-        if program in _patched:
-            yield False
+        if is_patched(program):
+            yield
             return
         with contextlib.ExitStack() as undo:
             for namespace, name in _variables(program):
@@ -157,9 +173,9 @@ def patched(program: Program) -> Iterator[bool]:
                 undo.callback(_put, cls, name, vars(cls).get(name, _ABSENT))
                 _put(cls, name, member)
             undo.callback(random.setstate, random.getstate())
-            undo.callback(_patched.remove, program)
-            _patched.append(program)
-            yield True
+            _patched.append((program, threading.get_ident()))
+            undo.callback(_patched.pop)
+            yield
 
 
 def _variables(program: Program) -> list[tuple[dict[str, Any], str]]:
@@ -175,7 +191,7 @@ def _library_variables() -> list[tuple[dict[str, Any], str]]:
     return [each for each in found if each[0] is not vars(_thread) or each[1] != "allocate_lock"]
 
 
-def _put(cls: type, name: str, member: object) -> None:
+def _put(cls: object, name: str, member: object) -> None:
     if member is _ABSENT:
         delattr(cls, name)
     else:

@@ -1,7 +1,6 @@
 """One run of a plain pykka program: which of its tasks can go on, and what counts as a failure."""
 
 import _thread
-import contextlib
 import functools
 import math
 import random
@@ -17,7 +16,7 @@ from greenlet import GreenletExit, getcurrent
 from portalspace.runtime.actor import require_plain
 from portalspace.runtime.search.moves import END, WAIT, Footprint, Move
 from portalspace.runtime.search.programs.mail import Inbox, Mail, refuse_unrun
-from portalspace.runtime.search.programs.patches import patched
+from portalspace.runtime.search.programs.patches import is_patched, patched
 from portalspace.runtime.search.programs.program import Program
 from portalspace.runtime.search.programs.tasks import Expiry, Task, Wait, current_task
 from portalspace.runtime.search.reach import UNFOLLOWABLE, Watch
@@ -27,6 +26,7 @@ from portalspace.runtime.search.violations import ScenarioError, Violation, as_v
 
 NO_DEADLOCK = "there is no deadlock"
 
+_OF_TASKS = (Wait, Expiry)
 _REAL_LOCKS = (_thread.LockType, _thread.RLock)
 
 
@@ -67,10 +67,14 @@ class ProgramSystem:
             wait = task.wait
             if wait.is_over():
                 ready.append(wait)
+            elif wait.deadline == math.inf:
+                pass
             elif wait.deadline <= task.now:
                 ready.append(Expiry(wait, early=False))
-            elif wait.deadline < math.inf:
+            else:
                 timed.append(wait)
+        if ready and not timed:
+            return ready, ()
         if not ready and not any(self._holds_the_program_open(wait.task) for wait in timed):
             return (END,), ()
         soonest = -math.inf if ready else min(wait.deadline for wait in timed)
@@ -84,7 +88,7 @@ class ProgramSystem:
         self._used = None
         if move is WAIT:
             self.now = min(task.wait.deadline for task in self._tasks)
-        elif isinstance(move, Wait | Expiry):
+        elif isinstance(move, _OF_TASKS):
             self._resume(move)
             self._judge(move.task)
 
@@ -104,13 +108,14 @@ class ProgramSystem:
 
     def close(self) -> None:
         """Unwinds the tasks that are left, so that their `finally` blocks run now."""
+        if self.closed:
+            return
         self.closed = True
         with patched(self._program):
             for task in self._tasks:
                 if task:
                     task.parent = getcurrent()
                     task.throw()
-        self._tasks.clear()
 
     def fingerprint(self) -> object:
         return brief(self._result)
@@ -125,11 +130,11 @@ class ProgramSystem:
         return None if self._used is None else frozenset(self._used)
 
     def narrate(self, move: Move, steps: list[Step]) -> None:
-        step = move.step() if isinstance(move, Wait | Expiry) else Step(0, 0.0, *move.key)
+        step = move.step() if isinstance(move, _OF_TASKS) else Step(0, 0.0, *move.key)
         try:
             self.perform(move)
         finally:
-            time = move.task.now if isinstance(move, Wait | Expiry) else self.now
+            time = move.task.now if isinstance(move, _OF_TASKS) else self.now
             failed = self._error and not self._set_aside and type(self._error).__name__
             steps.append(
                 attrs.evolve(step, number=len(steps) + 1, time=time, failed=failed or None)
@@ -140,7 +145,7 @@ class ProgramSystem:
         waits = (task.wait for task in self._tasks if task.wait.races and task.wait.is_over())
         return letters + [wait.step() for wait in waits]
 
-    def versions(self, actor: str) -> Mapping[str, int]:
+    def versions(self, actor: str, message: object) -> Mapping[str, int]:
         return {}
 
     # The tasks call these four.
@@ -212,29 +217,28 @@ class ProgramSystem:
         if expiry and expiry.early:
             self._delays_left -= 1
             self._used, task.late_until = None, expiry.wait.deadline
-        with self._hosting():
-            task.parent = getcurrent()
-            if task:
-                task.switch(expiry)
-            else:
-                task.switch()
+        self._switch_to(task, expiry)
         if task.dead:
             self._tasks.remove(task)
         # Anyone can see that an actor has stopped, by `is_alive` or in the registry.
         if len(self.registry) != registered or (task.dead and task.actor) or self._wrote_shared():
             self._used = None
 
-    @contextlib.contextmanager
-    def _hosting(self) -> Iterator[None]:
-        """`random` is seeded for the run, and goes on from there even if steps are far apart."""
-        with patched(self._program) as afresh:
-            if self.turns == 1:
-                random.seed(self._seed)
-            elif afresh and self._random:
-                random.setstate(self._random)
-            yield
-            if afresh:
+    def _switch_to(self, task: Task, expiry: Expiry | None) -> None:
+        if not is_patched(self._program):
+            # The run is driven by hand, and other code may draw from `random` between its steps.
+            with patched(self._program):
+                random.setstate(self._random or random.getstate())
+                self._switch_to(task, expiry)
                 self._random = random.getstate()
+            return
+        task.parent = getcurrent()
+        if self.turns == 1:
+            random.seed(self._seed)
+        if task:
+            task.switch(expiry)
+        else:
+            task.switch()
 
     def _wrote_shared(self) -> bool:
         if self._shared is None:
@@ -246,12 +250,12 @@ class ProgramSystem:
     def _judge(self, task: Task) -> None:
         error = self._error
         if error is None:
-            if any(map(_is_held, self._real_locks)):
+            if self._real_locks and any(map(_is_held, self._real_locks)):
                 raise ScenarioError(
                     f"{task.name} sends or waits while it holds a lock that was made before the "
                     "search began: make the lock in the function"
                 )
-            if _waits_for_itself(task):
+            if task.wait.races and _waits_for_itself(task):
                 raise self._deadlock()
         elif any(error is guard for guard in self.guards):
             self._set_aside, self._used = True, None

@@ -34,6 +34,22 @@ def test_the_overtaken_message_may_never_have_been_delivered():
     ]
 
 
+def test_the_queued_message_is_the_one_that_leads_to_the_overtaken():
+    class Detour(Play):
+        def build(self):
+            self.sink, relay, idler = self.cast("sink", "relay", "idler")
+            tell, sink = self.dispatcher.tell, self.sink.address
+            tell(relay.address, Do(lambda me: me.send(sink, Note("first"))))
+            tell(idler.address, Note("chatter"))
+            tell(sink, Note("second"))
+
+        def check_end(self):
+            assert self.sink.seen == ["first", "second"]
+
+    race = explore(Detour).failure.race
+    assert (race.queued.receiver, race.overtaken.sender) == ("relay", "relay")
+
+
 def test_a_failure_in_every_order_has_no_race():
     class Doomed(Play):
         def build(self):
