@@ -122,7 +122,9 @@ def _race_between(failed: Run, passed: Run, experiment: _HoldBack, fork: int) ->
             break
     queued, moved = _state_around(failed, delivered, experiment.messages[overtaken.number - 1])
     waiting = set(map(_identity, queued))
-    lead = next((s for s in experiment.ancestry(passed, overtaken) if _identity(s) in waiting), None)
+    lead = next(
+        (s for s in experiment.ancestry(passed, overtaken) if _identity(s) in waiting), None
+    )
 
     def as_in_the_failure(step: Step) -> Step:
         later = (s for s in failed.steps[delivered.number :] if _identity(s) == _identity(step))
