@@ -6,7 +6,16 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import crowds, exploring, growth, imports, messages, pykka_programs, replaying
+from benchmarks import (
+    crowds,
+    exploring,
+    growth,
+    imports,
+    looting,
+    messages,
+    pykka_programs,
+    replaying,
+)
 from benchmarks.figure import Figure
 from benchmarks.growth import Cost, Size
 
@@ -111,6 +120,11 @@ def plain_pykka(quick: bool) -> Figures:
         yield Figure(f"{row.program}: ours over theirs", row.ours / row.theirs, "x", at_least=5)
 
 
+def loot_profile(quick: bool) -> Figures:
+    seconds = looting.measure(rounds=1 if quick else 7)
+    yield Figure(f"judging an item by {looting.RULES:,} rules", 1000 * seconds, " ms")
+
+
 GROUPS: dict[str, Callable[[bool], Figures]] = {
     "messages": actor_messages,
     "idle": idle_crowd,
@@ -120,6 +134,7 @@ GROUPS: dict[str, Callable[[bool], Figures]] = {
     "entities": more_entities,
     "length": longer_capture,
     "imports": import_time,
+    "loot": loot_profile,
     "simulation": simulation,
     "pykka": plain_pykka,
 }
