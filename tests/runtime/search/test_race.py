@@ -5,7 +5,7 @@ import textwrap
 
 from examples.find_a_race import Unguarded
 from portalspace.actors.protocol.lifetime import Captured
-from portalspace.runtime.search import explore
+from portalspace.runtime.search import Schedule, explore, replay
 from portalspace.runtime.search.values import text_of
 from tests.runtime.search.support import Needle, Play
 from tests.runtime.support import Do, Note
@@ -46,7 +46,8 @@ def test_the_queued_message_is_the_one_that_leads_to_the_overtaken():
         def check_end(self):
             assert self.sink.seen == ["first", "second"]
 
-    race = explore(Detour).failure.race
+    too_soon = ("message", "outside", "sink", "Note")
+    race = replay(Detour, Schedule("detour", 0, (too_soon,))).race
     assert (race.queued.receiver, race.overtaken.sender) == ("relay", "relay")
 
 
