@@ -59,8 +59,10 @@ class VTankLines:
         return number
 
     def decimal(self, what: str) -> float:
+        return self.as_decimal(self.text(what), what)
+
+    def as_decimal(self, text: str, what: str) -> float:
         """VTank writes the decimal comma of the player's language, if it has one."""
-        text = self.text(what)
         try:
             number = float(text.replace(",", "."))
         except ValueError:

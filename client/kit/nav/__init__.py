@@ -1,0 +1,1 @@
+"""VTank's routes: their waypoints, and reading, writing, playing and recording them."""
