@@ -175,6 +175,7 @@ if TYPE_CHECKING:
     from portalspace.api.scripts import run_script as run_script
     from portalspace.api.stopping import stop_requested as stop_requested
     from portalspace.api.streams import EventStream as EventStream
+    from portalspace.hosting.journal.rerun import Divergence as Divergence
     from portalspace.hosting.links.loopback import open_sandbox as open_sandbox
     from portalspace.net.names.error_codes import ErrorCode as ErrorCode
     from portalspace.net.names.text_error_codes import TextErrorCode as TextErrorCode
@@ -252,6 +253,7 @@ else:
         "Disconnecting": "actors.events.session",
         "Displaced": "actors.errors",
         "Disposed": "actors.events.session",
+        "Divergence": "hosting.journal.rerun",
         "Drop": "actors.features.inventory.actions",
         "Echo": "actors.events.session",
         "Emote": "actors.features.chat.actions",

@@ -4,4 +4,4 @@ Each has `seeds()`, and `check(data)`, which raises only at a fault. One that kn
 an input has `mutate(data, random)`.
 """
 
-TARGETS = ("datagram", "capture", "message", "request", "dat", "schedule")
+TARGETS = ("datagram", "capture", "message", "request", "dat", "schedule", "journal")

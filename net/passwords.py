@@ -3,8 +3,9 @@
 import re
 
 # ACE's account commands. It takes either prefix, in any letter case, and `sudo` before them.
+# `client.command` also takes them with no prefix.
 _COMMAND = re.compile(
-    r"^\s*(?:[@/][@/\s]{0,16}(?:sudo\s+[@/]?)?)(?:passwd|accountcreate|set-accountpassword)\s",
+    r"[@/\s]*+(?:sudo\s[@/\s]*+)?(?:passwd|accountcreate|set-accountpassword)\s",
     re.IGNORECASE,
 )
 

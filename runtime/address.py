@@ -36,6 +36,8 @@ class Address:
     in_turn: bool = attrs.field(default=False, init=False)
     turn_time: float | None = attrs.field(default=None, init=False)
     """The time of the turn under way. It is set when first read, and always for observers."""
+    timer_due: float | None = attrs.field(default=None, init=False)
+    """When the timer was due, if the turn under way is a timer's."""
     # Each counter has one writer at a time, so the delivery path needs no lock.
     posted: int = attrs.field(default=0, init=False)
     told: int = attrs.field(default=0, init=False)

@@ -202,7 +202,15 @@ class Dispatcher(abc.ABC):
         if timer.pending:
             timer.pending = False
             timer.owner.posted += 1
-            self.deliver(timer.owner, timer.owner, timer.message)
+            self._deliver_timer(timer)
+
+    def _deliver_timer(self, timer: Timer) -> None:
+        owner = timer.owner
+        owner.timer_due = timer.due
+        try:
+            self.deliver(owner, owner, timer.message)
+        finally:
+            owner.timer_due = None
 
     def report(self, failed: Address, message: object, error: Exception) -> None:
         failure = Failed(failed, message, error)

@@ -135,7 +135,7 @@ class ThreadDispatcher(Dispatcher):
             timer.pending = False
             with self._lock:
                 timer.owner.posted += 1
-            self.deliver(timer.owner, timer.owner, timer.message)
+            self._deliver_timer(timer)
 
     def next_due(self) -> float | None:
         with self._lock:

@@ -15,7 +15,9 @@ TABLES = {
     "limits": """
         actors.session.inbox:MALFORMED_LOGGED net.messages.codec.text:MAX_TEXT
         runtime.trace:DELIVERIES_KEPT
-        actors.directory.table:ENTITY_LIMIT actors.directory.parking:PARKING_LIMIT,PARKING_SECONDS
+        actors.directory.table:ENTITY_LIMIT
+        actors.directory.doubts:ENTITY_LIMIT,SET_ASIDE_SECONDS
+        actors.directory.parking:PARKING_LIMIT,PARKING_SECONDS
         actors.directory.belongings:PROPERTY_LIMIT world.holders:LONGEST_CHAIN
         actors.directory.record:_LARGEST_SCALE world.motion.formulas:MAX_SPEED
         world.motion.interpolation:MAX_POINTS

@@ -34,6 +34,7 @@ LISTED = {
     "api.scripts": "destination run_script",
     "api.stopping": "stop_requested",
     "hosting.links.loopback": "open_sandbox",
+    "hosting.journal.rerun": "Divergence",
     "api.streams": "EventStream",
     "api.jobs": "Job JobCancelled",
     "net.names.error_codes": "ErrorCode",

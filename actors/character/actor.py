@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from portalspace.actors.character.host_queues import HostQueues, RetryReceipt
+from portalspace.actors.character.host_queues import HostQueues, RetryReceipt, catch_up
 from portalspace.actors.character.procedure import as_procedure
 from portalspace.actors.character.runner import Runner, Wake
 from portalspace.actors.character.tables import Tables
@@ -12,7 +12,7 @@ from portalspace.actors.character.tracker import Tracker
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.errors import ActionRefused, NotInWorld
 from portalspace.actors.events.base import Event, Outcome
-from portalspace.actors.events.entities import Placed, PlacementCause, Removed, Spawned
+from portalspace.actors.events.entities import Removed
 from portalspace.actors.events.session import Disconnecting
 from portalspace.actors.protocol.hosts import (
     Abandon,
@@ -25,7 +25,7 @@ from portalspace.actors.protocol.hosts import (
 )
 from portalspace.actors.protocol.lifetime import Announce, Relay
 from portalspace.actors.protocol.steering import SetAbilities, Steer
-from portalspace.actors.snapshot import Phase, Snapshot, WorldView
+from portalspace.actors.snapshot import Phase, Snapshot
 from portalspace.runtime import Address, Rejected, Stale, handles
 from portalspace.world.motion.formulas import Abilities
 
@@ -141,7 +141,7 @@ class Character(Member):
 
     @handles(Attach)
     def _on_attach(self, message: Attach) -> None:
-        self.hosts.attach(message.host, _events_so_far(self.snapshot.world))
+        self.hosts.attach(message.host, catch_up(self.snapshot.world))
         self._publish()
 
     @handles(Detach)
@@ -156,11 +156,3 @@ class Character(Member):
     @handles(RetryReceipt)
     def _on_retry(self, message: RetryReceipt) -> None:
         self.hosts.retry(message.host)
-
-
-def _events_so_far(world: WorldView) -> list[Event]:
-    """What a host that joins late must hear first, so that its events keep their order."""
-    events: list[Event] = [Spawned(entity) for entity in world.entities.values()]
-    if world.player is not None and world.player_versions is not None:
-        events.append(Placed(world.player, PlacementCause.FIRST_ENTRY))
-    return events

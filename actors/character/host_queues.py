@@ -1,15 +1,15 @@
 """A queue of events for each host: in order, acknowledged, and never in anyone else's way."""
 
-import itertools
 from collections.abc import Callable, Sequence
 
 import attrs
 
 from portalspace.actors.errors import HostDetached
 from portalspace.actors.events.base import Event
+from portalspace.actors.events.entities import Placed, PlacementCause, Spawned
 from portalspace.actors.protocol.hosts import Acknowledge, Detached, Receipt
 from portalspace.actors.retries import Retries
-from portalspace.actors.snapshot import Snapshot
+from portalspace.actors.snapshot import Snapshot, WorldView
 from portalspace.runtime import Actor, Address
 
 EVENT_LIMIT = 50_000
@@ -33,11 +33,13 @@ class HostQueues:
     """While a host is busy its events gather, and only the newest snapshot is kept for it."""
 
     def __init__(self, owner: Actor, on_detach: Callable[[Address], None]) -> None:
+        self.on_event: Callable[[Event], None] | None = None
+        """For a journal: hears each event as it is added."""
         self._owner = owner
         self._on_detach = on_detach
         self._queues: dict[Address, _Queue] = {}
         self._snapshot = Snapshot()
-        self._sequence = itertools.count(1)
+        self._sequence = 0
 
     def __contains__(self, host: Address | None) -> bool:
         return host in self._queues
@@ -51,6 +53,8 @@ class HostQueues:
 
     def add(self, event: Event, only: Address | None = None) -> None:
         event = self._stamped(event)
+        if self.on_event is not None:
+            self.on_event(event)
         for host, queue in self._queues.items():
             if only is None or host is only:
                 queue.events.append(event)
@@ -86,7 +90,10 @@ class HostQueues:
             self._offer(host, queue)
 
     def _stamped(self, event: Event) -> Event:
-        return attrs.evolve(event, time=self._owner.now, sequence=next(self._sequence))
+        """An event that a replay passes on keeps its time and, where it can, its number."""
+        time = event.time if event.sequence else self._owner.now
+        self._sequence = max(self._sequence + 1, event.sequence)
+        return attrs.evolve(event, time=time, sequence=self._sequence)
 
     def _offer(self, host: Address, queue: _Queue) -> None:
         if not queue.waiting and (queue.events or queue.shown is not self._snapshot):
@@ -96,3 +103,11 @@ class HostQueues:
     def _expel(self, host: Address, reason: str) -> None:
         self._owner.send(host, Detached(HostDetached(f"{host.name} {reason}")))
         self.detach(host)
+
+
+def catch_up(world: WorldView) -> list[Event]:
+    """What a host that joins late must hear first, so that its events keep their order."""
+    events: list[Event] = [Spawned(entity) for entity in world.entities.values()]
+    if world.player is not None and world.player_versions is not None:
+        events.append(Placed(world.player, PlacementCause.FIRST_ENTRY))
+    return events

@@ -5,7 +5,7 @@ from typing import Any
 import attrs
 
 from portalspace.actors.directory.placements import Placements
-from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.entity import PropertyKey, PropertyValue
 from portalspace.net import messages as m
@@ -46,7 +46,7 @@ class Belongings:
     def __init__(self, table: EntityTable, placements: Placements) -> None:
         self._table, self._placements = table, placements
 
-    def set_property(self, record: Record, key: PropertyKey, value: PropertyValue) -> None:
+    def set_property(self, record: EntityRecord, key: PropertyKey, value: PropertyValue) -> None:
         properties = {**record.entity.properties, key: value}
         if len(properties) > PROPERTY_LIMIT:
             del properties[next(iter(properties))]
@@ -58,7 +58,7 @@ class Belongings:
         else:
             self._table.amend(record, properties=m.Table(properties.items()))
 
-    def set_stack(self, record: Record, message: m.SetStackSize) -> None:
+    def set_stack(self, record: EntityRecord, message: m.SetStackSize) -> None:
         """The burden is the whole stack's, and the server leaves it for us to scale."""
         entity, size = record.entity, message.stack_size
         burden = entity.description.burden
@@ -66,19 +66,19 @@ class Belongings:
         description = _described(record, stack_size=size, value=message.value, burden=burden)
         self._table.amend(record, description=description)
 
-    def contain(self, record: Record, container: int) -> None:
+    def contain(self, record: EntityRecord, container: int) -> None:
         description = _held(record, container_guid=container)
         self._placements.take_out(record, description=description, parent_guid=None)
 
-    def wield(self, record: Record, location: int) -> None:
+    def wield(self, record: EntityRecord, location: int) -> None:
         wielder = self._table.player_guid
         description = _held(record, wielder_guid=wielder, wielded_location=location)
         self._placements.take_out(record, description=description)
 
-    def let_go(self, record: Record) -> None:
+    def let_go(self, record: EntityRecord) -> None:
         self._table.amend(record, description=_held(record))
 
-    def open(self, container: Record, contents: tuple[m.ContainedItem, ...]) -> None:
+    def open(self, container: EntityRecord, contents: tuple[m.ContainedItem, ...]) -> None:
         """What we remember in a chest but the server does not list has been taken meanwhile."""
         self._set_open(container, True)
         if container.entity.position is None or container is self._table.player:
@@ -88,18 +88,18 @@ class Belongings:
             if record.guid not in listed and record.entity.container_guid == container.guid:
                 self.let_go(record)
 
-    def close(self, container: Record) -> None:
+    def close(self, container: EntityRecord) -> None:
         self._set_open(container, False)
 
-    def _set_open(self, container: Record, is_open: bool) -> None:
+    def _set_open(self, container: EntityRecord, is_open: bool) -> None:
         container.is_open = is_open
         self._table.displaced[container.guid] = None
 
 
-def _described(record: Record, **changes: Any) -> m.WeenieDesc:
+def _described(record: EntityRecord, **changes: Any) -> m.WeenieDesc:
     return attrs.evolve(record.entity.description, **changes)
 
 
-def _held(record: Record, **how: int) -> m.WeenieDesc:
+def _held(record: EntityRecord, **how: int) -> m.WeenieDesc:
     loose = dict.fromkeys(("container_guid", "wielder_guid", "wielded_location"))
     return _described(record, **(loose | how))

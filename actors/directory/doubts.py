@@ -12,7 +12,7 @@ from collections.abc import Callable
 import attrs
 
 from portalspace.actors.crew import Member
-from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
 from portalspace.actors.protocol.lifetime import Transmit
 from portalspace.net.messages import ForceObjectDescSend
@@ -43,8 +43,8 @@ class DoubtsDue:
 class SetAside:
     """A forgotten object, and what it held in its hands. `until` is None while it is in sight."""
 
-    record: Record
-    held: tuple[Record, ...]
+    record: EntityRecord
+    held: tuple[EntityRecord, ...]
     since: float
     until: float | None
 
@@ -61,12 +61,12 @@ class Doubts:
 
     def clear(self) -> None:
         self.set_aside: dict[int, SetAside] = {}
-        self._to_ask: dict[int, Record] = {}
+        self._to_ask: dict[int, EntityRecord] = {}
         self._answers_due: dict[int, float] = {}
         self._asked_from: Position | None = None
         self._alarm.ring_by(None)
 
-    def put_aside(self, record: Record) -> None:
+    def put_aside(self, record: EntityRecord) -> None:
         """Call it just before the record is removed. At the limit, the oldest makes room."""
         if record.entity.position is None:
             return
@@ -76,7 +76,7 @@ class Doubts:
         now = self._owner.now
         self.set_aside[record.guid] = SetAside(record, held, now, now + SET_ASIDE_SECONDS)
 
-    def doubt(self, record: Record) -> None:
+    def doubt(self, record: EntityRecord) -> None:
         """It has come back into sight, too late for us to be sure that the server has kept it."""
         if self._may_ask and record.entity.position is not None:
             self._to_ask[record.guid] = record
@@ -87,7 +87,7 @@ class Doubts:
         self.cancel_question(guid)
         self.set_aside.pop(guid, None)
 
-    def take_back(self, confirmed: SetAside) -> list[Record]:
+    def take_back(self, confirmed: SetAside) -> list[EntityRecord]:
         """If the server has kept this one, it has kept all that left sight and returned with it."""
         together = [confirmed]
         if confirmed.until is None:
@@ -127,7 +127,7 @@ class Doubts:
             if there is None or here.horizontal_distance_to(there) > _STRIDE:
                 self._alarm.ring_by(self._owner.now + _PAUSE)
 
-    def ask(self, in_transit: bool) -> list[Record]:
+    def ask(self, in_transit: bool) -> list[EntityRecord]:
         """Asks about what is near. Returns the objects that the server has not answered for."""
         owner, records = self._owner, self._table.records
         silent = [guid for guid, due in self._answers_due.items() if due <= owner.now]
@@ -156,7 +156,7 @@ class Doubts:
         gone = [records[guid] for guid in silent if guid in records]
         return gone + [held for record in gone for held in self._in_hands_of(record)]
 
-    def _in_hands_of(self, record: Record) -> list[Record]:
+    def _in_hands_of(self, record: EntityRecord) -> list[EntityRecord]:
         held = self._table.held_by(record.guid)
         return [
             each

@@ -1,7 +1,7 @@
 """Objects coming, coming again, and going; and which of them is the local player."""
 
 from portalspace.actors.directory.placements import Placements
-from portalspace.actors.directory.record import Record, model_of
+from portalspace.actors.directory.record import EntityRecord, model_of
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.directory.updates import Updates
 from portalspace.actors.entity import kind_of
@@ -27,7 +27,7 @@ class Existence:
             if motion := _motion(message):
                 self._placements.inform(record, motion)
 
-    def refresh(self, record: Record, message: m.ObjectDescription) -> None:
+    def refresh(self, record: EntityRecord, message: m.ObjectDescription) -> None:
         """The description is taken as it comes. Each part of the physics meets its own gate."""
         guid, physics, updates = record.guid, message.physics, self._updates
         record.model = model_of(message)
@@ -51,14 +51,14 @@ class Existence:
             vector = m.VectorUpdate(guid=guid, velocity=physics.velocity, vector_seq=stamp)
             updates.vector(record, vector)
 
-    def restore(self, forgotten: Record) -> None:
+    def restore(self, forgotten: EntityRecord) -> None:
         record = self._table.restore(forgotten)
         if (position := record.entity.position) is not None:
             self._placements.place(
                 record, PlacementCause.FIRST_ENTRY, Landing(position, True, ZERO)
             )
 
-    def remove(self, record: Record, reason: Removal) -> None:
+    def remove(self, record: EntityRecord, reason: Removal) -> None:
         self._placements.withdraw(record, gone=True)
         self._table.remove(record, reason)
 

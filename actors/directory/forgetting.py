@@ -6,7 +6,7 @@ import attrs
 
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.doubts import DOUBTFUL_AFTER, Doubts
-from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.rooms import KnownRooms, Rooms
 from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
 from portalspace.actors.entity import holder_of
@@ -68,7 +68,7 @@ class Forgetting:
         viewer = player.entity.position if player else None
         return viewer is None or can_see(self._rooms, viewer.cell, where.cell)
 
-    def take_expired(self) -> list[Record]:
+    def take_expired(self) -> list[EntityRecord]:
         expired = []
         for guid, deadline in self._deadlines.items():
             if deadline > self._owner.now:
@@ -102,7 +102,7 @@ class Forgetting:
         self._set_alarm()
         self._rooms.fetch()
 
-    def _stop_counting(self, record: Record, *, confirmed: bool) -> None:
+    def _stop_counting(self, record: EntityRecord, *, confirmed: bool) -> None:
         deadline = self._deadlines.pop(record.guid, math.inf)
         if not confirmed and self._owner.now - (deadline - FORGET_AFTER) > DOUBTFUL_AFTER:
             self.doubts.doubt(record)
@@ -118,7 +118,7 @@ class Forgetting:
     def _set_alarm(self) -> None:
         self._alarm.ring_by(next(iter(self._deadlines.values()), None))
 
-    def _is_in_sight(self, record: Record) -> bool:
+    def _is_in_sight(self, record: EntityRecord) -> bool:
         table, packed, root = self._table, False, record
         for root in table.chain_of(record):
             entity = root.entity

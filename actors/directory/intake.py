@@ -10,7 +10,7 @@ from portalspace.actors.directory.forgetting import Forgetting
 from portalspace.actors.directory.parking import Parking
 from portalspace.actors.directory.placements import Placements
 from portalspace.actors.directory.portal import Portal
-from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.directory.updates import Updates
 from portalspace.actors.entity import LOCKED, Kind
@@ -51,7 +51,7 @@ class Intake:
             if handler is None or handler(self, message):
                 self._table.changes.append(message)
 
-    def forget(self, records: list[Record]) -> None:
+    def forget(self, records: list[EntityRecord]) -> None:
         for record in records:
             self._doubts.put_aside(record)
         for record in records:
@@ -197,7 +197,7 @@ class Intake:
         return False
 
 
-_GATES: dict[type, Callable[[Updates, Record, Any], bool]] = {
+_GATES: dict[type, Callable[[Updates, EntityRecord, Any], bool]] = {
     m.UpdatePosition: Updates.position,
     m.UpdateMotion: Updates.motion,
     m.VectorUpdate: Updates.vector,

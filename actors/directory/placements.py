@@ -6,7 +6,7 @@ import logging
 import attrs
 
 from portalspace.actors.crew import Member
-from portalspace.actors.directory.record import Pending, Record
+from portalspace.actors.directory.record import EntityRecord, Pending
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.entity import Kind, holder_of
 from portalspace.actors.errors import ActionError, ActionRefused
@@ -43,7 +43,7 @@ class Placements:
         self._owner, self._crew, self._table = owner, owner.crew, table
         self._serials = itertools.count(1)
 
-    def versions_of(self, record: Record | None) -> dict[str, int]:
+    def versions_of(self, record: EntityRecord | None) -> dict[str, int]:
         """In the order in which a rejection looks for one that has moved."""
         if record is None:
             return {"generation": self._owner.generation, "incarnation": 0}
@@ -56,7 +56,7 @@ class Placements:
             "body_epoch": record.slot.epoch,
         }
 
-    def place(self, record: Record, cause: PlacementCause, goal: Landing) -> Pending:
+    def place(self, record: EntityRecord, cause: PlacementCause, goal: Landing) -> Pending:
         """Supersedes any placement under way, and inherits what the body has yet to hear."""
         pending = Pending(cause, goal, teleport=cause is PlacementCause.TELEPORT)
         if earlier := self._drop_pending(record, "a newer placement replaced this one"):
@@ -68,13 +68,13 @@ class Placements:
         self.attempt(record)
         return pending
 
-    def place_for_host(self, record: Record, position: Position, request: int) -> None:
+    def place_for_host(self, record: EntityRecord, position: Position, request: int) -> None:
         earlier = record.pending
         fall_back = (earlier.fall_back or earlier.goal.position) if earlier else None
         pending = self.place(record, PlacementCause.HOST, Landing(position, True, ZERO))
         pending.request, pending.fall_back = request, fall_back or record.entity.position
 
-    def attempt(self, record: Record) -> None:
+    def attempt(self, record: EntityRecord) -> None:
         pending, slot = record.pending, record.slot
         assert pending is not None
         publish = slot.reserved and not slot.live
@@ -100,7 +100,7 @@ class Placements:
         )
         self._owner.send(self._crew.set_position, request)
 
-    def final_commit(self, record: Record, commit: p.FinalCommit) -> None:
+    def final_commit(self, record: EntityRecord, commit: p.FinalCommit) -> None:
         pending, landing, owner = record.pending, commit.landing, self._owner
         assert pending is not None
         was_live, record.slot.live = record.slot.live, True
@@ -172,28 +172,28 @@ class Placements:
                 logger.warning("%s cannot move: %s", record.entity.name, ended.reason)
             self._table.changes.append(PlacementFailed(record.entity, pending.cause, ended.reason))
 
-    def inform(self, record: Record, message: Input) -> None:
+    def inform(self, record: EntityRecord, message: Input) -> None:
         if record.pending is not None:
             record.pending.inputs.pop(type(message), None)
             record.pending.inputs[type(message)] = message
         elif record.slot.live:
             self._owner.send(self._crew.movement, bodies.Inform(self._owner.authority, message))
 
-    def suspend_clock(self, record: Record) -> None:
+    def suspend_clock(self, record: EntityRecord) -> None:
         record.clock_epoch += 1
         self._table.end_course(record)
         if record.slot.live:
             suspend = bodies.Suspend(self._owner.authority, record.guid)
             self._owner.send(self._crew.movement, suspend)
 
-    def take_out(self, record: Record, **changes: object) -> None:
+    def take_out(self, record: EntityRecord, **changes: object) -> None:
         """The entity stays known, but has no place of its own: it is held, worn or packed."""
         had_place = record.entity.position is not None
         self._table.amend(record, position=None, reported_position=None, velocity=ZERO, **changes)
         if had_place:
             self.withdraw(record)
 
-    def withdraw(self, record: Record, *, gone: bool = False) -> None:
+    def withdraw(self, record: EntityRecord, *, gone: bool = False) -> None:
         """Takes the entity out of the world: first its placement, then its body."""
         slot, owner = record.slot, self._owner
         controller = slot.body if slot.reserved and slot.live else None
@@ -215,13 +215,13 @@ class Placements:
             if record.pending is not None and record.pending.retry is not None:
                 record.pending.retry.cancel()
 
-    def _authority(self, record: Record, omit: tuple[str, ...] = ()) -> Authority:
+    def _authority(self, record: EntityRecord, omit: tuple[str, ...] = ()) -> Authority:
         versions = self.versions_of(record)
         for name in omit:
             del versions[name]
         return shared(Authority(tuple(versions.items())))
 
-    def _bind(self, record: Record) -> None:
+    def _bind(self, record: EntityRecord) -> None:
         if record.model.is_creature:
             record.slot.bind_remote(next(self._serials))
         else:
@@ -229,7 +229,7 @@ class Placements:
         if record.entity.physics_state & MISSILE:
             record.slot.bind_projectile()
 
-    def _drop_pending(self, record: Record, reason: str) -> Pending | None:
+    def _drop_pending(self, record: EntityRecord, reason: str) -> Pending | None:
         pending, record.pending = record.pending, None
         if pending is not None:
             if pending.retry is not None:
@@ -238,7 +238,7 @@ class Placements:
                 self._table.changes.append(Steered(pending.request, ActionError(reason)))
         return pending
 
-    def _obstacles(self, player: Record, goal: Position) -> tuple[Obstacle, ...]:
+    def _obstacles(self, player: EntityRecord, goal: Position) -> tuple[Obstacle, ...]:
         """Only the player's placement meets other bodies: the server has cleared everyone else."""
         return tuple(
             Obstacle(

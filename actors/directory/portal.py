@@ -4,7 +4,7 @@ import math
 
 import attrs
 
-from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.record import EntityRecord
 from portalspace.runtime import Actor, Alarm
 from portalspace.world.physics_state import HIDDEN
 from portalspace.world.stamps import is_newer
@@ -42,7 +42,7 @@ class Portal:
     def log_in(self) -> None:
         self.in_transit = True
 
-    def announce(self, stamp: int, player: Record | None, now: float) -> bool:
+    def announce(self, stamp: int, player: EntityRecord | None, now: float) -> bool:
         """Whether a PlayerTeleport begins a trip. Its stamp is not the player's until then."""
         if player is not None:
             held = player.stamps.teleport
@@ -66,7 +66,7 @@ class Portal:
         """A reborn player has stamps of its own."""
         self._destination = None
 
-    def awaits_destination(self, player: Record) -> bool:
+    def awaits_destination(self, player: EntityRecord) -> bool:
         stamp = self._destination
         return stamp is not None and is_newer(stamp, player.stamps.teleport)
 
@@ -75,7 +75,7 @@ class Portal:
         self._revealed = not state & HIDDEN
         self._server_hides |= not self._revealed
 
-    def reach_destination(self, player: Record) -> bool:
+    def reach_destination(self, player: EntityRecord) -> bool:
         """True once for each trip, when the player has been placed at its end, or cannot be."""
         if self._reveal_by is not None or player.pending or self.awaits_destination(player):
             return False
@@ -85,7 +85,7 @@ class Portal:
         self._set_reveal_deadline(self._owner.now + REVEAL_TIMEOUT)
         return True
 
-    def arrive(self, player: Record) -> bool:
+    def arrive(self, player: EntityRecord) -> bool:
         """True once for each trip, when it is over for the server too."""
         if self._reveal_by is None or player.pending:
             return False

@@ -43,7 +43,7 @@ class Pending:
 
 
 @attrs.define(eq=False)
-class Record:
+class EntityRecord:
     """`entity` is the part that hosts see. `shape` is None until Movement has heard of it."""
 
     guid: int

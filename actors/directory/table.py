@@ -8,7 +8,7 @@ import attrs
 from immutables import Map
 
 from portalspace.actors.coursing import on_course
-from portalspace.actors.directory.record import Record, model_of
+from portalspace.actors.directory.record import EntityRecord, model_of
 from portalspace.actors.directory.stamps import Stamps
 from portalspace.actors.entity import Entity, holder_among, holder_of, kind_of
 from portalspace.actors.errors import ConnectionLost
@@ -46,7 +46,7 @@ class EntityTable:
         """Incarnations and identity revisions go on counting, so that neither is ever repeated."""
         self.identity_revision += self.player_guid != 0
         self.player_guid = 0
-        self.records: dict[int, Record] = {}
+        self.records: dict[int, EntityRecord] = {}
         self.changes: list[Change] = []
         self.displaced: dict[int, None] = {}
         self._held: dict[int, dict[int, None]] = {}
@@ -55,7 +55,7 @@ class EntityTable:
         self.courses = NO_COURSES
 
     @property
-    def player(self) -> Record | None:
+    def player(self) -> EntityRecord | None:
         return self.records.get(self.player_guid)
 
     def set_player(self, guid: int) -> None:
@@ -67,10 +67,10 @@ class EntityTable:
         if self.player is not None:
             self.player.slot.reserved = True
 
-    def held_by(self, guid: int) -> list[Record]:
+    def held_by(self, guid: int) -> list[EntityRecord]:
         return [self.records[held] for held in self._held.get(guid, ())]
 
-    def chain_of(self, record: Record) -> Iterator[Record]:
+    def chain_of(self, record: EntityRecord) -> Iterator[EntityRecord]:
         """The record and then each of its holders, up to one that stands in the world."""
         records = self.records
 
@@ -79,7 +79,7 @@ class EntityTable:
 
         return (records[guid] for guid in chain_of_holders(record.guid, holder))
 
-    def add(self, message: m.ObjectDescription, position: Position | None) -> Record:
+    def add(self, message: m.ObjectDescription, position: Position | None) -> EntityRecord:
         physics, position = message.physics, shared(position)
         entity = Entity(
             message.guid,
@@ -94,18 +94,18 @@ class EntityTable:
             _NO_PROPERTIES,
         )
         return self._insert(
-            Record(message.guid, entity, Stamps.of(physics), shared(model_of(message)))
+            EntityRecord(message.guid, entity, Stamps.of(physics), shared(model_of(message)))
         )
 
-    def restore(self, forgotten: Record) -> Record:
+    def restore(self, forgotten: EntityRecord) -> EntityRecord:
         """Hosts have seen it removed, so it comes back as a new incarnation."""
         where = forgotten.entity.reported_position
         entity = attrs.evolve(
             forgotten.entity, incarnation=next(self._incarnations), position=where, velocity=ZERO
         )
-        return self._insert(Record(entity.guid, entity, forgotten.stamps, forgotten.model))
+        return self._insert(EntityRecord(entity.guid, entity, forgotten.stamps, forgotten.model))
 
-    def _insert(self, record: Record) -> Record:
+    def _insert(self, record: EntityRecord) -> EntityRecord:
         if len(self.records) >= ENTITY_LIMIT:
             raise ConnectionLost(f"the server has sent more than {ENTITY_LIMIT} objects at once")
         guid, entity = record.guid, record.entity
@@ -116,7 +116,7 @@ class EntityTable:
         self.changes.append(Spawned(entity))
         return record
 
-    def remove(self, record: Record, reason: Removal) -> None:
+    def remove(self, record: EntityRecord, reason: Removal) -> None:
         for held in self.held_by(record.guid):
             if held.entity.parent_guid == record.guid:
                 self.amend(held, parent_guid=None)
@@ -126,7 +126,7 @@ class EntityTable:
         self._rehold(record.guid, holder_of(record.entity), None)
         self.changes.append(Removed(record.entity, reason))
 
-    def amend(self, record: Record, **changes: Any) -> None:
+    def amend(self, record: EntityRecord, **changes: Any) -> None:
         """Any change but plain movement. Hosts hear of it, unless it changes nothing."""
         before = record.entity
         if all(getattr(before, name) == value for name, value in changes.items()):
@@ -142,7 +142,11 @@ class EntityTable:
         self.changes.append(Updated(record.entity))
 
     def move(
-        self, record: Record, position: Position, velocity: Vec3, course: RemoteCourse | None = None
+        self,
+        record: EntityRecord,
+        position: Position,
+        velocity: Vec3,
+        course: RemoteCourse | None = None,
     ) -> None:
         entity = record.entity
         if course is not None:
@@ -154,16 +158,16 @@ class EntityTable:
         moved = entity.moved(position, entity.reported_position, velocity)
         record.entity = self._unpublished[record.guid] = moved
 
-    def present(self, record: Record) -> Entity:
+    def present(self, record: EntityRecord) -> Entity:
         """The entity as it is now. While it is on a course, the record's position lags behind."""
         return on_course(record.entity, self.courses.get(record.guid), self._now())
 
-    def end_course(self, record: Record) -> None:
+    def end_course(self, record: EntityRecord) -> None:
         """Leaves the entity where its course has got to."""
         if record.guid in self.courses and (position := self.present(record).position):
             self.move(record, position, ZERO)
 
-    def note_report(self, record: Record, position: Position) -> None:
+    def note_report(self, record: EntityRecord, position: Position) -> None:
         entity = record.entity
         if _changes_sight(entity.reported_position, position):
             self.displaced[record.guid] = None

@@ -3,7 +3,7 @@
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.placements import Placements
 from portalspace.actors.directory.portal import Portal
-from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.slot import SlotConflict
 from portalspace.actors.directory.stamps import Verdict
 from portalspace.actors.directory.table import EntityTable
@@ -21,7 +21,7 @@ class Updates:
     ) -> None:
         self._owner, self._table, self._placements, self._portal = owner, table, placements, portal
 
-    def position(self, record: Record, message: m.UpdatePosition) -> bool:
+    def position(self, record: EntityRecord, message: m.UpdatePosition) -> bool:
         table, position = self._table, message.position
         local = record.guid == table.player_guid
         if not position.is_valid:
@@ -45,22 +45,22 @@ class Updates:
             self._placements.place(record, cause, Landing(position, message.grounded, velocity))
         return True
 
-    def motion(self, record: Record, message: m.UpdateMotion) -> bool:
+    def motion(self, record: EntityRecord, message: m.UpdateMotion) -> bool:
         passed = record.stamps.admit_motion(message)
         if passed:
             self._placements.inform(record, message)
         return passed
 
-    def vector(self, record: Record, message: m.VectorUpdate) -> bool:
+    def vector(self, record: EntityRecord, message: m.VectorUpdate) -> bool:
         passed = record.stamps.advance("vector", message.vector_seq)
         if passed:
             self._placements.inform(record, message)
         return passed
 
-    def appearance(self, record: Record, message: m.ObjDescEvent) -> bool:
+    def appearance(self, record: EntityRecord, message: m.ObjDescEvent) -> bool:
         return record.stamps.advance("appearance", message.visual_desc_seq)
 
-    def state(self, record: Record, message: m.SetState) -> bool:
+    def state(self, record: EntityRecord, message: m.SetState) -> bool:
         if not record.stamps.advance("state", message.state_seq):
             return False
         flipped = record.entity.physics_state ^ message.state
@@ -75,20 +75,20 @@ class Updates:
             self._launch(record, message)
         return True
 
-    def pickup(self, record: Record, message: m.PickupEvent) -> bool:
+    def pickup(self, record: EntityRecord, message: m.PickupEvent) -> bool:
         passed = record.stamps.advance("position", message.position_seq)
         if passed:
             self._placements.take_out(record, parent_guid=None)
         return passed
 
-    def parent(self, child: Record, message: m.ParentEvent) -> bool:
+    def parent(self, child: EntityRecord, message: m.ParentEvent) -> bool:
         passed = child.stamps.advance("position", message.child_position_seq)
         if passed:
             self._placements.take_out(child, parent_guid=message.parent_guid)
         return passed
 
     def _cause(
-        self, record: Record, message: m.UpdatePosition, verdict: Verdict
+        self, record: EntityRecord, message: m.UpdatePosition, verdict: Verdict
     ) -> PlacementCause | None:
         """None for a position that the body merely hears of."""
         if verdict is Verdict.FORCED:
@@ -106,7 +106,7 @@ class Updates:
         is_far = viewer and viewer.distance_to(message.position) >= INTERPOLATION_RANGE
         return PlacementCause.REMOTE_SNAP if is_far and message.grounded else None
 
-    def _launch(self, record: Record, message: m.SetState) -> None:
+    def _launch(self, record: EntityRecord, message: m.SetState) -> None:
         """The bind moves the body epoch, so an attempt under way is rejected and made afresh."""
         try:
             record.slot.bind_projectile()

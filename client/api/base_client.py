@@ -2,13 +2,13 @@
 
 from portalspace.actors.crew import Crew
 from portalspace.actors.snapshot import Snapshot, Traffic
-from portalspace.hosting.assembly import AnyHost, Assembly
+from portalspace.hosting.assembly import AnyHost, Hosted
 from portalspace.runtime import Address
 from portalspace.world.geometry import Geometry
 
 
 class BaseClient:
-    def __init__(self, assembly: Assembly) -> None:
+    def __init__(self, assembly: Hosted) -> None:
         self.account = assembly.account
         self._assembly, self._outbox = assembly, assembly.outbox
 
@@ -46,6 +46,12 @@ class BaseClient:
     def teardown(self) -> tuple[str, ...]:
         """The stages that the latest disconnection acknowledged."""
         return self._outbox.teardown
+
+    @property
+    def digest(self) -> str | None:
+        """With a journal, a hash of the deliveries and events so far. A replay gives the same."""
+        recorder = self._assembly.recorder
+        return None if recorder is None else recorder.digest
 
     @property
     def crew(self) -> Crew:

@@ -16,7 +16,7 @@ from portalspace.api.bookmarks import Bookmarks
 from portalspace.api.streams import EventStream
 from portalspace.api.verbs import Verbs
 from portalspace.api.verbs.base import plain_test
-from portalspace.hosting.assembly import Assembly
+from portalspace.hosting.assembly import Hosted
 from portalspace.hosting.history import HISTORY_LIMIT, Kinds, Start
 from portalspace.hosting.outbox import Reply
 from portalspace.hosting.waiting import Bell, checkpoint, shielded
@@ -37,7 +37,7 @@ class Client(BaseClient, Verbs):
     the error that it gave up on.
     """
 
-    def __init__(self, assembly: Assembly) -> None:
+    def __init__(self, assembly: Hosted) -> None:
         super().__init__(assembly)
         self._bookmarks = Bookmarks()
 

@@ -25,7 +25,8 @@ async def connect(
 
     `account` and `password` are required. `character` is a name or an index, and `create` names one
     to make if the account lacks it. `reconnect` is a bool or a `Backoff`. `dats` is the folder of
-    the game's data, and `record` a pcap file to write. Without a `runtime` it runs one of its own.
+    the game's data, `record` a pcap file to write, and `journal` a file from which the run can be
+    replayed exactly. Without a `runtime` it runs one of its own.
     """
     conceal_password(options)
     async with open_client(server, Plan(**options), runtime) as client:

@@ -1,4 +1,4 @@
-"""Plays a capture through a passive session, on virtual time."""
+"""Plays a capture or a journal through a client's actors, on virtual time."""
 
 import contextlib
 import math
@@ -7,32 +7,25 @@ from typing import Self
 
 from portalspace.actors.errors import ConfigError
 from portalspace.actors.hosts.headless import Close
-from portalspace.actors.protocol.lifetime import Captured, Reconnect
 from portalspace.api.client import Client
-from portalspace.hosting.assembly import AnyHost, Assembly
+from portalspace.hosting.assembly import AnyHost
+from portalspace.hosting.capture_player import CapturePlayer
+from portalspace.hosting.journal.layout import MAGIC, BadJournal
+from portalspace.hosting.journal.player import JournalPlayer
+from portalspace.hosting.journal.rerun import Divergence
 from portalspace.hosting.options import check_step, default_dats, geometry_of, load_dats
 from portalspace.hosting.paths import AnyPath, user_path
-from portalspace.net.capture import (
-    DEFAULT_PORTS,
-    Capture,
-    CapturedMessage,
-    Direction,
-    NotACapture,
-    in_handling_order,
-)
-from portalspace.net.messages import CharacterEnterWorldServerReady, encode
-from portalspace.runtime import ManualDispatcher
+from portalspace.net.capture import DEFAULT_PORTS, Capture, CapturedMessage, NotACapture
 from portalspace.world.geometry import Geometry
 from portalspace.world.motion.clock import LONGEST_STEP
-
-_ENTERING_AGAIN = encode(CharacterEnterWorldServerReady())
 
 
 class Replay:
     """Reads the file as it goes, and sends nothing. Close it, or use it as a context manager.
 
-    `client` shows the session as of `time`, in seconds from the first message. `on_message` hears
-    every message of both directions; the session follows the newest login. Raises ConfigError.
+    `client` shows the session as of `time`, in seconds from the file's start. For a capture,
+    `on_message` hears every message of both directions. A journal brings its own settings, so only
+    `dats` and `hosts` apply to it. Raises ConfigError.
     """
 
     def __init__(
@@ -47,31 +40,23 @@ class Replay:
         on_message: Callable[[CapturedMessage], object] | None = None,
     ) -> None:
         check_step(step)
-        tables = load_dats(dats) or (None if geometry else default_dats())
-        self.time = 0.0
-        self._on_message = on_message
-        self._dispatcher = ManualDispatcher(lambda: self.time)
+        self._player: CapturePlayer | JournalPlayer
         with contextlib.ExitStack() as on_failure:
             try:
-                self.capture = Capture(on_failure.enter_context(user_path(path).open("rb")), ports)
+                file = on_failure.enter_context(user_path(path).open("rb"))
+                if file.peek(len(MAGIC)).startswith(MAGIC):
+                    self._player = JournalPlayer(file, dats, hosts)
+                else:
+                    capture = Capture(file, ports)
+                    tables = load_dats(dats) or (None if geometry else default_dats())
+                    geometry = geometry or geometry_of(tables)
+                    self._player = CapturePlayer(capture, geometry, tables, step, hosts, on_message)
             except OSError as error:
                 raise ConfigError(f"cannot read {path}: {error.strerror}") from None
-            except NotACapture as error:
+            except (NotACapture, BadJournal) as error:
                 raise ConfigError(f"{path}: {error}") from None
-            self._assembly = Assembly(
-                self._dispatcher,
-                geometry=geometry or geometry_of(tables),
-                tables=tables,
-                step=step,
-                hosts=hosts,
-            )
-            self._assembly.on_dismantled.enter_context(on_failure.pop_all())
-        self.client = Client(self._assembly)
-        self._messages = in_handling_order(self.capture)
-        self._next = next(self._messages, None)
-        self._start = self._next.time if self._next else 0.0
-        self._login: int | None = None
-        self._settle()
+            self._player.hosted.on_dismantled.enter_context(on_failure.pop_all())
+        self.client = Client(self._player.hosted)
 
     def __enter__(self) -> Self:
         return self
@@ -80,63 +65,49 @@ class Replay:
         self.close()
 
     @property
+    def time(self) -> float:
+        return self._player.time
+
+    @property
     def finished(self) -> bool:
-        return self._next is None
+        return self._player.finished
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was wrong with the file, as far as it has been read."""
+        return self._player.warnings
+
+    @property
+    def is_journal(self) -> bool:
+        return isinstance(self._player, JournalPlayer)
+
+    @property
+    def capture(self) -> Capture:
+        if isinstance(self._player, JournalPlayer):
+            raise AttributeError("this is the replay of a journal, so it has no capture")
+        return self._player.capture
+
+    @property
+    def divergence(self) -> Divergence | None:
+        """Where the replay of a journal first did otherwise than the recorded run, if it has."""
+        return self._player.rerun.divergence if isinstance(self._player, JournalPlayer) else None
 
     def advance(self, seconds: float) -> None:
-        """Plays so much more, stopping at the end. Raises RuntimeFailure if the session fails."""
+        """Plays so much more, stopping at the end.
+
+        Raises RuntimeFailure if a capture's session fails. In a journal, a failure is replayed.
+        """
         if not seconds >= 0:
             raise ValueError(f"a replay cannot advance by {seconds} s")
-        until = self.time + seconds
-        self._settle()
-        while (message := self._next) is not None and message.time - self._start <= until:
-            self._pass_time(message.time - self._start)
-            self._play(message)
-            self._next = next(self._messages, None)
-        if not self.finished:
-            self._pass_time(until)
+        self._player.advance(seconds)
 
     def run(self) -> None:
         """Plays the rest, as fast as it can."""
         self.advance(math.inf)
 
     def close(self) -> None:
-        self._next = None
-        self._assembly.tell(Close())
-        while self._dispatcher.pump():
-            pass
-        self._assembly.dismantle()
-
-    def _play(self, message: CapturedMessage) -> None:
-        if self._on_message is not None:
-            self._on_message(message)
-        connection = message.connection
-        if message.direction is Direction.TO_SERVER or connection.number < (self._login or 0):
-            return
-        if self._login is None:
-            self._login = connection.number
-        elif connection.login and connection.number > self._login:
-            self._login = connection.number
-            self._start_afresh()
-        elif message.payload == _ENTERING_AGAIN and self.client.snapshot.world.entities:
-            self._start_afresh()
-        self._tell_session(Captured(message.payload))
-
-    def _start_afresh(self) -> None:
-        self._tell_session(Reconnect(self.client.snapshot.session.authority))
-
-    def _tell_session(self, message: object) -> None:
-        self._dispatcher.tell(self._assembly.crew.session, message)
-        self._settle()
-
-    def _pass_time(self, until: float) -> None:
-        while (due := self._dispatcher.next_due()) is not None and due <= until:
-            self.time = max(self.time, due)
-            self._settle()
-        self.time = max(self.time, until)
-
-    def _settle(self) -> None:
-        while self._dispatcher.pump():
-            pass
-        if self._assembly.outbox.error:
-            raise self._assembly.outbox.final_error()
+        player = self._player
+        player.stop()
+        player.hosted.tell(Close())
+        player.settle()
+        player.hosted.dismantle()

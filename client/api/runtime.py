@@ -153,9 +153,14 @@ class Runtime:
             link = engine.network(server, recording)
             link.named = given if given and not given.is_numeric else None
             on_failure.callback(link.close)
+            geometry, journal = geometry or geometry_of(dats), None
+            if plan.journal:
+                from portalspace.hosting.journal.opening import Journal
+
+                journal = Journal(plan.journal, plan.journal_limit, plan.login, geometry, dats)
             assembly = Assembly(
                 engine.dispatcher,
-                geometry=geometry or geometry_of(dats),
+                geometry=geometry,
                 tables=dats,
                 step=plan.step,
                 link=link,
@@ -163,6 +168,7 @@ class Runtime:
                 backoff=plan.backoff,
                 hosts=plan.hosts,
                 pool=engine.pool,
+                journal=journal,
             )
             on_failure.pop_all()
             if recording is not None:

@@ -24,6 +24,9 @@ class Number(click.FloatRange):
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
 view_option = click.option("--view", is_flag=True, help="Serve a live map, and print its address.")
+journal_option = click.option(
+    "--journal", metavar="FILE", help="Record the run, so that `replay` can repeat it exactly."
+)
 dats_option = click.option("--dats", metavar="DIR", help="The folder of the game's own data files.")
 loss_option = click.option(
     "--loss",

@@ -51,6 +51,7 @@ class TourWatcher(Host):
 @click.option(
     "--record", metavar="FILE", help="Save the traffic as a pcap file, less the password."
 )
+@common.journal_option
 @common.view_option
 @common.dats_option
 @common.json_option
@@ -59,6 +60,7 @@ def demo(
     seed: int,
     dispatcher: Literal["trio", "threads"],
     record: str | None,
+    journal: str | None,
     view: bool,
     dats: str | None,
     as_json: bool,
@@ -67,8 +69,8 @@ def demo(
 
     With --view it stays up after the tour, for you to play until Ctrl-C.
     """
-    check_outputs([record], [], dats)
-    watcher, steps = TourWatcher(), list[str]()
+    check_outputs([record, journal], [], dats)
+    watcher, steps, launched = TourWatcher(), list[str](), list[Client]()
     narrate = (lambda line: None) if as_json else say
 
     async def main() -> None:
@@ -89,8 +91,10 @@ def demo(
                 geometry=sandbox.geometry,
                 reconnect=_PERSISTENCE,
                 record=record,
+                journal=journal,
                 hosts=[watcher],
             )
+            launched.append(bot)
             if view:
                 viewer = await enter(portalspace.view(bot))
                 (complain if as_json else say)(f"Watch and play at {viewer.url}")
@@ -109,6 +113,7 @@ def demo(
                 "entities_seen": len(watcher.seen),
                 "steps": steps,
                 "teardown": watcher.teardown,
+                "digest": launched[0].digest if launched else None,
                 "interrupted": not finished,
             }
         )
@@ -117,6 +122,10 @@ def demo(
         if len(steps) < len(TOUR):
             say(f"The tour was cut short after {len(steps)} of {len(TOUR)} steps.")
         say(f"Logged off after seeing {len(watcher.seen)} entities; {stages} teardown stages done.")
+        if journal and launched:
+            say(
+                f"The digest is {launched[0].digest}. To see it again: portalspace replay {journal}"
+            )
 
 
 async def take_tour(

@@ -8,7 +8,7 @@ import trio
 
 import portalspace
 from portalspace.api.replay import Replay
-from portalspace.cli import common
+from portalspace.cli import common, replay_journal
 from portalspace.cli.output import complain, print_json, print_table, say
 from portalspace.hosting.addresses import LAST_PORT
 from portalspace.net import messages as m
@@ -56,29 +56,53 @@ class Census:
     help="The server's first port, if it is not one of 9000 to 9012. May be repeated.",
 )
 @click.option("--messages", is_flag=True, help="Print each decoded message as a JSON line instead.")
+@click.option(
+    "--diagram",
+    "stretch",
+    metavar="FROM:TO",
+    callback=replay_journal.parse_stretch,
+    help="Draw these steps of a journal.",
+)
 @common.view_option
 @common.dats_option
 @common.json_option
 @rare_collections()
 def replay(
-    file: str, ports: tuple[int, ...], messages: bool, view: bool, dats: str | None, as_json: bool
-) -> None:
-    """Play a pcap or pcapng capture through the client's actors. Nothing is sent."""
+    file: str,
+    ports: tuple[int, ...],
+    messages: bool,
+    stretch: range | None,
+    view: bool,
+    dats: str | None,
+    as_json: bool,
+) -> int:
+    """Play a pcap or pcapng capture, or a journal, through the client's actors. Nothing is sent.
+
+    It exits with 1 if the actors do otherwise than a journal says that they did.
+    """
     if messages and as_json:
         raise click.UsageError("--messages already prints JSON, a line each; leave out --json")
     census, began = Census(), time.process_time()
     listener = _print_message if messages else census.count
     with Replay(file, ports=ports or DEFAULT_PORTS, dats=dats, on_message=listener) as played:
+        if played.is_journal and (messages or ports):
+            raise click.UsageError("--messages and --port are for captures, and this is a journal")
+        if stretch is not None:
+            if not played.is_journal:
+                raise click.UsageError("--diagram is for journals, and this is a capture")
+            replay_journal.player_of(played).drawn = stretch
         if view:
             common.run_until_stopped(lambda: _watch(played))
         else:
             played.run()
         world = played.client.snapshot.world
     cpu_seconds = time.process_time() - began
-    for warning in played.capture.warnings if played.finished else ():
+    for warning in played.warnings if played.finished else ():
         complain(f"warning: {warning}")
+    if played.is_journal:
+        return replay_journal.report(played, as_json=as_json)
     if messages:
-        return
+        return 0
 
     totals, rows = played.capture.totals, census.rows()
     unknown = sum(count for _, _, name, count in rows if name is None)
@@ -98,7 +122,7 @@ def replay(
                 "warnings": played.capture.warnings,
             }
         )
-        return
+        return 0
     sent, received = (totals.messages[each] for each in Direction)
     say(f"Played {totals.seconds:,.0f} s of traffic in {cpu_seconds:.2f} s of CPU time.")
     say(f"{received:,} messages from the server and {sent:,} from the client.")
@@ -112,6 +136,7 @@ def replay(
             ("Commonest messages", "Direction", "Opcode", "Count"),
             ((name or "unknown", way, opcode, count) for way, opcode, name, count in commonest),
         )
+    return 0
 
 
 async def _watch(played: Replay) -> None:

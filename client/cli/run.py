@@ -83,6 +83,7 @@ logger = logging.getLogger("portalspace.headless")
     help="Add a line to each status file every 10 s.",
 )
 @click.option("--record", metavar="FILE", help="Save the traffic as pcap, less the password.")
+@common.journal_option
 @click.option("-v", "--verbose", is_flag=True, help="Also log chat and tracebacks.")
 @click.option("-q", "--quiet", is_flag=True, help="Log only warnings and errors.")
 @common.view_option
@@ -108,6 +109,7 @@ def run(
     login_timeout: float,
     heartbeat: bool,
     record: str | None,
+    journal: str | None,
     verbose: bool,
     quiet: bool,
     view: bool,
@@ -130,7 +132,8 @@ def run(
         run_setup.name_recordings(record, len(config.sessions)),
         dats or config.dats,
     )
-    run_setup.check_files(path, config, recordings, dat_folder)
+    journals = run_setup.name_recordings(journal, len(config.sessions))
+    run_setup.check_files(path, config, [*recordings, *journals], dat_folder)
     options = RunOptions(
         duration=duration,
         login_timeout=login_timeout,
@@ -153,8 +156,8 @@ def run(
         if (restart or reload) and not bots:
             raise click.UsageError("--restart and --reload need a bot.")
         passwords = [os.environ.get(PASSWORD_VARIABLE, "")]
-        for each, recording in zip(config.sessions, recordings, strict=True):
-            plan = run_setup.plan_login(each, keyboard, backoff, recording)
+        for each, recording, kept in zip(config.sessions, recordings, journals, strict=True):
+            plan = run_setup.plan_login(each, keyboard, backoff, recording, kept)
             passwords.append(plan.password)
             sessions.append(Supervisor(each, plan, options, bots.get(each.id)))
         run_setup.check_login_commands(config, passwords)
@@ -237,6 +240,7 @@ def _summary(session: Supervisor) -> dict[str, object]:
         "entered_world": session.logins > 0,
         "logins": session.logins,
         "restarts": session.keeper.restarts,
+        "digest": session.digest,
         "exit_code": session.exit_code,
         "error": session.error and str(session.error),
     }

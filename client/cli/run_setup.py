@@ -70,7 +70,11 @@ def _naming(session: SessionConfig) -> Iterator[None]:
 
 
 def plan_login(
-    config: SessionConfig, keyboard: Keyboard, backoff: Backoff, record: Path | None
+    config: SessionConfig,
+    keyboard: Keyboard,
+    backoff: Backoff,
+    record: Path | None,
+    journal: Path | None,
 ) -> Plan:
     credential = config.credential
     with _naming(config):
@@ -82,4 +86,5 @@ def plan_login(
             enter_world=config.policy is not None,
             reconnect=backoff,
             record=record,
+            journal=journal,
         )

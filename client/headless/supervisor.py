@@ -85,6 +85,10 @@ class Supervisor:
         return self.client.snapshot.session.phase if self.client else "not started"
 
     @property
+    def digest(self) -> str | None:
+        return self.client.digest if self.client else None
+
+    @property
     def is_in_turn(self) -> bool:
         """Whether one of this session's actors is handling a message at this moment."""
         return self.client is not None and self.client._assembly.is_in_turn

@@ -29,6 +29,7 @@ class Dats:
     `vitals` is keyed by the ids of maximum health, stamina and mana: 1, 3 and 5.
     """
 
+    folder: Path
     geometry: Geometry
     portal_iteration: int
     cell_iteration: int
@@ -98,6 +99,7 @@ def _map(file: _File, kind: DatKind, name: str | None = None) -> Container:
 def _load(portal_file: _File, cell_file: _File) -> Dats:
     portal, cell = _map(portal_file, DatKind.PORTAL), _map(cell_file, DatKind.CELL)
     return Dats(
+        folder=portal_file.path.parent,
         geometry=DatGeometry(portal, cell),
         portal_iteration=portal.iteration(),
         cell_iteration=cell.iteration(),

@@ -10,7 +10,7 @@ from portalspace.actors.errors import ConfigError
 from portalspace.actors.hosts.backoff import NEVER, Backoff
 from portalspace.actors.session.login import Login
 from portalspace.hosting.assembly import AnyHost
-from portalspace.hosting.paths import AnyPath
+from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.hosting.waiting import Bell
 from portalspace.net.passwords import concealed
 from portalspace.net.transport.client import LINK_TIMEOUT
@@ -20,6 +20,10 @@ from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 
 if TYPE_CHECKING:
     from portalspace.hosting.dats import Dats
+
+JOURNAL_LIMIT = 1 << 30
+"""By default, a journal stops before it would pass this many bytes."""
+_SMALLEST_JOURNAL = 1 << 16
 
 
 class Choices(TypedDict, total=False):
@@ -31,6 +35,8 @@ class Choices(TypedDict, total=False):
     geometry: Geometry | None
     reconnect: bool | Backoff
     record: AnyPath | None
+    journal: AnyPath | None
+    journal_limit: int
     step: float
     link_timeout: float
     hosts: Iterable[AnyHost]
@@ -51,6 +57,8 @@ class Plan:
     geometry: Geometry | None = None
     reconnect: bool | Backoff = True
     record: AnyPath | None = None
+    journal: AnyPath | None = None
+    journal_limit: int = JOURNAL_LIMIT
     step: float = LONGEST_STEP
     link_timeout: float = LINK_TIMEOUT
     hosts: Iterable[AnyHost] = ()
@@ -59,6 +67,11 @@ class Plan:
     def __attrs_post_init__(self) -> None:
         check_step(self.step)
         self.login.validate()
+        if not self.journal_limit >= _SMALLEST_JOURNAL:
+            raise ConfigError(f"journal_limit must be at least {_SMALLEST_JOURNAL} bytes")
+        files = [user_path(each).resolve() for each in (self.record, self.journal) if each]
+        if len(set(files)) < len(files):
+            raise ConfigError(f"{self.journal} cannot be both the recording and the journal")
 
     @property
     def login(self) -> Login:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
 from portalspace.actors.assembly import assemble
-from portalspace.actors.directory.record import Record
+from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import Placed, PlacementFailed
 from portalspace.actors.hosts.host import Host
@@ -121,10 +121,10 @@ class Offline(Scenario):
     def events(self) -> list[Event]:
         return self.invariants.log.events
 
-    def record(self, guid: int) -> Record | None:
+    def record(self, guid: int) -> EntityRecord | None:
         return self.actors.directory.table.records.get(guid)
 
-    def require_placed(self, guid: int, at: Position) -> Record:
+    def require_placed(self, guid: int, at: Position) -> EntityRecord:
         record = self.record(guid)
         if record is None or not record.is_placed:
             raise Violation(PUBLISHED, f"0x{guid:08X} has no live body")

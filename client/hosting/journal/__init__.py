@@ -1,0 +1,1 @@
+"""The flight recorder: what entered one client's actors, and in what order, and its replay."""
