@@ -11,7 +11,7 @@ from portalspace.sandbox.login.accounts import Account
 from portalspace.sandbox.model import land
 from portalspace.sandbox.model.catalogue import TEMPLATES
 from portalspace.sandbox.model.templates import Template
-from portalspace.sandbox.model.things import Creature, Mishap, Player, Thing
+from portalspace.sandbox.model.things import Creature, Mishap, Player, Thing, Trespass
 from portalspace.sandbox.play import belongings, chat, creatures, departure, harm, travel
 from portalspace.sandbox.server import Server
 from portalspace.sandbox.worlds.terrain import spot
@@ -222,6 +222,10 @@ class Sandbox(Server):
 
     contents_of = inventory_of
 
+    def trespasses(self, who: Name) -> list[Trespass]:
+        """The character's latest reports that passed through a wall or named the wrong cell."""
+        return list(self._character(who).trespasses)
+
     def known_to(self, who: Name) -> set[int]:
         """The things on the land that the server believes this player's client to hold."""
         return set(self._player(who).visit.known)
@@ -280,10 +284,13 @@ class Sandbox(Server):
         return self._placed(who, Player)
 
     def _account(self, who: Name) -> Account:
+        return self._accounts.by_name[self._character(who).account]
+
+    def _character(self, who: Name) -> Player:
         player = self._thing(who)
         if not isinstance(player, Player):
             raise LookupError(f"{player.name} is not a player")
-        return self._accounts.by_name[player.account]
+        return player
 
 
 def _template(name: str, amount: int) -> Template:

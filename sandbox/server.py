@@ -30,8 +30,11 @@ class Server:
     def __init__(self, settings: Settings | None = None, now: float = 0.0) -> None:
         self.settings = settings = settings or Settings()
         self._schedule = Schedule(now)
-        self._realm = Realm(settings, self._schedule)
-        self._layout = LAYOUTS[settings.world](self._realm)
+        layout = LAYOUTS[settings.world]
+        self.geometry = settings.geometry or layout.geometry()
+        """The land and its walls, which clients need too."""
+        self._realm = Realm(settings, self._schedule, self.geometry)
+        self._layout = layout(self._realm)
         self._accounts = Accounts(self._realm, self._layout)
         self._listener = Listener(self._realm, self._layout, self._accounts)
         faults = Faults(

@@ -6,7 +6,10 @@ from typing import Literal, get_args
 import attrs
 from attrs.validators import deep_iterable, ge, gt, in_, le
 
-Layout = Literal["town", "empty", "spread"]
+from portalspace.world.geometry import Geometry
+from portalspace.world.position import Position
+
+Layout = Literal["town", "empty", "spread", "academy"]
 
 _CHANNELS = ("general", "trade", "lfg", "roleplay")
 _CHANCE = [ge(0.0), le(1.0)]
@@ -28,6 +31,9 @@ class Settings:
     seed: int = 0
     world: Layout = attrs.field(default="town", validator=_check_layout)
     name: str = "Sandbox"
+    # Other land than the world's own, such as that of DAT files, and where characters start.
+    geometry: Geometry | None = None
+    start: Position | None = None
 
     loss: float = attrs.field(default=0.0, validator=_CHANCE)
     duplication: float = attrs.field(default=0.0, validator=_CHANCE)

@@ -11,7 +11,7 @@ from portalspace.api.jobs import Job
 from portalspace.hosting.engines import Engine
 from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.runtime import Address, SimulatedDispatcher
-from portalspace.sandbox import GEOMETRY, Sandbox, Settings, spot
+from portalspace.sandbox import Sandbox, Settings, spot
 from portalspace.sandbox.scripting import Item
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ class Game:
         self.dispatcher, self.server = dispatcher, Sandbox(settings)
         self.sandbox = SandboxActor.serve(self.server, dispatcher)
         engine = Engine(dispatcher, functools.partial(MemoryLink, self.sandbox), pump=lambda: None)
-        self.runtime = Runtime(engine, geometry=GEOMETRY).__enter__()
+        self.runtime = Runtime(engine, geometry=self.server.geometry).__enter__()
         self.clients: dict[str, Client] = {}
         self.made: list[int] = []
         """The things that were made for the cases."""

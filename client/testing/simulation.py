@@ -17,7 +17,7 @@ from portalspace.hosting.background import open_background
 from portalspace.hosting.engines import Engine
 from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.hosting.options import Choices
-from portalspace.sandbox import GEOMETRY, Sandbox, Settings
+from portalspace.sandbox import Sandbox, Settings
 from portalspace.testing.invariants import PermittedSends
 from portalspace.testing.ordering import ShufflingDispatcher, repeatable_tasks
 from portalspace.testing.report import SEED_VARIABLE, History
@@ -164,7 +164,7 @@ async def _run(test: Test, settings: Settings, limit: float, history: History) -
     try:
         async with open_background() as background:
             background.start(dispatcher.run)
-            async with Runtime(Engine(dispatcher, network), geometry=GEOMETRY) as runtime:
+            async with Runtime(Engine(dispatcher, network), geometry=server.geometry) as runtime:
                 await _within(limit, test(Simulation(settings.seed, server, runtime, history)))
     finally:
         # An actor's failure is the cause of whatever the test went on to suffer.

@@ -11,6 +11,7 @@ import attrs
 from portalspace.net import messages as m
 from portalspace.net.names import CreationResult
 from portalspace.sandbox.login.creation import make_character
+from portalspace.sandbox.model.ground import standing_place
 from portalspace.sandbox.model.things import Player, Realm
 from portalspace.sandbox.worlds.layouts import Layout
 
@@ -38,6 +39,7 @@ class Accounts:
     def __init__(self, realm: Realm, layout: Layout) -> None:
         self._realm = realm
         self._layout = layout
+        self._start = realm.settings.start and standing_place(realm.geometry, realm.settings.start)
         self._salt = Random(f"salt {realm.settings.seed}").randbytes(16)
         self.by_name: dict[str, Account] = {}
 
@@ -78,6 +80,6 @@ class Accounts:
         fair = sum(points) <= _ATTRIBUTE_POINTS and all(p in _ATTRIBUTE_RANGE for p in points)
         if not fair or len(account.characters) >= MAX_CHARACTERS:
             return CreationResult.CORRUPT
-        home = self._layout.home(len(self._realm.characters))
+        home = self._start or self._layout.home(len(self._realm.characters))
         account.characters.append(make_character(self._realm, form, home))
         return CreationResult.OK

@@ -10,6 +10,7 @@ from portalspace.sandbox.model.things import Realm
 from portalspace.sandbox.play import presence
 from portalspace.sandbox.schedule import Steps
 from portalspace.sandbox.worlds.layouts import Layout
+from portalspace.world.dat.geometry import DatGeometry
 
 _PING_INTERVAL = 100.0
 # How many patches the final portal, cell and language files have had, by their type and id.
@@ -62,7 +63,12 @@ class Lobby:
         )
 
     def _check_data_files(self, session: ServerSession, files: tuple[m.DatIterations, ...]) -> None:
-        if all(f.total in _PATCHES.get((f.file_type, f.file_id), (f.total,)) for f in files):
+        """A client without files claims the final ones, so those pass as well as our own."""
+        patches, geometry = dict(_PATCHES), self._realm.geometry
+        if isinstance(geometry, DatGeometry):
+            patches[_PORTAL] += (geometry.portal_file.iteration(),)
+            patches[_CELL] += (geometry.cell_file.iteration(),)
+        if all(f.total in patches.get((f.file_type, f.file_id), (f.total,)) for f in files):
             session.send(m.DDDEndDDD())
         else:
             self._end(session, m.BootAccount(" because your data files differ from the server's"))

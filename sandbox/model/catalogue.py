@@ -4,6 +4,7 @@ from typing import Any
 
 from portalspace.net.names import EquipMask, ItemType, Skill
 from portalspace.sandbox.model.templates import Role, Template
+from portalspace.sandbox.worlds import dungeon
 from portalspace.sandbox.worlds.terrain import spot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
@@ -14,6 +15,17 @@ PLACES = {
     "cliff": spot(160, 0, heading=270),
     "dungeon": Position(0x01F0_0100, Vec3(30.0, -30.0, 0.0)),
 }
+
+ACADEMY = {
+    "start": dungeon.place("s").facing(90),
+    "rats": dungeon.place("r"),
+    "pit": dungeon.place("p"),
+    "drudges": dungeon.place("d"),
+    "key": dungeon.place("k"),
+    "vault": dungeon.place("v"),
+    "exit": dungeon.place("x"),
+}
+"""Places in the academy's dungeon."""
 
 _ARROWS, _BOLTS = 1, 2
 _FIRST_WCID = 60_000
@@ -108,6 +120,20 @@ QUARREL = _sort("Quarrel", ItemType.MISSILE_WEAPON, value=1, burden=2, max_stack
                 slots=EquipMask.MISSILE_AMMO, ammo_type=_BOLTS)
 LOCKPICK = _sort("Lockpick", ItemType.MISC, Role.LOCKPICK, value=30, burden=10, uses=20)
 COLLECTOR = _being("Collector", Role.COLLECTOR, lines=("Come back when you have a rat tail.",))
+
+# The academy's own.
+DOOR = _sort("Door", ItemType.MISC, Role.DOOR, use_radius=2.0, setup=0x0200_0004)
+VAULT_DOOR = _sort("Vault Door", ItemType.MISC, Role.DOOR, use_radius=2.0, setup=DOOR.setup,
+                   locked=True, key_code="vault")
+VAULT_KEY = _sort("Vault Key", ItemType.KEY, Role.KEY, value=15, burden=10, uses=1,
+                  key_code="vault", description="It fits the door of the academy's vault.")
+ACADEMY_PORTAL = _sort("Portal to the Academy", ItemType.PORTAL, Role.PORTAL,
+                       destination=ACADEMY["start"])
+INSTRUCTOR = _being("Instructor", Role.TOWNSFOLK, level=30, lines=(
+    "The way out is on the lower floor, in the far south. Take the ramp or the stairs.",))
+INNKEEPER = _being("Innkeeper", Role.TOWNSFOLK, lines=("Come in, and mind the doorway.",))
+SKULKER = _being("Drudge Skulker", Role.MONSTER, health=24, level=4, damage=4, roams=3.0,
+                 attacks_within=6.0, holds=((PYREAL, 25), (HIDE, 1), (CAP, 1)))
 # fmt: on
 
 PLAYER = Template("Player", 1, ItemType.CREATURE, Role.PLAYER, level=5, capacity=102)

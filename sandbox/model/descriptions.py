@@ -8,7 +8,6 @@ from portalspace.sandbox.model.things import IN_HAND, PACK_SLOTS, Creature, Play
 
 RIGHT_HAND = 1
 
-_HUMAN_SETUP = 0x0200_0001
 _RESTING = 101
 _NOT_USABLE, _USABLE_IN_PACK, _USABLE_NEARBY, _USABLE_ON_TARGET = 0x1, 0x8, 0x20, 0x22_0008
 _USABLE = {
@@ -27,10 +26,11 @@ _COMBAT_USES: dict[int, int] = {
     EquipMask.SHIELD: 4,
     EquipMask.TWO_HANDED: 5,
 }
+_LOCKABLE = ItemType.CONTAINER | ItemType.MISC
 TARGET_TYPES = {
     Role.HEALING_KIT: ItemType.CREATURE,
-    Role.KEY: ItemType.CONTAINER,
-    Role.LOCKPICK: ItemType.CONTAINER,
+    Role.KEY: _LOCKABLE,
+    Role.LOCKPICK: _LOCKABLE,
 }
 
 
@@ -74,14 +74,14 @@ def _physics(thing: Thing) -> m.PhysicsDesc:
     stamps, held = thing.stamps, thing.in_hand
     wielder = thing.holder if thing.slot & IN_HAND else None
     movement = None
-    if isinstance(thing, Creature):
+    if isinstance(thing, Creature) or thing.role is Role.DOOR:
         movement = m.InitialMotion(thing.motion, autonomous=thing.motion is thing.echoed)
     return m.PhysicsDesc(
         state=thing.state,
         movement=movement,
         placement=None if movement else RIGHT_HAND if wielder else _RESTING,
         position=thing.position if thing.placed else None,
-        setup=_HUMAN_SETUP,
+        setup=thing.template.setup,
         parent=m.Attachment(wielder.guid, RIGHT_HAND) if wielder else None,
         children=(m.Attachment(held.guid, RIGHT_HAND),) if held else (),
         velocity=thing.velocity,

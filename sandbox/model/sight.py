@@ -3,8 +3,7 @@
 from portalspace.sandbox.model import descriptions
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.schedule import NO_TIMER
-from portalspace.world.cells import landblocks_apart
-from portalspace.world.collision.sight import FORGET_AFTER_SECONDS
+from portalspace.world.collision.sight import FORGET_AFTER_SECONDS, can_see
 from portalspace.world.position import Position
 
 FIRST_SIGHT_RANGE = 112.5
@@ -16,7 +15,10 @@ def add(thing: Thing) -> None:
 
 
 def move(thing: Thing, position: Position) -> None:
-    if position.landblock == thing.position.landblock:
+    old = thing.position
+    # Outdoors, all the cells of a landblock see the same.
+    stays_outdoors = old.landblock == position.landblock and not (old.indoors or position.indoors)
+    if stays_outdoors or old.cell == position.cell:
         thing.position = position
     else:
         _unindex(thing)
@@ -53,11 +55,15 @@ def meet(thing: Thing) -> None:
 
 def _review(player: Player, thing: Thing) -> None:
     fading = player.visit.fading
-    if landblocks_apart(player.position.cell, thing.position.cell) <= 1:
+    if _is_visible(player, thing):
         fading.pop(thing.guid, NO_TIMER).cancel()
     elif thing.guid not in fading:
         schedule = player.realm.schedule
         fading[thing.guid] = schedule.after(FORGET_AFTER_SECONDS, _forget, player, thing)
+
+
+def _is_visible(player: Player, thing: Thing) -> bool:
+    return can_see(player.realm.geometry, player.position.cell, thing.position.cell)
 
 
 def _index(thing: Thing) -> None:
@@ -81,7 +87,8 @@ def show(player: Player, thing: Thing) -> None:
 def _introduce(player: Player, thing: Thing) -> None:
     if thing is player or player.visit.dazzled:
         return
-    if player.position.horizontal_distance_to(thing.position) <= FIRST_SIGHT_RANGE:
+    in_range = player.position.horizontal_distance_to(thing.position) <= FIRST_SIGHT_RANGE
+    if in_range and _is_visible(player, thing):
         player.visit.known[thing.guid] = thing
         thing.watchers[player.guid] = player
         show(player, thing)

@@ -18,6 +18,7 @@ class Role(enum.Enum):
     LOCKPICK = enum.auto()
     PACK = enum.auto()
     CHEST = enum.auto()
+    DOOR = enum.auto()
     CORPSE = enum.auto()
     PORTAL = enum.auto()
     LIFESTONE = enum.auto()
@@ -40,6 +41,7 @@ _FLAGS = {
     Role.PACK: ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.REQUIRES_PACK_SLOT,
     Role.CHEST: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE,
     Role.CORPSE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.CORPSE,
+    Role.DOOR: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.DOOR,
     Role.PORTAL: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.PORTAL,
     Role.LIFESTONE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.LIFE_STONE,
     Role.VENDOR: ObjectFlag.STUCK | ObjectFlag.VENDOR,
@@ -58,6 +60,7 @@ class Template:
     role: Role = Role.GOODS
     description: str = ""
     use_radius: float = 0.6
+    setup: int = 0x0200_0001
 
     value: int = 0
     burden: int = 0
@@ -75,6 +78,8 @@ class Template:
 
     capacity: int = 0
     locked: bool = False
+    # A key opens the locks that have its code.
+    key_code: str = ""
     # A chest's contents, a monster's loot or a vendor's stock, with the amount of each.
     holds: tuple[tuple["Template", int], ...] = ()
     destination: Position | None = None

@@ -1,6 +1,7 @@
 """The realm and what is in it: things, creatures and players. They all refer to each other."""
 
 import itertools
+from collections import deque
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import Literal, Protocol
@@ -26,11 +27,11 @@ from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.schedule import NO_TASK, Schedule, Steps, Task, Tasks, Timer
 from portalspace.sandbox.settings import Settings
+from portalspace.world.geometry import Geometry
 from portalspace.world.motion import formulas
 from portalspace.world.motion.commands import NON_COMBAT
 from portalspace.world.motion.measures import cylinder_distance
 from portalspace.world.position import Position
-from portalspace.world.shapes import HUMAN
 from portalspace.world.vectors import ZERO, Vec3
 
 IN_HAND = EquipMask.MELEE_WEAPON | EquipMask.MISSILE_WEAPON | EquipMask.HELD | EquipMask.TWO_HANDED
@@ -57,7 +58,8 @@ class Recipient(Protocol):
 class Realm:
     """`characters` and `online` are keyed by lower-case name. Only its holder lists an item."""
 
-    def __init__(self, settings: Settings, schedule: Schedule) -> None:
+    def __init__(self, settings: Settings, schedule: Schedule, geometry: Geometry) -> None:
+        self.geometry = geometry
         self.settings = settings
         self.schedule = schedule
         self.tasks = Tasks(schedule)
@@ -96,6 +98,7 @@ class Thing:
         self.guid = guid
         self.template = template
         self.name = template.name
+        self.setup = realm.geometry.setup(template.setup)
         self.tasks = Tasks(realm.schedule)
 
         self.instance = 0
@@ -106,6 +109,9 @@ class Thing:
         self.position = _NOWHERE
         self.velocity: Vec3 | None = None
         self.state = _LOOSE
+        self.stance = NON_COMBAT
+        self.motion: m.Motion = m.InterpretedMotion()
+        self.echoed: m.Motion | None = None  # The last motion that was its own client's doing.
         self.watchers: dict[int, Player] = {}
         self.when_gone: Callable[[], object] | None = None
 
@@ -116,7 +122,9 @@ class Thing:
         self.contents: list[Thing] = []
         self.locked = template.locked
         self.viewer: Player | None = None
-        self.restocking = NO_TASK
+        self.reset = NO_TASK
+        self.swing = NO_TASK
+        self.shut_at = float("-inf")
         self.second_hand = False
 
     @property
@@ -178,9 +186,9 @@ class Thing:
         self.holder, self.slot = None, 0
 
     def gap_to(self, other: "Thing") -> float:
-        """The distance between the two bodies. Everything here has a human's size."""
-        offset = self.position.offset_to(other.position)
-        return cylinder_distance(offset, 2 * HUMAN.radius, HUMAN.height, HUMAN.height)
+        """The distance between the two bodies."""
+        offset, one, two = self.position.offset_to(other.position), self.setup, other.setup
+        return cylinder_distance(offset, one.radius + two.radius, one.height, two.height)
 
     def count_change(self, kind: str, key: int) -> int:
         """The byte that numbers the changes of one property."""
@@ -209,9 +217,6 @@ class Creature(Thing):
         super().__init__(realm, guid, template)
         self.state = SOLID
         self.health = template.health
-        self.stance = NON_COMBAT
-        self.motion: m.Motion = m.InterpretedMotion()
-        self.echoed: m.Motion | None = None  # The last motion that was its own client's doing.
         self.home = _NOWHERE
         self.walking = False
         self.foe: Player | None = None
@@ -275,6 +280,15 @@ class Fellowship:
 class Question:
     context: int
     answered: Callable[[bool], None]
+
+
+@attrs.frozen
+class Trespass:
+    """A report of a position that no honest client could make."""
+
+    fault: Literal["through a wall", "wrong cell"]
+    before: Position
+    reported: Position
 
 
 @attrs.frozen
@@ -347,6 +361,7 @@ class Player(Creature):
         self.friend_of: dict[int, Player] = {}
         self.entered_at = float("-inf")
         self.left_at = 0.0
+        self.trespasses: deque[Trespass] = deque(maxlen=realm.settings.message_history)
         self.session: Recipient | None = None
         self.visit = Visit()
 

@@ -27,7 +27,9 @@ def _appraise(player: Player, request: m.IdentifyObject) -> None:
         m.IdentifyObjectResponse(
             guid=thing.guid,
             ints={key: value for key, value in _figures(thing).items() if value},
-            bools={PropertyBool.LOCKED: thing.locked} if thing.role is Role.CHEST else {},
+            bools={PropertyBool.LOCKED: thing.locked}
+            if thing.role in (Role.CHEST, Role.DOOR)
+            else {},
             strings={PropertyString.LONG_DESC: template.description}
             if template.description
             else {},

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 
+from portalspace.sandbox.model import walls
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Creature, Player, Thing
 from portalspace.sandbox.play import motions
@@ -16,7 +17,9 @@ _STRIDE = 3.5
 
 def within_reach(player: Player, target: Thing, reach: float | None = None) -> bool:
     slack = _STRIDE if isinstance(target, Creature) and target.walking else _ROUNDING
-    return player.gap_to(target) <= (reach or target.template.use_radius) + slack
+    is_near = player.gap_to(target) <= (reach or target.template.use_radius) + slack
+    # Things can be used through a wall, as on ACE, but not struck.
+    return is_near and (reach is None or walls.in_line_of_sight(player, target))
 
 
 def interrupt(player: Player) -> None:

@@ -7,11 +7,11 @@ from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, PropertyInstanceId, PropertyInt
 from portalspace.sandbox.model import descriptions, land, sight
 from portalspace.sandbox.model.catalogue import PYREAL
+from portalspace.sandbox.model.ground import ahead_of
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import IN_HAND, PACK_SLOTS, Player, Thing
 from portalspace.sandbox.play import stances
 from portalspace.sandbox.play.handlers import Refused
-from portalspace.sandbox.worlds.terrain import ahead_of
 
 _MOST_LOADS = 3
 _DROP_DISTANCE = 1.1
@@ -177,7 +177,7 @@ def split_off(stack: Thing, amount: int) -> Thing:
 def lay_down(player: Player, item: Thing) -> None:
     land.place(item, player.position)
     item.stamps.advance("teleport")
-    sight.move(item, ahead_of(player.position, _DROP_DISTANCE))
+    sight.move(item, ahead_of(player.realm.geometry, player.position, _DROP_DISTANCE))
     item.broadcast(descriptions.position(item))
     item.broadcast(descriptions.state(item))
     item.tasks.after(_LITTER_LASTS, land.remove, item)

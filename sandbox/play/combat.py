@@ -187,7 +187,7 @@ def _shoot(player: Player, attack: Attack) -> Steps:
     def hit() -> None:
         _strike(player, attack.target, bow.template.damage, DamageType.PIERCE)
 
-    if projectiles.starts_underground(player) or player.fails_check():
+    if projectiles.is_stopped(player, attack.target) or player.fails_check():
         player.inform("Your missile attack hit the environment.")
     else:
         projectiles.launch(arrows.template, player, attack.target, hit, arcs=True)

@@ -6,10 +6,10 @@ from portalspace.net import messages as m
 from portalspace.net.names import ChatType
 from portalspace.sandbox.model import land
 from portalspace.sandbox.model.catalogue import PLACES, TEMPLATES
+from portalspace.sandbox.model.ground import ahead_of, grounded
 from portalspace.sandbox.model.things import VITALS, Player
 from portalspace.sandbox.play import chat, creatures, harm, travel, vitals
 from portalspace.sandbox.play.handlers import handles
-from portalspace.sandbox.worlds.terrain import ahead_of, grounded
 from portalspace.world.position import InvalidPosition, Position
 
 _CREATED_THINGS_LAST = 600.0
@@ -56,7 +56,7 @@ def _teleport(player: Player, argument: str) -> None:
     except InvalidPosition as error:
         player.inform(f"@teleloc cannot go there: {str(error)[:200]}")
     else:
-        ground = grounded(position)
+        ground = grounded(player.realm.geometry, position)
         travel.teleport(player, max(position, ground, key=lambda place: place.origin.z))
 
 
@@ -79,7 +79,7 @@ def _reincarnate(player: Player, argument: str) -> None:
 def _create(player: Player, argument: str) -> None:
     if template := TEMPLATES.get(argument.lower()):
         realm = player.realm
-        thing = creatures.spawn(realm, template, ahead_of(player.position, 3.0))
+        thing = creatures.spawn(realm, template, ahead_of(realm.geometry, player.position, 3.0))
         thing.tasks.after(_CREATED_THINGS_LAST, land.remove, thing)
     else:
         player.inform(f"There is no such thing as {argument}.")

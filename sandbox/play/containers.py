@@ -18,7 +18,7 @@ def toggle(player: Player, container: Thing) -> None:
         raise Refused(f"Another player has the {container.name} open.")
     close(player)
     container.viewer, player.visit.container = player, container
-    container.restocking.cancel()
+    container.reset.cancel()
     player.send(descriptions.contents(container), *map(descriptions.create, container.contents))
 
 
@@ -28,7 +28,7 @@ def close(player: Player) -> None:
         player.send(m.CloseGroundContainer(container.guid))
         if container.role is Role.CHEST:
             delay = player.realm.settings.respawn_time
-            container.restocking = container.tasks.after(delay, _restock, container)
+            container.reset = container.tasks.after(delay, _restock, container)
 
 
 def set_lock(chest: Thing, *, locked: bool) -> None:

@@ -1,18 +1,18 @@
 """What creatures do: stroll, speak, vanish and return, chase and fight."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 
 from portalspace.net import messages as m
 from portalspace.net.names import DamageType
-from portalspace.sandbox.model import descriptions, land, sight
+from portalspace.sandbox.model import descriptions, land, sight, walls
+from portalspace.sandbox.model.ground import grounded, is_walkable, walked
 from portalspace.sandbox.model.spells import Effect
 from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.model.things import Creature, Player, Realm, Thing
-from portalspace.sandbox.play import chat, harm, motions, stances, vitals
+from portalspace.sandbox.play import chat, doors, harm, motions, stances, vitals
 from portalspace.sandbox.schedule import Steps
-from portalspace.sandbox.worlds.terrain import grounded, is_walkable
 from portalspace.world.motion.commands import NON_COMBAT
 from portalspace.world.motion.formulas import RUN_SPEED, WALK_SPEED
 from portalspace.world.position import Position
@@ -29,7 +29,10 @@ _RUNNING_TURN = 1.5
 _STOPS_SHORT = motions.ARRIVAL_GAP / 2
 _STRIKING_GAP = 1.0
 _NEAR_ENOUGH = 0.01
+_LEAST_HEADWAY = 0.1
 _LEASH = 70.0
+# A monster that cannot get this near its home by walking straight is put there.
+_LOST = 3.0
 _WIND_UP, _RECOVERY = 0.5, 1.5
 _HIT_CHANCE = 0.75
 
@@ -46,6 +49,8 @@ def spawn(
         thing.habit = (
             _flicker if template.role is Role.WISP else _stroll if template.roams else None
         )
+    if template.role is Role.DOOR:
+        doors.hang(thing)
     land.place(thing, at)
     _look_for_trouble(thing)
     return thing
@@ -78,7 +83,8 @@ def alert(player: Player) -> None:
     """Let the monsters nearby notice a player who has moved."""
     for thing in player.visit.known.values():
         reach = thing.template.attacks_within
-        if reach and thing.position.distance_to(player.position) <= reach:
+        is_near = reach and thing.position.distance_to(player.position) <= reach
+        if is_near and walls.in_line_of_sight(thing, player):
             provoke(thing, player)
 
 
@@ -102,7 +108,7 @@ def _can_hunt(monster: Creature, player: Player) -> bool:
 
 
 def _stroll(creature: Creature) -> Steps:
-    random, template = creature.realm.random, creature.template
+    random, geometry, template = creature.realm.random, creature.realm.geometry, creature.template
     while True:
         yield random.uniform(*_PAUSE)
         if not creature.watchers:
@@ -110,8 +116,8 @@ def _stroll(creature: Creature) -> Steps:
         if template.lines and random.random() < _TALKATIVENESS:
             chat.speak(creature, random.choice(template.lines))
         east, north = (random.uniform(-1, 1) * template.roams / math.sqrt(2) for _ in range(2))
-        goal = grounded(creature.home.moved(Vec3(east, north)))
-        if is_walkable(goal):
+        goal = grounded(geometry, creature.home.moved(Vec3(east, north)))
+        if is_walkable(geometry, goal):
             yield from _travel(creature, goal, run=False)
         if template.attacks_within:
             creature.tasks.after(0.0, _look_for_trouble, creature)
@@ -146,8 +152,12 @@ def _advance(
     speed: float,
     distance: float,
     step: float,
-) -> Steps:
-    """Move as a client would have it move, until `distance` from the goal or there is no goal."""
+) -> Generator[float, None, bool]:
+    """Move as a client would have it move, until `distance` from the goal or there is no goal.
+
+    It goes straight, and returns False if a wall or a door has stopped it.
+    """
+    realm = creature.realm
     if start := goal():
         creature.walking = True
         yield motions.turning_time(creature, start) / (_RUNNING_TURN if speed == RUN_SPEED else 1.0)
@@ -157,10 +167,16 @@ def _advance(
             break
         stride = min(left - distance, speed * step)
         east, north, _ = creature.position.offset_to(there).scaled(stride / left)
-        ahead = grounded(creature.position.moved(Vec3(east, north)))
+        here = creature.position
+        ahead = walked(realm.geometry, here, Vec3(east, north), walls.shut_doors(realm, here))
         yield stride / speed
-        _step_to(creature, ahead.facing(creature.position.bearing_to(there)))
+        _step_to(creature, ahead.facing(here.bearing_to(there)))
+        if left - ahead.horizontal_distance_to(there) < stride * _LEAST_HEADWAY:
+            creature.walking = False
+            motions.hold(creature)
+            return False
     creature.walking = False
+    return True
 
 
 def _step_to(thing: Thing, position: Position) -> None:
@@ -177,8 +193,11 @@ def _fight(monster: Creature, player: Player) -> Steps:
     while quarry():
         if monster.position.horizontal_distance_to(player.position) > _reach(_STRIKING_GAP):
             motions.go_after(monster, player, run=True, run_rate=1.0, sticky=True)
-            yield from _advance(monster, quarry, RUN_SPEED, _reach(_STOPS_SHORT), _CHASE_STEP)
-            continue
+            if (yield from _advance(monster, quarry, RUN_SPEED, _reach(_STOPS_SHORT), _CHASE_STEP)):
+                continue
+            break
+        if not walls.in_line_of_sight(monster, player):
+            break
         motions.gesture(monster, motions.Gesture.STRIKE, stick_to=player)
         yield _WIND_UP
         if quarry():
@@ -188,6 +207,9 @@ def _fight(monster: Creature, player: Player) -> Steps:
     monster.health = monster.max_health
     vitals.show_health(monster)
     yield from _travel(monster, monster.home, run=True)
+    if monster.position.horizontal_distance_to(monster.home) > _LOST:
+        monster.stamps.advance("teleport")
+        _step_to(monster, monster.home)
 
 
 def _reach(gap: float) -> float:

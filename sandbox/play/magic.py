@@ -94,7 +94,7 @@ def _bolt(caster: Player, spell: Spell, target: Creature) -> None:
                 caster.inform(text, ChatType.MAGIC)
         creatures.provoke(target, caster)
 
-    if not projectiles.starts_underground(caster):
+    if not projectiles.is_stopped(caster, target):
         projectiles.launch(FLAME_BOLT, caster, target, hit, arcs=False)
 
 

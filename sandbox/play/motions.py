@@ -20,6 +20,8 @@ class Pose(enum.IntEnum):
     """Held until the next motion."""
 
     READY = 0x03
+    OPEN = 0x0B
+    SHUT = 0x0C
     DEAD = 0x11
     PICKING_UP = 0x18
     EATING = 0x1A
@@ -40,13 +42,13 @@ def short(command: int) -> int:
     return command & 0xFFFF
 
 
-def order(creature: Creature, motion: m.Motion, *, autonomous: bool = False) -> None:
-    stamps = creature.stamps
-    creature.motion, creature.echoed = motion, motion if autonomous else None
-    creature.broadcast(
+def order(thing: Thing, motion: m.Motion, *, autonomous: bool = False) -> None:
+    stamps = thing.stamps
+    thing.motion, thing.echoed = motion, motion if autonomous else None
+    thing.broadcast(
         m.UpdateMotion(
-            guid=creature.guid,
-            instance_seq=creature.instance,
+            guid=thing.guid,
+            instance_seq=thing.instance,
             movement_seq=stamps.advance("movement"),
             server_control_seq=stamps["control"] if autonomous else stamps.advance("control"),
             autonomous=autonomous,
@@ -55,15 +57,15 @@ def order(creature: Creature, motion: m.Motion, *, autonomous: bool = False) -> 
     )
 
 
-def standing(creature: Creature, pose: Pose = Pose.READY) -> m.InterpretedMotion:
-    stance = short(creature.stance)
+def standing(thing: Thing, pose: Pose = Pose.READY) -> m.InterpretedMotion:
+    stance = short(thing.stance)
     return m.InterpretedMotion(
         stance=stance, state=m.MotionState(style=stance, forward_command=pose)
     )
 
 
-def hold(creature: Creature, pose: Pose = Pose.READY) -> None:
-    order(creature, standing(creature, pose))
+def hold(thing: Thing, pose: Pose = Pose.READY) -> None:
+    order(thing, standing(thing, pose))
 
 
 def numbered(creature: Creature, command: int, *, autonomous: bool = False) -> m.MotionItem:

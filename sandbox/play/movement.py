@@ -4,12 +4,12 @@ import math
 
 from portalspace.net import messages as m
 from portalspace.net.names import ChatType, Vital
-from portalspace.sandbox.model import descriptions, sight
+from portalspace.sandbox.model import descriptions, sight, walls
+from portalspace.sandbox.model.ground import floor_below
 from portalspace.sandbox.model.things import Player
 from portalspace.sandbox.play import approach, creatures, harm, motions, travel, vitals
 from portalspace.sandbox.play.handlers import handles
 from portalspace.sandbox.schedule import Steps
-from portalspace.sandbox.worlds.terrain import grounded
 from portalspace.world.cells import landblocks_apart
 from portalspace.world.motion import commands, formulas
 from portalspace.world.motion.states import interpret
@@ -69,7 +69,7 @@ def _jump(player: Player, jump: m.Jump) -> None:
 def _fall(player: Player, rising: float) -> Steps:
     """The server flies a jump itself, from the height that the client last claimed."""
     start, teleports = player.position, player.stamps["teleport"]
-    drop = max(start.origin.z - grounded(start).origin.z, 0.0)
+    drop = max(start.origin.z - floor_below(player.realm.geometry, start).origin.z, 0.0)
     speed = math.sqrt(rising**2 + 2 * formulas.GRAVITY * drop)
     if (damage := round((speed - _SAFE_LANDING_SPEED) * _DAMAGE_PER_SPEED)) > 0:
         yield (rising + speed) / formulas.GRAVITY
@@ -88,6 +88,7 @@ def _accept(player: Player, position: Position, contact: bool) -> bool:
     if not contact and visit.last_ground and _is_flying(player, visit.last_ground, position):
         travel.force(player, visit.last_ground)
         return False
+    walls.note_trespass(player, position)
     visit.airborne = not contact
     if contact:
         visit.last_ground = position

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from portalspace.net.names import PhysicsState
-from portalspace.sandbox.model import land
+from portalspace.sandbox.model import land, walls
+from portalspace.sandbox.model.ground import grounded
 from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Creature
-from portalspace.sandbox.worlds.terrain import grounded
 from portalspace.world.motion.formulas import GRAVITY
 from portalspace.world.vectors import Vec3
 
@@ -24,9 +24,11 @@ _FLYING = (
 )
 
 
-def starts_underground(shooter: Creature) -> bool:
-    """The server takes a client's word for its height, and shoots from there."""
-    return shooter.position.origin.z + _LAUNCH_HEIGHT < grounded(shooter.position).origin.z
+def is_stopped(shooter: Creature, target: Creature) -> bool:
+    """By a wall, or by the ground: the server shoots from the height that a client claims."""
+    ground = grounded(shooter.realm.geometry, shooter.position)
+    underground = shooter.position.origin.z + _LAUNCH_HEIGHT < ground.origin.z
+    return underground or not walls.in_line_of_sight(shooter, target)
 
 
 def launch(

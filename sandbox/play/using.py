@@ -19,6 +19,7 @@ from portalspace.sandbox.play import (
     belongings,
     chat,
     containers,
+    doors,
     motions,
     questions,
     stances,
@@ -145,20 +146,22 @@ def _heal(player: Player, kit: Thing, patient: Thing) -> Steps:
     _wear_out(player, kit)
 
 
-def _unlock(player: Player, key: Thing, chest: Thing) -> None:
+def _unlock(player: Player, key: Thing, lock: Thing) -> None:
     if key.root is not player:
         raise Refused
-    if not chest.template.locked:
+    if not lock.template.locked:
         raise Refused(code=ErrorCode.YOU_CANNOT_LOCK_OR_UNLOCK_THAT)
-    if not chest.locked:
+    if not lock.locked:
         raise Refused(code=ErrorCode.LOCK_ALREADY_UNLOCKED)
+    if key.role is Role.KEY and key.template.key_code != lock.template.key_code:
+        raise Refused(code=ErrorCode.KEY_DOESNT_FIT_THIS_LOCK)
     if not player.fails_check():
-        containers.set_lock(chest, locked=False)
-        player.inform(f"The {key.name} turns in the {chest.name}.")
+        containers.set_lock(lock, locked=False)
+        player.inform(f"The {key.name} turns in the {lock.name}.")
     elif key.role is Role.LOCKPICK:
         player.inform("You have failed to pick the lock.  It is still locked.  ")
     else:
-        player.inform(f"The {chest.name} is still locked.\n")
+        player.inform(f"The {lock.name} is still locked.\n")
     _wear_out(player, key)
 
 
@@ -173,6 +176,7 @@ _USES: dict[Role, Callable[[Player, Thing], Steps | None]] = {
     Role.FOOD: _eat,
     Role.CHEST: containers.toggle,
     Role.CORPSE: containers.toggle,
+    Role.DOOR: doors.toggle,
     Role.PORTAL: _step_through,
     Role.LIFESTONE: _attune,
     Role.TOWNSFOLK: _greet,

@@ -3,10 +3,13 @@
 import math
 
 from portalspace.sandbox.model import catalogue as c
+from portalspace.sandbox.model.ground import grounded
 from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Player, Realm
 from portalspace.sandbox.play.creatures import spawn
-from portalspace.sandbox.worlds.terrain import grounded, spot
+from portalspace.sandbox.worlds import dats, dungeon
+from portalspace.sandbox.worlds.terrain import GEOMETRY, spot
+from portalspace.world.geometry import Geometry
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
@@ -17,12 +20,16 @@ class Layout:
     def __init__(self, realm: Realm) -> None:
         self._realm = realm
 
+    @staticmethod
+    def geometry() -> Geometry:
+        return GEOMETRY
+
     def populate(self) -> None:
         """Called at the start, and after a restart."""
 
     def home(self, number: int) -> Position:
         """Where the character made after `number` others starts."""
-        return spot()
+        return grounded(self._realm.geometry, spot())
 
     def prepare_for(self, player: Player) -> None:
         """Called before each entry into the world."""
@@ -31,7 +38,7 @@ class Layout:
         """Once it is killed or taken, another takes its place."""
         realm = self._realm
         delay = realm.settings.respawn_time
-        thing = spawn(realm, template, position)
+        thing = spawn(realm, template, grounded(realm.geometry, position))
         thing.when_gone = lambda: realm.tasks.after(delay, self._plant, template, position)
 
     def _plant_ring(self, template: Template, centre: Position, radius: float, count: int) -> None:
@@ -42,7 +49,7 @@ class Layout:
 def _on_ring(centre: Position, radius: float, bearing: float) -> Position:
     angle = math.radians(bearing)
     offset = Vec3(round(radius * math.sin(angle), 2), round(radius * math.cos(angle), 2))
-    return grounded(centre.moved(offset)).facing(bearing + 180)
+    return grounded(GEOMETRY, centre.moved(offset)).facing(bearing + 180)
 
 
 class Town(Layout):
@@ -82,14 +89,58 @@ class Town(Layout):
     _CELLAR = ((c.TOWN_PORTAL, -5, 0), (c.RAT, 4, 8), (c.RAT, -3, 12), (c.STRONGBOX, 0, 18))
 
     def populate(self) -> None:
-        start, cellar = spot(), c.PLACES["dungeon"]
+        self._plant_town(c.CELLAR_PORTAL)
+        for template, east, north in self._CELLAR:
+            self._plant(template, c.PLACES["dungeon"].moved(Vec3(east, north)))
+        self._plant_rings()
+
+    def _plant_town(self, way_down: Template) -> None:
         for template, east, north in self._PLAN:
             place = spot(east, north)
-            self._plant(template, place.facing(place.bearing_to(start)))
-        for template, east, north in self._CELLAR:
-            self._plant(template, cellar.moved(Vec3(east, north)))
-        self._plant_ring(c.LANTERN, start, 34, 8)
+            sort = way_down if template is c.CELLAR_PORTAL else template
+            self._plant(sort, place.facing(place.bearing_to(spot())))
+
+    def _plant_rings(self) -> None:
+        self._plant_ring(c.LANTERN, spot(), 34, 8)
         self._plant_ring(c.STANDING_STONE, spot(-55, 65), 9, 7)
+
+
+class Academy(Town):
+    """Characters start in a dungeon with walls, which takes the place of the town's cellar."""
+
+    # The letter of a cell on the dungeon's map, and metres east and north of its middle.
+    _DUNGEON = (
+        (c.INSTRUCTOR, "t", -2, 0),
+        (c.LIFESTONE, "t", 2, -2),
+        (c.RAT, "r", -2, -2),
+        (c.RAT, "r", 1, -3),
+        (c.CHEST, "c", 2.5, -2.5),
+        (c.RAT, "p", -3, 3),
+        (c.SKULKER, "d", 1, 1),
+        (c.SKULKER, "e", 1, -1),
+        (c.VAULT_KEY, "k", 0, 0),
+        (c.RAT, "k", -2, 2),
+        (c.CHEST, "v", 0, -2.5),
+        (c.TOWN_PORTAL, "x", -2, 0),
+    )
+
+    @staticmethod
+    def geometry() -> Geometry:
+        return dats.geometry()
+
+    def populate(self) -> None:
+        # First, so that a name which the town has too means the dungeon's.
+        for template, mark, east, north in self._DUNGEON:
+            self._plant(template, dungeon.place(mark, east, north))
+        for template, mark in ((c.DOOR, "D"), (c.VAULT_DOOR, "L")):
+            for doorway in dungeon.doorways(mark):
+                self._plant(template, doorway)
+        self._plant_town(c.ACADEMY_PORTAL)
+        self._plant_rings()
+        self._plant(c.INNKEEPER, dats.INN.facing(180))
+
+    def home(self, number: int) -> Position:
+        return c.ACADEMY["start"]
 
 
 class Spread(Layout):
@@ -133,4 +184,9 @@ class Spread(Layout):
         return Position(east << 24 | north << 16 | 1, Vec3(96.0, 96.0)).normalised()
 
 
-LAYOUTS: dict[str, type[Layout]] = {"town": Town, "empty": Layout, "spread": Spread}
+LAYOUTS: dict[str, type[Layout]] = {
+    "town": Town,
+    "empty": Layout,
+    "spread": Spread,
+    "academy": Academy,
+}

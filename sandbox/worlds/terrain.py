@@ -3,10 +3,10 @@
 import functools
 import math
 
+from portalspace.sandbox.model.ground import grounded
 from portalspace.world.cells import LANDBLOCK_SIZE
-from portalspace.world.geometry import Geometry, NoGeometry, ground_under
+from portalspace.world.geometry import Geometry, NoGeometry
 from portalspace.world.position import Position
-from portalspace.world.shapes import HUMAN
 from portalspace.world.terrain import WATER, Landblock
 from portalspace.world.vectors import Vec3
 
@@ -15,9 +15,8 @@ _TOWN_HEIGHT = 20.0
 _LAKE_HEIGHT = 8.0
 _CLIFF_HEIGHT = 40.0
 _CACHED_LANDBLOCKS = 1024
-_BODY = HUMAN.shape()
 # The game's terrain types.
-_GRASS, _LUSH_GRASS, _THIN_GRASS, _SAND, _STONY_GROUND = 1, 3, 9, 10, 14
+_GRASS, LUSH_GRASS, _THIN_GRASS, _SAND, _STONY_GROUND = 1, 3, 9, 10, 14
 
 
 def _blend(low: float, high: float, value: float) -> float:
@@ -78,12 +77,12 @@ def _cover(east: float, north: float) -> int:
     if math.hypot(east, north) < 20:
         return _THIN_GRASS
     return (
-        _LUSH_GRASS if math.sin(east / 47 + 2) * math.sin(north / 61 + east / 90) > 0.2 else _GRASS
+        LUSH_GRASS if math.sin(east / 47 + 2) * math.sin(north / 61 + east / 90) > 0.2 else _GRASS
     )
 
 
 @functools.lru_cache(_CACHED_LANDBLOCKS)
-def _landblock(landblock: int) -> Landblock:
+def landblock_at(landblock: int) -> Landblock:
     return Landblock.sampled(landblock, _height, _surface)
 
 
@@ -91,30 +90,13 @@ class _Land(NoGeometry):
     has_terrain = True
 
     def terrain(self, landblock: int) -> Landblock:
-        return _landblock(landblock)
+        return landblock_at(landblock)
 
 
 GEOMETRY: Geometry = _Land()
 
 
-def grounded(position: Position) -> Position:
-    """`position` at the height where a body rests. Indoors it is unchanged."""
-    ground = ground_under(GEOMETRY, position)
-    return position if ground is None else position.at_height(_BODY.resting_height(ground))
-
-
-def is_walkable(position: Position) -> bool:
-    ground = ground_under(GEOMETRY, position)
-    return position.is_valid and (ground is None or ground.walkable)
-
-
 def spot(east: float = 0.0, north: float = 0.0, heading: float = 0.0) -> Position:
     """The ground so many metres from where new characters start."""
     start = Position(_TOWN_COLUMN << 24 | _TOWN_ROW << 16 | 1, Vec3(100.0, 100.0, 0.0))
-    return grounded(start.moved(Vec3(east, north))).facing(heading)
-
-
-def ahead_of(position: Position, metres: float) -> Position:
-    """The ground that far in front, or `position` itself at the world's edge."""
-    ahead = position.moved(position.rotation.rotate(Vec3(0.0, metres)))
-    return grounded(ahead) if ahead.is_valid else position
+    return grounded(GEOMETRY, start.moved(Vec3(east, north))).facing(heading)

@@ -2,9 +2,9 @@ import pytest
 
 from portalspace.net import messages as m
 from portalspace.net.names import PhysicsState
-from portalspace.sandbox import spot
+from portalspace.sandbox import GEOMETRY, spot
 from portalspace.sandbox.model.catalogue import PLACES
-from portalspace.sandbox.worlds.terrain import is_walkable
+from portalspace.sandbox.model.ground import is_walkable
 from portalspace.world.motion import commands
 from portalspace.world.vectors import Vec3
 from tests.sandbox.support import Stage
@@ -145,8 +145,10 @@ def test_the_town_is_lively():
     assert heard.of(m.UpdateMotion, guid=crier)
     assert len(heard.of(m.CreateObject, guid=wisp)) > len(heard.of(m.DeleteObject, guid=wisp)) > 2
     assert not heard.of(m.DefenderNotification)
-    assert all(is_walkable(thing.position) for thing in stage.sandbox._realm.things.values())
-    assert all(map(is_walkable, PLACES.values()))
+    assert all(
+        is_walkable(GEOMETRY, thing.position) for thing in stage.sandbox._realm.things.values()
+    )
+    assert all(is_walkable(GEOMETRY, place) for place in PLACES.values())
 
 
 def test_nothing_ticks_once_everyone_has_gone():
@@ -165,7 +167,7 @@ def test_spread_gives_each_player_ten_others_and_fifty_objects():
     for visitor in visitors:
         known = stage.sandbox.known_to(visitor.guid)
         assert (len(known & players), len(known - players)) == (10, 50)
-        assert is_walkable(stage.sandbox.position_of(visitor.guid))
+        assert is_walkable(GEOMETRY, stage.sandbox.position_of(visitor.guid))
 
 
 def test_a_slow_database_keeps_a_player_in_portal_space():

@@ -13,8 +13,7 @@ from portalspace.hosting.addresses import LAST_PORT
 from portalspace.hosting.background import open_background
 from portalspace.hosting.links.pollers import waiting_datagrams
 from portalspace.net.transport import Port
-from portalspace.sandbox import GEOMETRY, Sandbox, Settings
-from portalspace.world.geometry import Geometry
+from portalspace.sandbox import Sandbox, Settings
 
 HOST = "127.0.0.1"
 
@@ -23,12 +22,10 @@ _RECEIVE_BUFFER = 4 << 20
 
 
 class LoopbackSandbox:
-    """Script `server` from the trio run that opened it. `geometry` is its terrain, for clients."""
-
-    geometry: Geometry = GEOMETRY
+    """Script `server` from the trio run that opened it. `geometry` is its land, for clients."""
 
     def __init__(self, server: Sandbox, sockets: list[socket.socket]) -> None:
-        self.server = server
+        self.server, self.geometry = server, server.geometry
         self.port: int = sockets[Port.PRIMARY].getsockname()[1]
         self.address = f"{HOST}:{self.port}"
         self._sockets = sockets
