@@ -203,6 +203,8 @@ class Probe:
             ground = near.ground(x + dx * most, y + dy * most)
             if ground and (ground is BARRED or self.height_on(ground) > z + dz * most + EPSILON):
                 return 0.0
+        if most < 1:
+            return 0.0
         reach = self.width
         (x0, x1), (y0, y1) = sorted((x, x + dx * most)), sorted((y, y + dy * most))
         z0, z1 = sorted((z, z + dz * most))

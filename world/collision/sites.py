@@ -57,7 +57,7 @@ class Room:
         x, y, z = x - east, y - north, z - up
         for nx, ny, nz, offset in self.planes:
             if (rate := nx * dx + ny * dy + nz * dz) < 0:
-                times = min(times, (nx * x + ny * y + nz * z + offset) / -rate)
+                times = min(times, (nx * x + ny * y + nz * z + offset + EPSILON / 2) / -rate)
         return times
 
 

@@ -29,6 +29,7 @@ _DESCENT = 0.5
 OVERHANG = 0.5
 
 _STEEPEST_SLOPE = math.tan(math.acos(WALKABLE_NORMAL_Z))
+_SHORTEST_RUN = 3
 _PUSHES = 12
 _SHORT_STRIDES = 4
 _IMPACT_HALVINGS = 8
@@ -43,6 +44,8 @@ class Gait(enum.Enum):
     """Keeps to the floor, and slides along walls and the edges of precipices."""
     WALK_OFF = enum.auto()
     """The same, but ends in the air at a precipice."""
+    WALK_STRAIGHT = enum.auto()
+    """Keeps to the floor and to its line, and ends at what would turn it aside."""
     FLY = enum.auto()
     """Slides along what it meets, and ends on a floor that can be stood on."""
     MISSILE = enum.auto()
@@ -58,7 +61,7 @@ class Swept(NamedTuple):
     touched: tuple[int, ...]
     """The GUIDs of the bodies that it met, ethereal ones included."""
     fraction: float
-    """How much of the offset had been used when it landed, struck or left the floor; else 1."""
+    """How much of the offset had been used when its gait ended the move; else 1."""
     missing: int | None
     """A landblock that barred the way because it is not loaded."""
 
@@ -89,7 +92,7 @@ def sweep(
     probe = body.probe
     if probe.near.missing is not None:
         return Swept(start, UP, None, (), 1.0, probe.near.missing)
-    fraction = body.walk(offset) if gait in (Gait.WALK, Gait.WALK_OFF) else body.fly(offset)
+    fraction = body.fly(offset) if gait in (Gait.FLY, Gait.MISSILE) else body.walk(offset)
     return Swept(
         probe.position(body.x, body.y, body.z),
         body.footing.normal if body.footing else None,
@@ -113,21 +116,27 @@ class _Sweep:
             probe.pass_through_overlapped(self.x, self.y, self.z, _ENTANGLED)
 
     def walk(self, offset: Vec3) -> float:
-        probe = self.probe
+        probe, is_straight = self.probe, self.gait is Gait.WALK_STRAIGHT
         length = math.hypot(offset.x, offset.y)
-        parts = math.ceil(length / (_STRIDE * probe.radius)) or 1
+        parts = math.ceil(length / (_STRIDE * probe.radius / (2 if is_straight else 1))) or 1
         east, north = offset.x / parts, offset.y / parts
         rise = max(probe.shape.step_up, _STEEPEST_SLOPE * length / parts) + EPSILON
         drop = max(probe.shape.drop, _STEEPEST_SLOPE * length / parts) + EPSILON
         self.footing = probe.footing(self.x, self.y, self.z, self.z - drop, self.z + EPSILON * 5)
-        done = 0
+        done = next_run = 0
         while done < parts:
-            move = _along_floor(east, north, self.footing.normal if self.footing else UP)
-            if parts - done > 2 and self.footing:
+            normal = self.footing.normal if self.footing else UP
+            move = _along_floor(east, north, normal, keeps_length=is_straight)
+            if parts - done > _SHORTEST_RUN and done >= next_run and self.footing:
                 done += self._run(move, parts - done - 1)
+                next_run = done + _SHORTEST_RUN
             x, y = self.x, self.y
+            if not is_straight:
+                self._advance_on_foot(move.x, move.y, rise, drop)
+            elif not self._settle(x + east, y + north, self.z, self.z - drop, self.z + rise):
+                self.wall = self.wall or _unit(Vec3(-east, -north))
+                return done / parts
             done += 1
-            self._advance_on_foot(move.x, move.y, rise, drop)
             if self.footing is None:
                 return done / parts
             if abs(self.x - x) + abs(self.y - y) < EPSILON / 100:
@@ -138,7 +147,7 @@ class _Sweep:
         parts = math.ceil(offset.length / (_STRIDE * self.probe.radius)) or 1
         move, done = offset.scaled(1 / parts), 0
         while done < parts:
-            if parts - done > 2:
+            if parts - done > _SHORTEST_RUN:
                 done += self._run(move, parts - done - 1)
             ended = self._strike(move) if self.gait is Gait.MISSILE else self._glide(move)
             if ended is not None:
@@ -195,6 +204,8 @@ class _Sweep:
     def _settle(self, x: float, y: float, z: float, low: float, high: float) -> bool:
         """Finds a free place on a floor near this point, and moves there if there is one."""
         probe, radius = self.probe, self.probe.radius
+        is_straight = self.gait is Gait.WALK_STRAIGHT
+        overhang = OVERHANG * radius / (2 if is_straight else 1)
         last_x = last_y = 0.0
         for _ in range(_PUSHES):
             probe.look(x, y, z)
@@ -203,13 +214,13 @@ class _Sweep:
             is_barred = terrain and (terrain.open_sea or not terrain.walkable)
             gap = math.hypot(footing.east, footing.north) if footing else math.inf
             # A body that had no floor to begin with is not held back by the lack of one.
-            may_fall = self.gait is Gait.WALK_OFF or self.footing is None
+            may_fall = self.gait is Gait.WALK_OFF or not (self.footing or is_straight)
             if terrain and is_barred and footing:
                 if may_fall and not terrain.open_sea and footing.stand < self.z:
                     footing = None
                 else:
                     nx, ny, _ = terrain.normal
-                    if not (steepness := math.hypot(nx, ny)) or terrain.open_sea:
+                    if not (steepness := math.hypot(nx, ny)) or terrain.open_sea or is_straight:
                         return False
                     # Back to the contour that the body set out on.
                     nx, ny = nx / steepness, ny / steepness
@@ -219,7 +230,7 @@ class _Sweep:
                     x, y = x - nx * across, y - ny * across
                     self.wall = Vec3(nx, ny).scaled(math.copysign(1, -across))
                     continue
-            elif may_fall and gap > OVERHANG * radius + EPSILON:
+            elif may_fall and gap > overhang + EPSILON:
                 footing = None
             elif footing is None:
                 return False
@@ -229,15 +240,15 @@ class _Sweep:
             if contact := probe.contact(x, y, z):
                 _, nx, ny, nz, distance = contact
                 self.wall = Vec3(nx, ny, nz)
-            elif footing and gap > OVERHANG * radius + EPSILON:
-                nx, ny, distance = footing.east, footing.north, gap - OVERHANG * radius
+            elif footing and gap > overhang + EPSILON:
+                nx, ny, distance = footing.east, footing.north, gap - overhang
                 self.wall = Vec3(nx / gap, ny / gap)
             elif footing and z > footing.stand:
                 last_x = last_y = 0.0
                 continue
             else:
                 return self._arrive(x, y, z, footing)
-            if not (across := math.hypot(nx, ny)):
+            if is_straight or not (across := math.hypot(nx, ny)):
                 return False
             nx, ny = nx / across, ny / across
             push_x, push_y = nx, ny
@@ -349,11 +360,11 @@ class _Sweep:
         return True
 
 
-def _along_floor(east: float, north: float, normal: Vec3) -> Vec3:
+def _along_floor(east: float, north: float, normal: Vec3, *, keeps_length: bool) -> Vec3:
     """Downhill a move keeps its length on the map. Uphill it is projected onto the slope."""
     nx, ny, nz = normal
     away = east * nx + north * ny
-    if away >= 0 or nz < WALKABLE_NORMAL_Z:
+    if keeps_length or away >= 0 or nz < WALKABLE_NORMAL_Z:
         return Vec3(east, north, -away / nz)
     return Vec3(east - nx * away, north - ny * away, -nz * away)
 

@@ -1,0 +1,1 @@
+"""Plans walks. Whether a body can go somewhere is always asked of the sweep."""
