@@ -96,10 +96,11 @@ class MotionInterpreter:
 
     @property
     def rates(self) -> Rates:
-        """How the animation moves the body. Without a motion table, speeds are nominal."""
+        """How the animation moves the body. A speed that no motion table gives is nominal."""
         rates = self._rates
         if played := self.sink.rates():
-            rates = _capped(played[0]), _capped(played[1]), played[2]
+            right, ahead, clockwise = played
+            rates = _capped(right) or rates[0], _capped(ahead) or rates[1], clockwise or rates[2]
         if self.standing_long_jump or not self._body.on_walkable:
             return 0.0, 0.0, rates[2]
         return rates

@@ -106,7 +106,9 @@ class Playback:
     def _change_motion(self, motion: int, speed: float) -> list[Clip] | None:
         old, old_speed, rest = self.motion, self.speed, self._rest
         cycle = self._cycle(self.stance, motion) or self._cycle(self._table.default_stance, motion)
-        if cycle is None or (cycle.bits & _STARTS_ONLY_FROM_REST and old not in (motion, rest)):
+        # A turn or a sidestep never ends a run, even if its cycle lacks the bit that says so.
+        needs_rest = cycle and (cycle.bits & _STARTS_ONLY_FROM_REST or motion & MODIFIER)
+        if cycle is None or (needs_rest and old not in (motion, rest)):
             return None
         reverses = (speed < 0) != (old_speed < 0)
         if motion == old and not reverses:

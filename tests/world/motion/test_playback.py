@@ -121,3 +121,17 @@ def test_keys_that_change_every_frame_leave_no_backlog():
     scene.ask(HoldKeys())
     scene.run(1.2)
     assert scene.player.movement.interpreter.pending == []
+
+
+def test_a_table_whose_turn_is_no_modifier_still_lets_a_body_turn_on_the_run():
+    scene, table = animated()
+    cycles = {key: cycle._replace(bits=0) for key, cycle in table.cycles.items()}
+    interpreter = scene.player.movement.interpreter
+    interpreter.sink = Playback(table._replace(cycles=cycles, modifiers={}))
+    scene.ask(HoldKeys(forward=1))
+    _, running, _ = interpreter.rates
+    scene.ask(HoldKeys(forward=1, turn=1))
+    assert interpreter.rates[1] == running
+    assert interpreter.rates[2] > 90
+    scene.ask(HoldKeys(forward=1))
+    assert interpreter.rates[1:] == (running, 0)
