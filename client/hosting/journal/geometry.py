@@ -25,8 +25,13 @@ def origin_of(geometry: Geometry, dats: "Dats | None") -> str:
         return "none"
     if dats is not None and geometry is dats.geometry:
         return "dats"
-    sandbox = sys.modules.get("portalspace.sandbox")
-    return "sandbox" if geometry is getattr(sandbox, "GEOMETRY", None) else "recorded"
+    # A program that has not loaded the sandbox, or built its academy, cannot be using them.
+    if geometry is getattr(sys.modules.get("portalspace.sandbox"), "GEOMETRY", None):
+        return "sandbox"
+    academy = getattr(sys.modules.get("portalspace.sandbox.worlds.dats"), "geometry", None)
+    if academy is not None and academy.cache_info().currsize and geometry is academy():
+        return "academy"
+    return "recorded"
 
 
 class RecordingGeometry:

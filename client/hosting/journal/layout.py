@@ -74,7 +74,7 @@ class Header:
     step: float = attrs.field(validator=_number)
     hosts: list[str] = attrs.field(validator=deep_iterable(_text, instance_of(list)))
     dats: str | None = attrs.field(validator=optional(_text))
-    geometry: str = attrs.field(validator=in_(("none", "dats", "sandbox", "recorded")))
+    geometry: str = attrs.field(validator=in_(("none", "dats", "sandbox", "academy", "recorded")))
     has_terrain: bool = attrs.field(validator=_flag)
     methods: list[str] = attrs.field(validator=deep_iterable(_text, instance_of(list)))
     """Those of a recorded geometry."""

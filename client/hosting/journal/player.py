@@ -109,6 +109,10 @@ class JournalPlayer:
                 from portalspace.sandbox import GEOMETRY
 
                 return GEOMETRY
+            case "academy":
+                from portalspace.sandbox.worlds.dats import geometry
+
+                return geometry()
             case "recorded":
                 return cast(Geometry, self._recorded)
         return NO_GEOMETRY

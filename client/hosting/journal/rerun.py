@@ -139,6 +139,10 @@ class Rerun:
         """The work is done again, here and now. A failure is taken from the journal."""
         worker = self._crew.worker
         requests: deque[Any] = self.dispatcher.channels[asker, worker]
+        # What else the worker was told has had its effect on the answers that were recorded.
+        for other in [each for each in requests if type(each) is not DoWork]:
+            requests.remove(other)
+            worker.delivered += 1
         match turn.content:
             case [int(wanted), str() | None as reason]:
                 place = next(

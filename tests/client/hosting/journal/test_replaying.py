@@ -1,5 +1,6 @@
 """A journal replays to the same digest, or says where it does not."""
 
+import copy
 import json
 import os
 import subprocess
@@ -20,7 +21,8 @@ from portalspace.cli.tour import TOUR
 from portalspace.hosting.background import on_own_thread
 from portalspace.hosting.journal import recorder
 from portalspace.net.messages import SystemChat
-from portalspace.sandbox import GEOMETRY, spot
+from portalspace.sandbox import ACADEMY, GEOMETRY, spot
+from portalspace.sandbox.worlds import dats
 from portalspace.testing import simulated
 from portalspace.world.geometry import GeometryUnavailable, NoGeometry
 from portalspace.world.vectors import Vec3
@@ -152,6 +154,20 @@ def test_hosts_faults_and_a_users_geometry_repeat_without_their_code(tmp_path):
     events = assert_repeats(path, digest).events
     assert sum(isinstance(e, portalspace.Chat) and e.own and e.text == "polly" for e in events) == 2
     assert (geometry.reads, len(calls)) == before
+
+
+@pytest.mark.parametrize("own", [False, True])
+def test_walls_are_named_if_they_are_the_academys_and_recorded_if_a_users(tmp_path, own):
+    async def play(sim, client):
+        sim.server.teleport("Alice", ACADEMY["start"])
+        await client.wait_for(portalspace.Arrived)
+        with pytest.raises(portalspace.Blocked):
+            await client.move_to(ACADEMY["vault"])
+
+    path, geometry = tmp_path / "run.journal", copy.copy(dats.geometry()) if own else None
+    digest, _ = record(path, play, settings={"world": "academy"}, geometry=geometry)
+    assert (b'"read": "site"' in contents(path)) == own
+    assert_repeats(path, digest)
 
 
 def test_a_host_that_joins_a_replay_sees_the_world_and_changes_nothing(tmp_path):
