@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import attrs
 
+from portalspace.runtime.search.faults import LinkFault
 from portalspace.runtime.search.moves import (
     DELAY_KINDS,
     FAULT_KINDS,
@@ -70,7 +71,7 @@ class Exhaustive:
             self._account_for(depth - 1, run, enabled)
         else:
             run.system.watch()
-        if depth == len(self._path) and not self._extend(enabled):
+        if depth == len(self._path) and not self._extend(moves):
             return None
         node = self._path[depth]
         if node.enabled != enabled:
@@ -92,7 +93,8 @@ class Exhaustive:
         self._barrier = self._cause = -1
         self._step_of_turn: dict[int, int] = {}
 
-    def _extend(self, enabled: list[Key]) -> bool:
+    def _extend(self, moves: list[Move]) -> bool:
+        enabled = [move.key for move in moves]
         asleep: dict[Key, Footprint] = {}
         if self._path:
             parent = self._path[-1]
@@ -102,7 +104,9 @@ class Exhaustive:
             # A fault need never land, so no race leads to it: each is tried where nothing else is.
             only_faults_remain = awake[0][0] in (*FAULT_KINDS, *Pause.KINDS)
             to_try = dict.fromkeys(awake if only_faults_remain else awake[:1])
-            to_try.update((key, None) for key in awake if key[0] in DELAY_KINDS)
+            # These mean something else after any step, so no later race can stand in for them.
+            passing = (m.key for m in moves if m.kind in DELAY_KINDS or isinstance(m, LinkFault))
+            to_try.update(dict.fromkeys(passing))
             self._path.append(_Node(enabled, asleep, to_try, awake[0]))
         return bool(awake)
 
