@@ -1,12 +1,13 @@
 """The sandbox as a test sees it: ways to make things happen, and to read the server's truth."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, TypeVar, overload
+from typing import Any, Literal, NamedTuple, TypeVar, overload
 
 import attrs
 
 from portalspace.net import messages as m
 from portalspace.net.names import CreationResult, ErrorCode
+from portalspace.net.transport.faults import Link
 from portalspace.sandbox.login.accounts import Account
 from portalspace.sandbox.model import land
 from portalspace.sandbox.model.catalogue import TEMPLATES
@@ -69,6 +70,11 @@ class Sandbox(Server):
             departure.leave(player)
         land.clear(self._realm)
         self._layout.populate()
+
+    @property
+    def links(self) -> tuple[Link[Any], Link[Any]]:
+        """The network's two directions: to the server, and from it."""
+        return self._inbound, self._outbound
 
     def set_faults(self, **faults: float) -> None:
         """Change any of `loss`, `duplication`, `reordering`, `damage` and `delay`."""

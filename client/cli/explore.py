@@ -20,6 +20,7 @@ from portalspace.actors.errors import ConfigError
 from portalspace.cli import findings
 from portalspace.cli.common import Number, json_option, run_until_stopped
 from portalspace.cli.output import complain, print_json, say
+from portalspace.cli.replay_saved_run import replay_saved_run
 from portalspace.hosting.paths import user_path
 from portalspace.hosting.user_code import load_named
 from portalspace.runtime import search
@@ -28,6 +29,7 @@ from portalspace.runtime.search.explorer import STRATEGIES, schedule_limit
 from portalspace.runtime.search.programs.program import Program
 from portalspace.runtime.search.run import Subject, subject_of
 from portalspace.runtime.search.saving import is_within_reach
+from portalspace.testing.saved_run import load_run
 
 MOST_JOBS = 61
 """Windows can wait on no more processes."""
@@ -81,7 +83,7 @@ MOST_JOBS = 61
     metavar="DIR",
     help="Where a failing schedule is written.  [default: here]",
 )
-@click.option("--replay", "file", metavar="FILE", help="Repeat a saved schedule, and draw it.")
+@click.option("--replay", "file", metavar="FILE", help="Repeat a saved failure, and draw it.")
 @click.option("--mermaid", is_flag=True, help="Draw in Mermaid.")
 @click.option("--view", is_flag=True, help="With --replay, step through it in the browser.")
 @json_option
@@ -193,10 +195,22 @@ def _replay(
     view: bool,
     as_json: bool,
 ) -> int:
-    """A name, if given, stands in for the file's own, as when a scenario has moved."""
     if len(names) > 1:
         raise click.UsageError("--replay takes at most one scenario.")
     began = time.process_time()
+    saved = load_run(file)
+    playback = replay_saved_run(file, saved) if saved else _repeat(file, names, parameters)
+    if as_json:
+        print_json(findings.replay_as_json(playback, mermaid, time.process_time() - began))
+    else:
+        findings.draw(playback, mermaid)
+    if view:
+        run_until_stopped(lambda: _watch(playback))
+    return 1 if playback.violation else 0
+
+
+def _repeat(file: str, names: Sequence[str], parameters: Mapping[str, object]) -> search.Playback:
+    """A name, if given, stands in for the file's own, as when a scenario has moved."""
     try:
         schedule = search.Schedule.load(file)
     except search.BadSchedule as error:
@@ -214,14 +228,7 @@ def _replay(
     with _blamed_on(file), contextlib.redirect_stdout(sys.stderr):
         subject = subject_of(find_scenario(name), parameters)
         with _unprinted():
-            playback = search.replay(subject, attrs.evolve(schedule, scenario=name))
-    if as_json:
-        print_json(findings.replay_as_json(playback, mermaid, time.process_time() - began))
-    else:
-        findings.draw(playback, mermaid)
-    if view:
-        run_until_stopped(lambda: _watch(playback))
-    return 1 if playback.violation else 0
+            return search.replay(subject, attrs.evolve(schedule, scenario=name))
 
 
 async def _watch(playback: search.Playback) -> None:

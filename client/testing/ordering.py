@@ -10,6 +10,7 @@ import trio._core._run
 
 from portalspace.runtime import TrioDispatcher
 from portalspace.runtime.manual import BATCH
+from portalspace.testing.deviations import Deviations
 
 _REACH = 8
 """How many waiting messages one can overtake."""
@@ -34,9 +35,9 @@ def repeatable_tasks(seed: int) -> Iterator[None]:
 class ShufflingDispatcher(TrioDispatcher):
     """Keeps the one order that is promised, between a sender and a receiver, and no other."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, deviations: Deviations | None = None) -> None:
         super().__init__()
-        self._random = random.Random(seed)
+        self._random, self._deviations = random.Random(seed), deviations
 
     def pump(self, limit: int = BATCH) -> bool:
         for timer in self._timers.pop_due(self.now()):
@@ -50,7 +51,18 @@ class ShufflingDispatcher(TrioDispatcher):
                 place = 0
             else:
                 break
+            if self._deviations is not None:
+                place = self._deviations.choose(self._in_reach(), place)
             letter = queue[place]
             del queue[place]
             self.deliver(*letter)
         return bool(queue)
+
+    def _in_reach(self) -> dict[int, str]:
+        """By its place in the queue, the oldest message between each sender and receiver."""
+        firsts: dict[object, tuple[int, str]] = {}
+        for place, (sender, to, message) in enumerate(itertools.islice(self._queue, _REACH)):
+            origin = sender.name if sender else "outside"
+            words = f"{type(message).__name__} from {origin} to {to.name}"
+            firsts.setdefault((sender, to), (place, words))
+        return dict(firsts.values())

@@ -1,7 +1,8 @@
-"""What a failed simulation says: its seed, how to repeat it, and what led up to it."""
+"""What led up to a failure: a diagram of the last deliveries, and the last events."""
 
-import os
-from collections import deque
+import contextlib
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from portalspace.actors.events.base import Event, Outcome
@@ -15,8 +16,7 @@ from portalspace.runtime import Address, Failed, Rejected, Versioned
 from portalspace.runtime.search import Step, Violation, diagram
 from portalspace.runtime.text import printable
 from portalspace.runtime.trace import type_name
-
-SEED_VARIABLE = "PORTALSPACE_SEED"
+from portalspace.testing.deviations import Deviation
 
 EVENTS_SHOWN = 20
 DELIVERIES_SHOWN = 30
@@ -26,6 +26,7 @@ _ROUTINE = (Echo, Spawned, Updated, Placed, Removed)
 _MOVEMENT = (m.UpdatePosition, m.UpdateMotion, m.MoveToState, m.AutonomousPosition)
 _UNREMARKABLE = (*_MOVEMENT, m.PingRequest, m.PingResponse)
 _NAMES_SHOWN = 3
+_NOBODY = Address("")
 
 
 class _Delivery(NamedTuple):
@@ -46,7 +47,7 @@ class History:
 
     def __init__(self) -> None:
         self.failures: list[Failed] = []
-        self._count = 0
+        self.count = 0
         self._deliveries: deque[_Delivery] = deque(maxlen=DELIVERIES_SHOWN)
         self._past = _Past(deque(maxlen=EVENTS_SHOWN), deque(maxlen=DELIVERIES_SHOWN))
         self._pinned: tuple[BaseException, _Past] | None = None
@@ -54,8 +55,8 @@ class History:
     def before(self, sender: Address | None, to: Address, message: object) -> None:
         if self.failures or to.turn_time is None:
             return
-        self._count += 1
-        delivery = _Delivery(self._count, to.turn_time, sender, to, message)
+        self.count += 1
+        delivery = _Delivery(self.count, to.turn_time, sender, to, message)
         self._deliveries.append(delivery)
         if isinstance(message, Receipt) and to.actor_class is HeadlessHost:
             account = to.name.rpartition("/")[0]
@@ -67,36 +68,55 @@ class History:
     def after(self, sender: Address | None, to: Address, message: object) -> None:
         pass
 
-    def pin(self, error: BaseException) -> None:
-        """Should `error` end the run, the report stops here, and leaves out the logging off."""
-        if self._pinned is None or self._pinned[0] is not error:
-            self._pinned = error, _Past(self._past.events.copy(), self._past.requests.copy())
+    @contextlib.contextmanager
+    def pinning(self) -> Iterator[None]:
+        """If an error leaves the block and ends the run, the report leaves out the logging off."""
+        try:
+            yield
+        except BaseException as error:
+            if self._pinned is None or self._pinned[0] is not error:
+                self._pinned = error, _Past(self._past.events.copy(), self._past.requests.copy())
+            raise
 
-    def report(self, seed: int, error: BaseException) -> str:
-        """For an actor's failure it draws every delivery; for the bot's, those with the server."""
-        is_pinned = self._pinned and self._pinned[0] in (error, error.__cause__)
-        past = self._pinned[1] if self._pinned and is_pinned else self._past
+    def note(self, deviation: Deviation, time: float) -> None:
+        note = _Delivery(self.count, time, None, _NOBODY, deviation)
+        self._deliveries.append(note)
+        self._past.requests.append(note)
+
+    def forget(self) -> None:
+        self._past.events.clear()
+        self._past.requests.clear()
+
+    def diagram(self, error: BaseException | None) -> tuple[list[Step], Violation | None]:
+        """For an actor's failure it has every delivery; otherwise, those with the server."""
+        deliveries, broken = self._past_of(error).requests, None
         if self.failures:
             detail = f"{self.failures[0].actor.name} raised {self.failures[0].error!r}"
             deliveries, broken = self._deliveries, Violation("no actor fails", detail)
+        elif error is not None:
+            broken = Violation("the test raises nothing", f"it raised {error!r}"[:_LINE_WIDTH])
+        return list(map(_step, deliveries)), broken
+
+    def report(self, error: BaseException) -> str:
+        drawing = diagram.terminal("The last deliveries", *self.diagram(error))
+        events = describe_events(self._past_of(error).events)
+        return f"{drawing}\n\nThe last events, in seconds of game time:\n{events}"
+
+    def _past_of(self, error: BaseException | None) -> _Past:
+        is_pinned = error and self._pinned and self._pinned[0] in (error, error.__cause__)
+        return self._pinned[1] if self._pinned and is_pinned else self._past
+
+
+def describe_events(events: Iterable[tuple[float, str, Event]]) -> str:
+    """The last few that are of note, each with its time and its client. The rest are counted."""
+    routine, notable = Counter[str](), deque[str](maxlen=EVENTS_SHOWN)
+    for time, account, event in events:
+        if _is_routine(event):
+            routine[type(event).__name__] += 1
         else:
-            detail = f"it raised {error!r}"[:_LINE_WIDTH]
-            deliveries, broken = past.requests, Violation("the test raises nothing", detail)
-        test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
-        command = f' and run: pytest "{test}"' if test else ""
-        return "\n".join(
-            [
-                f"Failed on seed {seed}. To repeat it alone, set {SEED_VARIABLE}={seed}{command}",
-                "",
-                diagram.terminal("The last deliveries", list(map(_step, deliveries)), broken),
-                "",
-                "The last events, in seconds of game time:",
-                *(
-                    printable(f"{time:10.2f}  {account}: {event}")[:_LINE_WIDTH]
-                    for time, account, event in past.events
-                ),
-            ]
-        )
+            notable.append(printable(f"{time:10.2f}  {account}: {event}")[:_LINE_WIDTH])
+    counts = ", ".join(f"{count:,} {name}" for name, count in routine.most_common())
+    return "\n".join([*(notable or ["  nothing of note"]), *[f"  and {counts}"] * bool(counts)])
 
 
 def _is_routine(event: Event) -> bool:
@@ -121,6 +141,8 @@ def _label(message: object) -> str:
 
 def _step(delivery: _Delivery) -> Step:
     number, time, sender, to, message = delivery
+    if isinstance(message, Deviation):
+        return Step(number, time, "fault", str(message), "")
     return Step(
         number,
         time,

@@ -3,8 +3,8 @@
 import contextlib
 import functools
 import inspect
-import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, Unpack
 
 import trio
@@ -19,16 +19,16 @@ from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.hosting.options import Choices
 from portalspace.sandbox import Sandbox, Settings
 from portalspace.testing.invariants import PermittedSends
+from portalspace.testing.deviations import Deviations
 from portalspace.testing.ordering import ShufflingDispatcher, repeatable_tasks
-from portalspace.testing.report import SEED_VARIABLE, History
+from portalspace.testing.report import History
+from portalspace.testing.seeds import Seeds, listed, run_seeds
+from portalspace.testing.shrinking import Attempt
 
-Seeds = int | Iterable[int]
 Test = Callable[..., Awaitable[object]]
 
 PASSWORD = "practice"
 LIMIT = 3600.0
-
-_FAULTS = ("loss", "duplication", "reordering", "delay")
 
 
 class Simulation:
@@ -53,11 +53,8 @@ class Simulation:
         async with connect(
             ADDRESS, account=account, password=password, runtime=self.runtime, **choices
         ) as client:
-            try:
+            with self._history.pinning():
                 yield client
-            except BaseException as error:
-                self._history.pin(error)
-                raise
 
     def launch(
         self, account: str = "alice", password: str = PASSWORD, **choices: Unpack[Choices]
@@ -76,7 +73,7 @@ def simulated(
     """
     if callable(seeds):
         raise TypeError("write @simulated(), with parentheses")
-    chosen = _listed(seeds)
+    chosen = listed(seeds)
 
     def decorate(test: Test) -> Callable[..., None]:
         signature = inspect.signature(test)
@@ -86,7 +83,13 @@ def simulated(
         @functools.wraps(test)
         def run(*arguments: Any, **fixtures: Any) -> None:
             __tracebackhide__ = True
-            _run_all(lambda sim: test(*arguments, sim=sim, **fixtures), chosen, limit, settings)
+            simulate(
+                test.__qualname__,
+                lambda sim: test(*arguments, sim=sim, **fixtures),
+                chosen,
+                limit,
+                settings,
+            )
 
         others = [each for each in signature.parameters.values() if each.name != "sim"]
         vars(run)["__signature__"] = signature.replace(parameters=others)
@@ -113,51 +116,46 @@ def run_bot(
             with trio.move_on_after(float("inf") if seconds is None else seconds):
                 await bot(client)
 
-    _run_all(play, _listed(seeds), LIMIT + (seconds or 0), settings)
+    simulate(
+        getattr(bot, "__qualname__", "bot"), play, listed(seeds), LIMIT + (seconds or 0), settings
+    )
 
 
-def _listed(seeds: Seeds) -> list[int]:
-    listed = list(range(seeds) if isinstance(seeds, int) else seeds)
-    if not listed:
-        raise ValueError("a simulation needs at least one seed")
-    return listed
-
-
-def _run_all(test: Test, seeds: list[int], limit: float, settings: dict[str, Any]) -> None:
+def simulate(
+    name: str, test: Test, seeds: list[int], limit: float, settings: dict[str, Any]
+) -> None:
     __tracebackhide__ = True
-    only = os.environ.get(SEED_VARIABLE, "").strip()
-    for seed in [int(only)] if only else seeds:
-        chosen = Settings(seed=seed, **settings)
-        history = History()
-        if (error := _failure_of(test, chosen, limit, history)) is None:
-            continue
-        error.add_note(history.report(seed, error))
-        if faults := [name for name in _FAULTS if getattr(chosen, name)]:
-            clean = Settings(seed=seed, **{k: v for k, v in settings.items() if k not in faults})
-            again = _failure_of(test, clean, limit, History())
-            verdict = f"also fails, with {type(again).__name__}" if again else "passes"
-            error.add_note(f"\nWithout {' or '.join(faults)}, this seed {verdict}.")
-        raise error
+    run_seeds(name, functools.partial(_attempt, test, limit), seeds, settings)
 
 
-def _failure_of(
-    test: Test, settings: Settings, limit: float, history: History
-) -> BaseException | None:
+def _attempt(test: Test, limit: float, settings: Settings, deviations: Deviations | None) -> Attempt:
     __tracebackhide__ = True
-    clock = trio.testing.MockClock(autojump_threshold=0)
+    clock, history = trio.testing.MockClock(autojump_threshold=0), History()
+    happened = deviations.happened if deviations else ()
     try:
         with repeatable_tasks(settings.seed):
-            trio.run(_run, test, settings, limit, history, clock=clock)
-    except (KeyboardInterrupt, SystemExit):
-        raise
+            trio.run(_run, test, settings, limit, history, deviations, clock=clock)
     except BaseException as error:  # pytest's own failures are no Exceptions
-        return error
-    return None
+        if _is_no_failure(error):
+            raise
+        return Attempt(error, history, happened)
+    return Attempt(None, history, happened)
 
 
-async def _run(test: Test, settings: Settings, limit: float, history: History) -> None:
+def _is_no_failure(error: BaseException) -> bool:
+    pytest = sys.modules.get("pytest")
+    outcomes = (pytest.skip.Exception, pytest.xfail.Exception) if pytest else ()
+    return isinstance(error, (KeyboardInterrupt, SystemExit, *outcomes))
+
+
+async def _run(
+    test: Test, settings: Settings, limit: float, history: History, deviations: Deviations | None
+) -> None:
     __tracebackhide__ = True
-    server, dispatcher = Sandbox(settings), ShufflingDispatcher(settings.seed)
+    server, dispatcher = Sandbox(settings), ShufflingDispatcher(settings.seed, deviations)
+    if deviations is not None:
+        deviations.watch(server)
+        deviations.listener = lambda deviation: history.note(deviation, dispatcher.now())
     dispatcher.observers = (history, PermittedSends(dispatcher))
     dispatcher.on_failure = history.failures.append
     network = functools.partial(MemoryLink, SandboxActor.serve(server, dispatcher))
@@ -165,20 +163,20 @@ async def _run(test: Test, settings: Settings, limit: float, history: History) -
         async with open_background() as background:
             background.start(dispatcher.run)
             async with Runtime(Engine(dispatcher, network), geometry=server.geometry) as runtime:
-                await _within(limit, test(Simulation(settings.seed, server, runtime, history)))
+                await within(limit, test(Simulation(settings.seed, server, runtime, history)))
     finally:
         # An actor's failure is the cause of whatever the test went on to suffer.
         if history.failures:
             raise history.failures[0].error
 
 
-async def _within(limit: float, test: Awaitable[object]) -> None:
+async def within(limit: float, test: Awaitable[object], clock: str = " of game time") -> None:
     """The cause of the failure shows where the test was waiting."""
     __tracebackhide__ = True
-    with trio.move_on_after(limit):
+    with trio.move_on_after(limit) as scope:
         try:
             await test
         except BaseException as error:
-            if trio.current_time() < limit:
+            if trio.current_time() < scope.deadline:
                 raise
-            raise AssertionError(f"still running after {limit:g} s of game time") from error
+            raise AssertionError(f"still running after {limit:g} s" + clock) from error

@@ -1,4 +1,5 @@
 import random
+import shlex
 
 import pytest
 import trio
@@ -7,6 +8,7 @@ import trio._core._run
 import portalspace
 from portalspace.runtime import Trace
 from portalspace.testing import run_bot, simulated
+from tests.runtime.support import Note, Puppet
 
 
 def digests(seeds):
@@ -119,3 +121,41 @@ def test_misuse_of_the_decorator_is_explained():
         simulated()(digests)
     with pytest.raises(ValueError, match="at least one seed"):
         simulated(0)
+
+
+async def hurried(client):
+    await client.sleep(3)
+    await client.say("hello", timeout=0.3)
+
+
+def test_a_failure_is_shrunk_to_the_fault_that_matters_and_saved(monkeypatch):
+    link = {"world": "empty", "loss": 0.2, "duplication": 0.1}
+    with pytest.raises(portalspace.ActionTimedOut) as caught:
+        run_bot(hurried, seeds=20, **link)
+    _, needs, fault, command, *drawing = caught.value.__notes__[0].splitlines()
+    assert needs.endswith("faults and overtakings, it needs 1:")
+    assert fault.startswith("  lost: the datagram")
+    assert any(f"FAULT {fault.strip()}" in line for line in drawing)
+
+    monkeypatch.setenv("PORTALSPACE_REPLAY", shlex.split(command)[-1])
+    with pytest.raises(portalspace.ActionTimedOut) as again:
+        run_bot(hurried, **link)
+    assert again.value.__notes__[0].splitlines() == drawing[1:]
+
+
+def test_a_failure_is_shrunk_to_the_overtaking_that_matters():
+    @simulated(seeds=20, world="empty")
+    async def first_come_first_served(sim):
+        async with sim.connect():
+            tell, listeners = sim.runtime.dispatcher.tell, [Puppet(), Puppet()]
+            order = listeners[0].seen = listeners[1].seen
+            for name, listener in zip(("early", "late"), listeners, strict=True):
+                tell(sim.runtime.dispatcher.spawn(listener, name), Note(name))
+            await trio.sleep(1)
+            assert order == ["early", "late"]
+
+    with pytest.raises(AssertionError) as caught:
+        first_come_first_served()
+    needs, overtaking = caught.value.__notes__[0].splitlines()[1:3]
+    assert needs.endswith("it needs 1:")
+    assert overtaking.startswith("  Note from outside to late (number 1) overtakes")
