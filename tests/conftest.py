@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -14,3 +15,8 @@ settings.load_profile("seeded")
 
 # A developer's own DAT files must not reach the tests.
 os.environ.pop("PORTALSPACE_DATS", None)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _failures_are_saved_outside_the_checkout(tmp_path_factory):
+    os.environ.setdefault("PORTALSPACE_FAILURES", str(tmp_path_factory.mktemp("failures")))

@@ -81,6 +81,8 @@ async def _on_the_server(pool: Pool, names: Sequence[str], call: Test, limit: fl
     starts = [(client.now, client._outbox.published) for client in clients]
     try:
         await within(limit, call(clients), "")
+    except pytest.skip.Exception:
+        raise
     except BaseException as error:
         heard: list[tuple[float, str, Event]] = []
         for name, client, (began, sequence) in zip(names, clients, starts, strict=True):

@@ -10,7 +10,7 @@ import cattrs.preconf.json
 from portalspace.actors.errors import ConfigError
 from portalspace.runtime.search import Playback, Schedule, Step, Violation
 from portalspace.runtime.search.schedule import SIZE_LIMIT
-from portalspace.testing.deviations import LinkFault, Deviation, Overtaking
+from portalspace.testing.deviations import Deviation, LinkFault, Overtaking
 
 FORMAT = "portalspace-run"
 VERSION = 1

@@ -11,7 +11,7 @@ import attrs
 from portalspace.actors.errors import ConfigError
 from portalspace.runtime.search.saving import command_line, failures_folder, write_new
 from portalspace.sandbox import Settings
-from portalspace.testing.deviations import LinkFault, Deviations, Overtaking
+from portalspace.testing.deviations import Deviations, LinkFault, Overtaking
 from portalspace.testing.saved_run import (
     REPLAY_VARIABLE,
     RESULT_VARIABLE,
@@ -73,7 +73,8 @@ def _explained(function: str, run: Runner, settings: Settings, failed: Attempt) 
     assert error is not None
     error.add_note("\n".join([*lines, "", failed.history.report(error)]))
     if faults := [name for name in LINK_SETTINGS if getattr(settings, name)]:
-        again = run(attrs.evolve(settings, **dict.fromkeys(faults, 0.0)), None).error
+        clean: dict[str, Any] = dict.fromkeys(faults, 0.0)
+        again = run(attrs.evolve(settings, **clean), None).error
         verdict = f"also fails, with {type(again).__name__}" if again else "passes"
         error.add_note(f"\nWithout {' or '.join(faults)}, this seed {verdict}.")
     return error
@@ -103,7 +104,7 @@ def _as_saved(function: str, seed: int, attempt: Attempt) -> SavedRun:
         tuple(each for each in attempt.deviations if isinstance(each, LinkFault)),
         tuple(each for each in attempt.deviations if isinstance(each, Overtaking)),
         tuple(steps),
-        violation and (violation.invariant, violation.detail),
+        (violation.invariant, violation.detail) if violation else None,
     )
 
 

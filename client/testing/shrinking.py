@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
-from portalspace.testing.deviations import LinkFault, Deviation
+from portalspace.testing.deviations import Deviation, LinkFault
 from portalspace.testing.report import History
 
 RUN_LIMIT = 100

@@ -18,8 +18,8 @@ from portalspace.hosting.engines import Engine
 from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.hosting.options import Choices
 from portalspace.sandbox import Sandbox, Settings
-from portalspace.testing.invariants import PermittedSends
 from portalspace.testing.deviations import Deviations
+from portalspace.testing.invariants import PermittedSends
 from portalspace.testing.ordering import ShufflingDispatcher, repeatable_tasks
 from portalspace.testing.report import History
 from portalspace.testing.seeds import Seeds, listed, run_seeds
@@ -128,7 +128,9 @@ def simulate(
     run_seeds(name, functools.partial(_attempt, test, limit), seeds, settings)
 
 
-def _attempt(test: Test, limit: float, settings: Settings, deviations: Deviations | None) -> Attempt:
+def _attempt(
+    test: Test, limit: float, settings: Settings, deviations: Deviations | None
+) -> Attempt:
     __tracebackhide__ = True
     clock, history = trio.testing.MockClock(autojump_threshold=0), History()
     happened = deviations.happened if deviations else ()

@@ -12,6 +12,7 @@ from portalspace.runtime.search.faults import LinkFault
 from portalspace.runtime.search.moves import (
     DELAY_KINDS,
     FAULT_KINDS,
+    WAIT,
     Footprint,
     Move,
     Pause,
@@ -116,7 +117,9 @@ class Exhaustive:
         if step >= self._known:
             node.footprint = run.system.footprint()
             rivals = self._order(node)
-            for rival in () if paused else rivals:
+            # A wait that could have come sooner would have been offered as a delay.
+            could_move = not paused or (node.taken == WAIT.key and run.system.delays_left > 0)
+            for rival in rivals if could_move else ():
                 self._reverse(rival, step)
             # A cancelled timer takes no later step to race with, and a step that uses everything
             # races with whatever else could have been taken.

@@ -33,7 +33,7 @@ class ScenarioSystem:
         self._failures: list[Failed] = []
         self.dispatcher.on_failure = self._failures.append
         self._horizon = math.inf
-        self._delays_left = kind.delays if kind.slack is None else 0
+        self.delays_left = kind.delays if kind.slack is None else 0
         self._waiting_faults: list[Fault] = []
         self._has_link_faults = False
         self._last: Move = WAIT
@@ -61,7 +61,7 @@ class ScenarioSystem:
         if self._has_link_faults:
             faults = [f for f in faults if not isinstance(f, LinkFault) or f.is_possible]
         if choices := self.dispatcher.choices():
-            if self._kind.slack is None and isinstance(choices[0], Channel):
+            if self._kind.slack is None:
                 faults = [*faults, *self._delays()]
             return choices, faults
         due = self.dispatcher.next_due()
@@ -79,7 +79,7 @@ class ScenarioSystem:
             dispatcher.intervene(move.key[1], move.action, move.on)
             self._unlock_faults()
         elif isinstance(move, Delay):
-            self._delays_left -= 1
+            self.delays_left -= 1
             dispatcher.intervene(move.kind, lambda: self._open_window(move.due), None)
         elif move is WAIT and (due := dispatcher.next_due()) is not None:
             self._open_window(due)
@@ -187,7 +187,7 @@ class ScenarioSystem:
                 delay = Delay(owner, timer)
                 if delay.due <= delays.setdefault(delay.key, delay).due:
                     delays[delay.key] = delay
-        if delays and self._delays_left <= 0:
+        if delays and self.delays_left <= 0:
             self.bounds.add(f"{self._kind.delays} delays in a run")
             return []
         return sorted(delays.values(), key=lambda delay: delay.key)

@@ -12,6 +12,7 @@ class System(Protocol):
 
     bounds: set[str]
     """What has kept this run from trying more, in words for a report."""
+    delays_left: int
 
     @property
     def turns(self) -> int: ...

@@ -42,7 +42,7 @@ class ProgramSystem:
         self._tasks = [self._main]
         self._inboxes: list[Inbox] = []
         self._names = Counter(main=1)
-        self._delays_left = program.delays
+        self.delays_left = program.delays
         self._result: object = None
         self._error: BaseException | None = None
         self._set_aside = False
@@ -79,7 +79,7 @@ class ProgramSystem:
             return (END,), ()
         soonest = -math.inf if ready else min(wait.deadline for wait in timed)
         early = [Expiry(w, early=True) for w in timed if w.races and w.deadline > soonest]
-        if early and self._delays_left <= 0:
+        if early and self.delays_left <= 0:
             self.bounds.add(f"{self._program.delays} early timeouts in a run")
             early = []
         return ready or (WAIT,), early
@@ -215,7 +215,7 @@ class ProgramSystem:
         self.turns += 1
         self._used = {task.name}
         if expiry and expiry.early:
-            self._delays_left -= 1
+            self.delays_left -= 1
             self._used, task.late_until = None, expiry.wait.deadline
         self._switch_to(task, expiry)
         if task.dead:

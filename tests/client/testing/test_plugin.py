@@ -5,14 +5,18 @@ import os
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
+from portalspace import open_sandbox
 from portalspace.hosting.background import on_own_thread
-from portalspace.sandbox import Settings, open_sandbox
 from tests import checkout
 from tests.client.cli.support import invoke
+
+PROJECT = tomllib.loads((checkout.ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+PLUGIN = PROJECT["entry-points"]["pytest11"]["portalspace"]
 
 SUITE = """
 import pytest
@@ -57,14 +61,18 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PORTALSPACE_FAILURES")
     monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
-    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:hypothesispytest -p no:xdist -o trio_mode=true")
-    Path("pytest.ini").touch()
+    # Only these two are loaded, to save time.
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTEST_PLUGINS", f"pytest_trio.plugin,{PLUGIN}")
+    Path("pytest.ini").write_text("[pytest]\ntrio_mode = true\n")
 
 
 def run_pytest(*arguments):
     command = [sys.executable, "-m", "pytest", "-rA", "-c", "pytest.ini", *map(str, arguments)]
     environment = os.environ | {"COLUMNS": "200"}
-    return subprocess.run(command, capture_output=True, text=True, env=environment).stdout
+    result = subprocess.run(command, capture_output=True, text=True, env=environment)
+    print(result.stdout, result.stderr)
+    return result.stdout
 
 
 def failed(output):
@@ -72,33 +80,32 @@ def failed(output):
     return [line.split(" - ")[0].rpartition("::")[2] for line in lines]
 
 
-@pytest.mark.parametrize("where", ["virtual time", "a server"])
-def test_a_suite_and_the_example_run(where):
+def run_suite(*options):
     Path("test_suite.py").write_text(SUITE)
-    files = "test_suite.py", checkout.EXAMPLES / "test_server.py"
-    if where == "virtual time":
-        output = run_pytest(*files)
-        assert "3 failed, 9 passed, 1 skipped" in output
-    else:
-        with on_own_thread(open_sandbox(Settings(log_off_time=0.1)), "server") as server:
-            output = run_pytest(*files, "--portalspace-server", server.address)
-        assert "3 failed, 7 passed, 3 skipped" in output
-        assert "it scripts the sandbox" in output
-        assert "it needs the sandbox's setting world" in output
+    output = run_pytest("test_suite.py", checkout.EXAMPLES / "test_server.py", *options)
     expected = "test_sends_nothing", "test_shows_what_came[not a tell]", "test_is_not_async"
     assert failed(output) == list(expected)
     assert "bob: Chat(text='not a tell'" in output
     assert "exists only within an `async def` test" in output
+    return output
 
 
-def test_a_saved_run_replays_from_the_command_line_until_it_is_fixed(capsys):
-    test = Path("test_bot.py")
-    test.write_text("async def test_bot(alice):\n    await alice.tell('Nobody', 'hello')\n")
-    command = run_pytest().split("Replay it with: ")[1].splitlines()[0]
-    *arguments, file = shlex.split(command)[1:]
+def test_on_a_real_server_clients_are_pooled_and_each_test_starts_afresh():
+    with on_own_thread(open_sandbox(log_off_time=0.1), "server") as server:
+        output = run_suite("--portalspace-server", server.address)
+    assert "3 failed, 7 passed, 3 skipped" in output
+    assert "it scripts the sandbox" in output
+    assert "it needs the sandbox's setting world" in output
+
+
+def test_on_virtual_time_a_failure_is_saved_and_replays_until_it_is_fixed(capsys):
+    output = run_suite()
+    assert "3 failed, 9 passed, 1 skipped" in output
+    *arguments, file = shlex.split(output.split("Replay it with: ")[1].splitlines()[0])[1:]
+    capsys.readouterr()
     result = invoke(capsys, *arguments, file)
-    assert (result.code, "Perform(" in result.out) == (1, True)
-    test.write_text(test.read_text().replace("tell('Nobody', ", "say("))
+    assert (result.code, "waited 0.2 s for Tell" in result.out) == (1, True)
+    Path("test_suite.py").write_text("async def test_sends_nothing(bob): ...")
     assert invoke(capsys, *arguments, file).code == 0
 
     saved = json.loads(Path(file).read_text())

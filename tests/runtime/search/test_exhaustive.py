@@ -124,6 +124,7 @@ def system(messages, faults, lateness):
 @example(([(0, 0, [("spawn", 0, ())]), (1, 1, [("spawn", 0, ())])], [], 0))
 @example(([(0, 0, [("stop", 1, ())]), (1, 1, [("timer", 0, [])])], [], 0))
 @example(([(1, 1, [("send", 1, [])]), (0, 0, [])], [("drop", 1, [])], 0))
+@example(([(0, 0, []), (0, 1, [("timer", 1, [])])], [], None))
 def test_generated_systems_reach_the_same_final_states(drawn):
     scenario = system(*drawn)
     expected = final_states(scenario, Enumeration(), limit=200)
