@@ -30,8 +30,8 @@ class Game:
         self.clients: dict[str, Client] = {}
         self.made: list[int] = []
         """The things that were made for the cases."""
-        self.monsters_may_heal = False
-        """Set when Alice is taken out of a fight, since her foe then recovers."""
+        self.alice_was_removed = False
+        self._logins: list[object] = []
         self._numbers = itertools.count(1)
         self._lock = threading.RLock()  # a test runs the scenarios on real threads too
         self._hosts: set[Address] = set()
@@ -83,6 +83,16 @@ class Game:
             dispatcher.move_to(due)
             dispatcher.run_until_idle()
         return True
+
+    def begin_round(self) -> None:
+        self.made, self.alice_was_removed = [], False
+        self._logins = [each.snapshot.session.authority for each in self.clients.values()]
+
+    @property
+    def may_have_lost_evidence(self) -> bool:
+        """A monster whose foe has gone heals, and a player who logs off leaves the fellowship."""
+        logins = [each.snapshot.session.authority for each in self.clients.values()]
+        return self.alice_was_removed or logins != self._logins
 
     def unique(self, word: str) -> str:
         return f"{word} {next(self._numbers)}"

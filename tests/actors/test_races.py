@@ -267,6 +267,6 @@ def test_late_collision_failure_that_lasts(done, rest):
 
     assert hand.finish().placements == ("first entry failed",)
     (failed,) = (event for event in hand.scenario.events if isinstance(event, PlacementFailed))
-    assert failed.reason == "the terrain cannot be read"
+    assert failed.reason == "the terrain cannot be read, as the scenario asked"
     assert hand.times_of("Ended") == [25]
     assert hand.actors.publication.slot is None

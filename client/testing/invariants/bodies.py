@@ -15,6 +15,7 @@ from portalspace.world.motion.body import NOWHERE
 ONE_CONTROLLER = "there is at most one controller"
 ONE_BODY = "an entity has at most one body"
 OWN_DISCARD = "a discard clears only what it installed"
+TELEPORT_STOPS = "a teleport ends the walk"
 NOT_SIMULATED = "no dormant body is simulated"
 
 
@@ -104,3 +105,7 @@ class LiveBodies(Watcher):
         self.suspended &= bodies.keys()
         if len(space) != len(bodies) or not self._committed.issuperset(bodies.values()):
             raise Violation(NOT_SIMULATED, "Movement runs a body that had no final commit")
+        if isinstance(message, Relocate) and message.teleport and message.guid in bodies:
+            is_fresh = message.authority["generation"] == self._movement.generation
+            if is_fresh and space.goal_of(message.guid):
+                raise Violation(TELEPORT_STOPS, f"0x{message.guid:08X} keeps its goal")

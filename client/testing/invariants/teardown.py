@@ -4,11 +4,13 @@ from portalspace.actors.crew import Member
 from portalspace.actors.protocol.lifetime import Reset
 from portalspace.actors.session.actor import Session
 from portalspace.actors.session.lifetime import STOP_STEPS
-from portalspace.runtime import Address
+from portalspace.actors.snapshot import Phase
+from portalspace.runtime import Address, Failed
 from portalspace.runtime.search import Violation
 from portalspace.testing.invariants.watcher import Watcher
 
 SUFFIX = "teardown finishes each stage once, in order"
+FAILURE_ENDS = "a handler that raises ends its generation"
 FENCE = "an actor is reset only after those before it in the fence"
 
 
@@ -41,3 +43,19 @@ class ResetOrder(Watcher):
     def before(self, sender: Address | None, message: object) -> None:
         if isinstance(message, Reset) and self._previous.generation < message.generation:
             raise Violation(FENCE, f"{self._previous.address.name} was passed over")
+
+
+class Supervision(Watcher):
+    """A handler that has raised may have left its actor half changed."""
+
+    def __init__(self, session: Session) -> None:
+        self._life = session.life
+        self._spoilt: int | None = None
+
+    def before(self, sender: Address | None, message: object) -> None:
+        if isinstance(message, Failed) and self._life.phase is Phase.IN_WORLD:
+            self._spoilt = None if self._life.stopping else self._life.generation
+
+    def after(self, message: object) -> None:
+        if self._life.generation == self._spoilt:
+            raise Violation(FAILURE_ENDS, f"generation {self._spoilt} goes on")

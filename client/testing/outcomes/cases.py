@@ -4,7 +4,6 @@ A case prepares things that no other case touches, so the server's state shows w
 took effect, whatever else is going on. It returns the `Call`, without making it.
 """
 
-import contextlib
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
 from typing import Any
@@ -168,11 +167,9 @@ async def _lead_alone(game: Game, *, bob_ignores: bool) -> int:
 @case("fellowship")
 async def recruit(game: Game) -> Call:
     def has_joined() -> object:
-        """A kick ends Alice's fellowship, and with it the evidence."""
-        with contextlib.suppress(LookupError):
-            if fellows := game.server.fellows_of("Alice"):
-                return "Bob" in fellows
-        return UNKNOWABLE
+        return (
+            UNKNOWABLE if game.may_have_lost_evidence else "Bob" in game.server.fellows_of("Alice")
+        )
 
     return Call(partial(game.alice.recruit, await _lead_alone(game, bob_ignores=False)), has_joined)
 
@@ -406,7 +403,9 @@ async def _attack(game: Game, east: float, north: float, *weapons: str) -> Call:
 
     def is_right(result: AttackResult) -> bool:
         blows = result.hits + result.misses + result.killed
-        return blows > 0 and (result.damage <= full - game.health(cow) or game.monsters_may_heal)
+        return blows > 0 and (
+            result.damage <= full - game.health(cow) or game.may_have_lost_evidence
+        )
 
     return Call(partial(game.alice.attack, cow), was_attacked, is_right, only_asks=True)
 
@@ -448,7 +447,7 @@ async def bolt(game: Game) -> Call:
     await wield(game, "Training Wand")
 
     def was_burnt() -> object:
-        return game.health(cow) < full or (game.monsters_may_heal and UNKNOWABLE)
+        return game.health(cow) < full or (game.may_have_lost_evidence and UNKNOWABLE)
 
     return Call(partial(game.alice.cast, FLAME_BOLT, cow), was_burnt, lags=True)
 

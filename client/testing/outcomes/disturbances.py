@@ -111,13 +111,13 @@ async def alice_stops(game: Game) -> None:
 
 @disturbance
 async def alice_is_teleported(game: Game) -> None:
-    game.monsters_may_heal = True
+    game.alice_was_removed = True
     game.server.teleport("Alice", spot(1, -1))
 
 
 @disturbance
 async def alice_dies(game: Game) -> None:
-    game.monsters_may_heal = True
+    game.alice_was_removed = True
     game.server.hurt("Alice", 10_000)
 
 
@@ -125,5 +125,5 @@ async def alice_dies(game: Game) -> None:
 async def alice_is_kicked(game: Game) -> None:
     """Only from the world, because a client rightly takes a boot during its login as final."""
     if not game.server.in_portal_space("Alice"):
-        game.monsters_may_heal = True
+        game.alice_was_removed = True
         game.server.kick("Alice")

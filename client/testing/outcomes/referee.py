@@ -82,6 +82,7 @@ class Referee:
         self._jobs: list[Job[Any]] = []
         self._is_late = False
         self.wait_for_login()
+        game.begin_round()
         self._kept = {i.guid for name in game.clients for i in game.server.inventory_of(name)}
 
     def wait_for_login(self) -> None:
@@ -142,7 +143,7 @@ class Referee:
         for name in game.clients:
             if not any(item.name == "Arrow" for item in server.inventory_of(name)):
                 self._kept.add(server.give(name, "Arrow", 100))
-        game.made, game.monsters_may_heal = [], False
+        game.begin_round()
         self.attempts, self._jobs, self._is_late = [], [], False
 
     async def _close_the_trade(self) -> None:

@@ -7,7 +7,11 @@ from portalspace.testing.scenarios.full_client import FullClient
 from portalspace.testing.scenarios.late_geometry import LateGeometry
 from portalspace.testing.scenarios.lifecycle import SessionLifecycle
 from portalspace.testing.scenarios.races import RACES
-from portalspace.testing.scenarios.steering import MoveToTargetReborn, MoveToTeleport
+from portalspace.testing.scenarios.steering import (
+    MoveToCancelled,
+    MoveToTargetReborn,
+    MoveToTeleport,
+)
 
 SCENARIOS: dict[str, type[Scenario]] = {
     **RACES,
@@ -15,6 +19,7 @@ SCENARIOS: dict[str, type[Scenario]] = {
     "session-lifecycle": SessionLifecycle,
     "moveto-target-reborn": MoveToTargetReborn,
     "moveto-teleport": MoveToTeleport,
+    "moveto-cancelled": MoveToCancelled,
     "late-geometry": LateGeometry,
     "full-client": FullClient,
     "actions": Actions,

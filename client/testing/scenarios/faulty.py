@@ -1,5 +1,6 @@
 """Hosts, geometry and messages that fail when a scenario says so."""
 
+import logging
 import math
 from collections.abc import Callable
 
@@ -20,6 +21,11 @@ from portalspace.world.motion.orders import Reposition
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Landblock
+
+ON_PURPOSE = "cannot be read, as the scenario asked"
+
+# Otherwise every schedule in which the geometry fails would print a warning.
+logging.getLogger("portalspace.geometry").addFilter(lambda log: ON_PURPOSE not in log.getMessage())
 
 
 @attrs.frozen
@@ -137,4 +143,4 @@ class FaultyGeometry(Meadow):
         self._touch(data)
         if self._now() < self._back_at[data]:
             self.failures += 1
-            raise GeometryUnavailable(f"the {data} cannot be read")
+            raise GeometryUnavailable(f"the {data} {ON_PURPOSE}")

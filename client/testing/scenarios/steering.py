@@ -1,7 +1,9 @@
-"""A walk under way, while its target or its walker is replaced or moved."""
+"""A walk is cancelled, or its target or its walker is replaced or moved."""
 
 import abc
+from functools import partial
 
+from portalspace import Appraise
 from portalspace.actors.errors import Error, TargetGone
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.protocol.lifetime import Transmit
@@ -15,43 +17,51 @@ from portalspace.testing.scenarios.script import (
     PLAYER,
     RAT,
     THERE,
+    YONDER,
     announce_teleport,
     create,
     delete,
+    move,
     teleport,
 )
 from portalspace.world.motion.orders import MoveTo, Target
 from portalspace.world.position import Position
 
+_A_FEW_STEPS = HERE.distance_to(AHEAD)
+
 
 class Walk(Offline):
-    """The player has just been told to go to a rat, a few steps ahead."""
+    """The player has just been told to go to a rat."""
 
     horizon = 1.0
     settle = 20.0
     slack = 0.1
+    rat_at = AHEAD
 
     @abc.abstractmethod
     def interfere(self) -> None: ...
 
     def stage(self) -> None:
-        self.given(create(PLAYER), create(RAT, AHEAD))
+        self.given(create(PLAYER), create(RAT, self.rat_at))
         (host,) = self.hosts
-        rat = Target(RAT, host.snapshot.world.entities[RAT].incarnation)
-        host.perform(MoveTo(rat), timeout=self.settle)
+        self.rat = Target(RAT, host.snapshot.world.entities[RAT].incarnation)
+        self.walk = host.perform(MoveTo(self.rat), timeout=self.settle)
         self.interfere()
 
     @property
     def error(self) -> Error | None:
-        seen = self.invariants.host_logs[0].seen
-        (outcome,) = (event for event in seen if isinstance(event, Outcome))
+        return self.error_of(self.walk)
+
+    def error_of(self, request: int) -> Error | None:
+        outcomes = (each for each in self.invariants.host_logs[0].seen if isinstance(each, Outcome))
+        (outcome,) = (each for each in outcomes if each.request == request)
         return outcome.error
 
-    def is_near(self, position: Position) -> bool:
+    def is_near(self, position: Position, within: float = _A_FEW_STEPS) -> bool:
         player = self.hosts[0].snapshot.world.player
         assert player is not None
         assert player.position is not None
-        return player.position.distance_to(position) <= HERE.distance_to(AHEAD)
+        return player.position.distance_to(position) <= within
 
     def fingerprint(self) -> Summary:
         summary = super().fingerprint()
@@ -62,6 +72,8 @@ class MoveToTargetReborn(Walk):
     """A walk to a deleted target fails, and never turns to the new holder of its GUID."""
 
     def interfere(self) -> None:
+        # No server answers this, so only the rat's going can end it in time.
+        self.appraisal = self.hosts[0].perform(Appraise(self.rat), timeout=self.settle)
         self.one_of(
             self.says("the rat is reborn", create(RAT, THERE, instance=1)),
             self.says("another rat takes its GUID", delete(RAT), create(RAT, THERE)),
@@ -70,6 +82,8 @@ class MoveToTargetReborn(Walk):
     def check_end(self) -> None:
         super().check_end()
         assert self.is_near(HERE), "the player followed the wrong rat"
+        if self.fingerprint().faults:
+            assert isinstance(self.error_of(self.appraisal), TargetGone)
         if self.error is not None:
             assert isinstance(self.error, TargetGone)
             assert self.fingerprint().faults
@@ -88,6 +102,25 @@ class MoveToTeleport(Walk):
         super().check_end()
         if self.arrival.landed and self.error is not None:
             assert self.is_near(THERE), "the walk failed, yet the player walked on"
+
+
+class MoveToCancelled(Walk):
+    """A walk that is cancelled stops, even if it was still waiting for a placement."""
+
+    rat_at = THERE
+
+    def interfere(self) -> None:
+        (host,) = self.hosts
+        cancel = partial(host.abandon, self.walk)
+        self.cancel = self.fault("the host cancels", cancel, on=host.address)
+        self.says("the player is put back", move(PLAYER, HERE, stamp=1, forces=1))
+        self.says("the rat teleports", teleport(RAT, YONDER))
+
+    def check_end(self) -> None:
+        super().check_end()
+        if self.cancel.landed:
+            assert self.error is not None
+            assert self.is_near(HERE, within=HERE.distance_to(THERE) / 2), "the player walked on"
 
 
 class _FirstReport:

@@ -131,6 +131,12 @@ def test_late_geometry():
     assert causes(endings) >= {"generation", "neighbourhood"}
 
 
+def test_a_walk_that_is_cancelled():
+    _, endings = search(SCENARIOS["moveto-cancelled"], schedules=20)
+
+    assert {ending.outcome for ending in endings} >= {"ActionError"}
+
+
 def test_whole_clients():
     _, endings = search(SCENARIOS["full-client"], schedules=16)
 
