@@ -24,5 +24,13 @@ class MessageReceived(Event):
 @reads(m.CharacterTitle, m.UpdateTitle, m.HouseData, m.HouseStatus)
 @reads(m.SendClientContractTracker, m.SendClientContractTrackerTable)
 @reads(m.CombatCommenceAttack, m.OpenTrade, m.TradeFailure, m.Script, m.Sound)
+@reads(m.BookAddPageResponse, m.BookDeletePageResponse, m.BookModifyPageResponse)
+@reads(m.InscriptionResponse, m.SalvageOperationsResult, m.SetSquelchDB, m.QueryAgeResponse)
+@reads(m.ChannelIndex, m.ChannelList, m.StartBarber, m.AutonomousPositionUpdate)
+@reads(m.JoinGameResponse, m.StartGame, m.MoveResponse, m.OpponentTurn, m.OpponentStalemate)
+@reads(m.GameOver, m.HouseProfile, m.HouseTransaction, m.HouseUpdateRestrictions, m.UpdateHAR)
+@reads(m.AvailableHouses, m.UpdateRentPayment, m.UpdateRentTime, m.PublicUpdateVital)
+@reads(m.PortalStormBrewing, m.PortalStormImminent, m.PortalStorm, m.PortalStormSubsided)
+@reads(m.DDDBeginDDD, m.DDDDataMessage, m.DDDErrorMessage, m.CharacterDelete)
 def _pass_on(tracker: Tracker, message: m.ServerMessage) -> None:
     tracker.tell(MessageReceived(message))

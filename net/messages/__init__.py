@@ -6,9 +6,11 @@ Names are ACE's. Where ACE has one name for both directions, the client's ends i
 # ruff: noqa: F403
 from portalspace.net.messages.allegiance import *
 from portalspace.net.messages.appraisal import *
+from portalspace.net.messages.barber import *
 from portalspace.net.messages.base import *
 from portalspace.net.messages.books import *
 from portalspace.net.messages.chat import *
+from portalspace.net.messages.chess import *
 from portalspace.net.messages.codec.errors import *
 from portalspace.net.messages.codec.table import Table as Table
 from portalspace.net.messages.codec.text import check_text as check_text
@@ -25,6 +27,7 @@ from portalspace.net.messages.magic import *
 from portalspace.net.messages.movement import *
 from portalspace.net.messages.objects import *
 from portalspace.net.messages.options import *
+from portalspace.net.messages.patching import *
 from portalspace.net.messages.positions import *
 from portalspace.net.messages.properties import *
 from portalspace.net.messages.sheet import *

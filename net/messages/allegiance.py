@@ -151,3 +151,137 @@ class SwearAllegiance(GameAction):
 class BreakAllegiance(GameAction):
     subtype = 0x001E
     guid: Guid
+
+
+@record
+class QueryAllegianceName(GameAction):
+    subtype = 0x0030
+
+
+@record
+class SetAllegianceName(GameAction):
+    subtype = 0x0033
+    name: Ascii
+
+
+@record
+class ClearAllegianceName(GameAction):
+    subtype = 0x0031
+
+
+@record
+class QueryMotd(GameAction):
+    subtype = 0x0255
+
+
+@record
+class SetMotd(GameAction):
+    subtype = 0x0254
+    text: Ascii
+
+
+@record
+class ClearMotd(GameAction):
+    subtype = 0x0256
+
+
+@record
+class ListAllegianceOfficers(GameAction):
+    subtype = 0x02A6
+
+
+@record
+class SetAllegianceOfficer(GameAction):
+    """`level` is 1 for a speaker, 2 for a seneschal and 3 for a castellan."""
+
+    subtype = 0x003B
+    name: Ascii
+    level: U32
+
+
+@record
+class RemoveAllegianceOfficer(GameAction):
+    subtype = 0x02A5
+    name: Ascii
+
+
+@record
+class ClearAllegianceOfficers(GameAction):
+    subtype = 0x02A7
+
+
+@record
+class ListAllegianceOfficerTitles(GameAction):
+    subtype = 0x003D
+
+
+@record
+class SetAllegianceOfficerTitle(GameAction):
+    subtype = 0x003C
+    level: U32
+    title: Ascii
+
+
+@record
+class ClearAllegianceOfficerTitles(GameAction):
+    subtype = 0x003E
+
+
+@record
+class ListAllegianceBans(GameAction):
+    subtype = 0x02A3
+
+
+@record
+class AddAllegianceBan(GameAction):
+    subtype = 0x02A1
+    name: Ascii
+
+
+@record
+class RemoveAllegianceBan(GameAction):
+    subtype = 0x02A2
+    name: Ascii
+
+
+@record
+class BreakAllegianceBoot(GameAction):
+    subtype = 0x0277
+    name: Ascii
+    whole_account: Bool = False
+
+
+@record
+class AllegianceChatBoot(GameAction):
+    subtype = 0x02A0
+    name: Ascii
+    reason: Ascii = ""
+
+
+@record
+class AllegianceChatGag(GameAction):
+    subtype = 0x0041
+    name: Ascii
+    gagged: Bool = True
+
+
+@record
+class SetAllegianceApprovedVassal(GameAction):
+    subtype = 0x0040
+    name: Ascii
+
+
+@record
+class DoAllegianceLockAction(GameAction):
+    """1 unlocks, 2 locks, 3 toggles, 4 asks, 5 lists the approved vassals and 6 clears them."""
+
+    subtype = 0x003F
+    action: U32
+
+
+@record
+class DoAllegianceHouseAction(GameAction):
+    """1 asks, 2 and 3 open and close the house to guests, and 4 and 5 its storage."""
+
+    subtype = 0x0042
+    action: U32

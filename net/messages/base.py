@@ -22,6 +22,7 @@ class Queue(enum.IntEnum):
     WEENIE = 3
     LOGIN = 4
     DATABASE = 5
+    SECURE_WEENIE = 7
     UI = 9
     SMARTBOX = 10
 
@@ -96,6 +97,15 @@ class Unknown:
     @property
     def label(self) -> str:
         return label_of(self.opcode, self.subtype)
+
+    @property
+    def queue(self) -> Queue:
+        """The queue on which a client sends it."""
+        return GameAction.queue if self.opcode == ACTION_OPCODE else ClientMessage.queue
+
+
+Outbound = ClientMessage | Unknown
+"""What a client can send."""
 
 
 M = TypeVar("M", bound=Message)

@@ -6,6 +6,7 @@ from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     I32,
     U32,
+    Ascii,
     Bool,
     Guid,
     If,
@@ -60,3 +61,65 @@ class BookPageDataResponse(GameEvent):
     guid: Guid
     index: I32
     page: Page
+
+
+@record
+class BookAddPage(GameAction):
+    subtype = 0x00AC
+    guid: Guid
+
+
+@record
+class BookAddPageResponse(GameEvent):
+    subtype = 0x00B6
+    guid: Guid
+    index: I32
+    success: Bool = True
+
+
+@record
+class BookModifyPage(GameAction):
+    subtype = 0x00AB
+    guid: Guid
+    index: I32
+    text: Ascii
+
+
+@record
+class BookModifyPageResponse(GameEvent):
+    subtype = 0x00B5
+    guid: Guid
+    index: I32
+    success: Bool = True
+
+
+@record
+class BookDeletePage(GameAction):
+    subtype = 0x00AD
+    guid: Guid
+    index: I32
+
+
+@record
+class BookDeletePageResponse(GameEvent):
+    subtype = 0x00B7
+    guid: Guid
+    index: I32
+    success: Bool = True
+
+
+@record
+class SetInscription(GameAction):
+    subtype = 0x00BF
+    guid: Guid
+    text: Ascii
+
+
+@record
+class InscriptionResponse(GameEvent):
+    subtype = 0x00C3
+    guid: Guid
+    text: Str
+    scribe_guid: Guid = 0
+    scribe: Str = ""
+    scribe_account: Str = ""

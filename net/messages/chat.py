@@ -1,15 +1,19 @@
 """Speech, emotes, tells, channels and Turbine chat rooms."""
 
+from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
 from portalspace.net.messages.base import ClientMessage, GameAction, GameEvent, Queue, ServerMessage
 from portalspace.net.messages.codec.fields import (
+    EMPTY,
     F32,
     U32,
     Ascii,
+    Bool,
     Guid,
     Record,
     Str,
+    Trailing,
     record,
 )
 from portalspace.net.messages.codec.kinds import (
@@ -216,3 +220,98 @@ class TurbineChatRequest(ClientMessage):
     sender_guid: Guid
     result: U32 = 0
     chat_type: U32
+
+
+@record
+class AddChannel(GameAction):
+    subtype = 0x0145
+    channel: U32
+
+
+@record
+class RemoveChannel(GameAction):
+    subtype = 0x0146
+    channel: U32
+
+
+@record
+class ListChannels(GameAction):
+    subtype = 0x0148
+    channel: U32
+
+
+@record
+class ChannelList(GameEvent):
+    """The players who listen to a channel."""
+
+    subtype = 0x0148
+    names: tuple[Str, ...] = ()
+
+
+@record
+class IndexChannels(GameAction):
+    subtype = 0x0149
+
+
+@record
+class ChannelIndex(GameEvent):
+    """The staff's channels that the player may join."""
+
+    subtype = 0x0149
+    names: Annotated[tuple[Str, ...], Trailing()] = ()
+
+
+@record
+class SetAfkMode(GameAction):
+    subtype = 0x000F
+    away: Bool
+
+
+@record
+class SetAfkMessage(GameAction):
+    subtype = 0x0010
+    text: Ascii
+
+
+@record
+class ModifyCharacterSquelch(GameAction):
+    """The player is named by `guid`, or by `name` if that is 0. Chat type 1 stands for all."""
+
+    subtype = 0x0058
+    squelched: Bool
+    guid: Guid = 0
+    name: Ascii = ""
+    chat_type: U32 = 1
+
+
+@record
+class ModifyAccountSquelch(GameAction):
+    subtype = 0x0059
+    squelched: Bool
+    name: Ascii
+
+
+@record
+class ModifyGlobalSquelch(GameAction):
+    subtype = 0x005B
+    squelched: Bool
+    chat_type: U32
+
+
+@record
+class SquelchInfo(Record):
+    """Each filter has bit n set if chat type n is squelched."""
+
+    filters: tuple[U32, ...] = ()
+    name: Str = ""
+    whole_account: Bool = False
+
+
+@record
+class SetSquelchDB(GameEvent):
+    """ACE leaves `accounts` empty, and lists a squelched account among the characters."""
+
+    subtype = 0x01F4
+    accounts: Mapping[Str, U32] = EMPTY
+    characters: Mapping[Guid, SquelchInfo] = EMPTY
+    everyone: SquelchInfo = SquelchInfo()

@@ -134,3 +134,8 @@ class PlayerKilled(ServerMessage):
 @record
 class Suicide(GameAction):
     subtype = 0x0279
+
+
+@record
+class EnterPkLite(GameAction):
+    subtype = 0x028F

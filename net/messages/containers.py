@@ -3,6 +3,7 @@
 from portalspace.net.messages.base import GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     U32,
+    Ascii,
     Guid,
     Record,
     record,
@@ -34,3 +35,35 @@ class NoLongerViewingContents(GameAction):
 class CloseGroundContainer(GameEvent):
     subtype = 0x0052
     container_guid: Guid
+
+
+@record
+class AddPlayerPermission(GameAction):
+    """Lets another player loot this one's corpse."""
+
+    subtype = 0x0219
+    name: Ascii
+
+
+@record
+class RemovePlayerPermission(GameAction):
+    subtype = 0x021A
+    name: Ascii
+
+
+@record
+class DisplayPlayerConsentList(GameAction):
+    """Asks whose corpses the player may loot. The answer is a line of chat."""
+
+    subtype = 0x0217
+
+
+@record
+class RemoveFromPlayerConsentList(GameAction):
+    subtype = 0x0218
+    name: Ascii
+
+
+@record
+class ClearPlayerConsentList(GameAction):
+    subtype = 0x0216

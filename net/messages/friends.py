@@ -1,6 +1,6 @@
 """The player's list of friends."""
 
-from portalspace.net.messages.base import GameAction, GameEvent
+from portalspace.net.messages.base import ClientMessage, GameAction, GameEvent
 from portalspace.net.messages.codec.fields import (
     U32,
     Ascii,
@@ -41,3 +41,17 @@ class FriendsListUpdate(GameEvent):
     subtype = 0x0021
     friends: tuple[Friend, ...] = ()
     update_type: U32 = 0
+
+
+@record
+class RemoveAllFriends(GameAction):
+    subtype = 0x0025
+
+
+@record
+class FriendsOld(ClientMessage):
+    """A retired command, which ACE answers with a line of chat."""
+
+    opcode = 0xF7CD
+    command: U32 = 0
+    name: Ascii = ""

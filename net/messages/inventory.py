@@ -3,11 +3,13 @@
 from portalspace.net.messages.base import GameAction, GameEvent, ServerMessage
 from portalspace.net.messages.codec.fields import (
     F32,
+    F64,
     I32,
     U8,
     U32,
     Bool,
     Guid,
+    Record,
     record,
 )
 
@@ -133,3 +135,28 @@ class QueryItemManaResponse(GameEvent):
     guid: Guid
     fraction: F32
     success: Bool = True
+
+
+@record
+class CreateTinkeringTool(GameAction):
+    """Salvages the items with an ust."""
+
+    subtype = 0x027D
+    tool_guid: Guid
+    items: tuple[Guid, ...]
+
+
+@record
+class SalvageResult(Record):
+    material: U32
+    workmanship: F64
+    units: U32
+
+
+@record
+class SalvageOperationsResult(GameEvent):
+    subtype = 0x02B4
+    skill: U32
+    unsalvageable: tuple[Guid, ...] = ()
+    results: tuple[SalvageResult, ...] = ()
+    bonus_percent: I32 = 0

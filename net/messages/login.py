@@ -107,7 +107,8 @@ class DDDInterrogationResponse(ClientMessage):
     queue = Queue.DATABASE
     language: U32 = 1
     files: tuple[DatIterations, ...] = ()
-    unread: Rest = bytes(8)  # an empty second list and a flag word, which ACE never looks at
+    # The original client ends with an empty second list and a flag word. ACE never looks at them.
+    unread: Rest = bytes(8)
 
 
 @record
@@ -247,3 +248,32 @@ class CharacterCreateResponse(ServerMessage):
     opcode = 0xF643
     result: U32
     character: Annotated[CharacterEntry | None, Trailing()] = None
+
+
+@record
+class CharacterDeleteRequest(ClientMessage):
+    """`slot` is the character's place in the latest list, in the server's order."""
+
+    opcode = 0xF655
+    account: Ascii
+    slot: U32
+
+
+@record
+class CharacterDelete(ServerMessage):
+    """A new list follows, in which the character has `delete_seconds`."""
+
+    opcode = 0xF655
+
+
+@record
+class CharacterRestore(ClientMessage):
+    """The answer is a `CharacterCreateResponse`."""
+
+    opcode = 0xF7D9
+    guid: Guid
+
+
+@record
+class GetServerVersion(ClientMessage):
+    opcode = 0xF7CC

@@ -126,3 +126,11 @@ class MagicPurgeEnchantments(GameEvent):
 @record
 class MagicPurgeBadEnchantments(GameEvent):
     subtype = 0x0312
+
+
+@record
+class RemoveSpell(GameAction):
+    """Takes a spell out of the spell book for good."""
+
+    subtype = 0x01A8
+    spell: U32

@@ -195,7 +195,10 @@ class MoveToState(GameAction):
 
 @record(kw_only=True)
 class Jump(GameAction):
-    """`velocity` is in the body's own frame."""
+    """`velocity` is in the body's own frame.
+
+    This is the original client's layout. ACE uses only the extent and the velocity.
+    """
 
     subtype = 0xF61B
     extent: F32

@@ -102,3 +102,31 @@ class AddShortcut(GameAction):
 class RemoveShortcut(GameAction):
     subtype = 0x019D
     index: U32
+
+
+@record
+class AddSpellFavorite(GameAction):
+    subtype = 0x01E3
+    spell: U32
+    index: U32 = 0
+    bar: U32 = 0
+
+
+@record
+class RemoveSpellFavorite(GameAction):
+    subtype = 0x01E4
+    spell: U32
+    bar: U32 = 0
+
+
+@record
+class SpellbookFilter(GameAction):
+    subtype = 0x0286
+    filters: U32
+
+
+@record
+class SetDesiredComponentLevel(GameAction):
+    subtype = 0x0224
+    wcid: U32
+    amount: U32

@@ -9,6 +9,7 @@ from portalspace.net.messages.codec.fields import (
     U32,
     Align,
     Bits,
+    Bool,
     Bool8,
     Guid,
     If,
@@ -17,6 +18,7 @@ from portalspace.net.messages.codec.fields import (
     record,
 )
 from portalspace.net.messages.codec.kinds import (
+    Fixed,
     Governed,
 )
 from portalspace.world.position import Position
@@ -82,3 +84,19 @@ class AutonomousPosition(GameAction):
     force_position_seq: U16 = 0
     contact: Bool8 = True
     _end: ClassVar[Align]
+
+
+@record(kw_only=True)
+class AutonomousPositionUpdate(ServerMessage):
+    """ACE can write this, without the cell, but never sends it."""
+
+    opcode = 0xF753
+    queue = Queue.SECURE_WEENIE
+    guid: Guid
+    origin: Vector
+    rotation: Annotated[Quat, Fixed("ffff", Quat, tuple)]
+    instance_seq: U16 = 0
+    server_control_seq: U16 = 0
+    teleport_seq: U16 = 0
+    force_position_seq: U16 = 0
+    contact: Bool = True

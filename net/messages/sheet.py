@@ -15,6 +15,7 @@ from portalspace.net.messages.codec.fields import (
     U8,
     U16,
     U32,
+    Ascii,
     Bool,
     Guid,
     If,
@@ -243,3 +244,43 @@ class SendClientContractTracker(GameEvent):
     contract: Contract
     deleted: Bool = False
     displayed: Bool = False
+
+
+@record
+class PublicUpdateVital(ServerMessage):
+    opcode = 0x02E8
+    seq: U8
+    guid: Guid
+    key: U32
+    value: VitalRecord
+
+
+@record
+class TitleSet(GameAction):
+    subtype = 0x002C
+    title: U32
+
+
+@record
+class AbandonContract(GameAction):
+    subtype = 0x0316
+    contract: U32
+
+
+@record
+class QueryAge(GameAction):
+    subtype = 0x01C2
+    name: Ascii = ""
+
+
+@record
+class QueryAgeResponse(GameEvent):
+    subtype = 0x01C3
+    name: Str
+    age: Str
+
+
+@record
+class QueryBirth(GameAction):
+    subtype = 0x01C4
+    name: Ascii = ""

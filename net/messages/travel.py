@@ -2,10 +2,13 @@
 
 from typing import ClassVar
 
-from portalspace.net.messages.base import GameAction, Queue, ServerMessage
+from portalspace.net.messages.base import GameAction, GameEvent, Queue, ServerMessage
 from portalspace.net.messages.codec.fields import (
+    F32,
     U16,
     Align,
+    Ascii,
+    Place,
     record,
 )
 
@@ -41,3 +44,44 @@ class TeleToMansion(GameAction):
 @record
 class RecallAllegianceHometown(GameAction):
     subtype = 0x02AB
+
+
+@record
+class TeleToPkArena(GameAction):
+    subtype = 0x0027
+
+
+@record
+class TeleToPklArena(GameAction):
+    subtype = 0x0026
+
+
+@record
+class AdvocateTeleport(GameAction):
+    """A click on the map, which only the staff may use."""
+
+    subtype = 0x00D6
+    name: Ascii
+    position: Place
+
+
+@record
+class PortalStormBrewing(GameEvent):
+    subtype = 0x02C9
+    extent: F32 = 0.4
+
+
+@record
+class PortalStormImminent(GameEvent):
+    subtype = 0x02CA
+    extent: F32 = 0.6
+
+
+@record
+class PortalStorm(GameEvent):
+    subtype = 0x02CB
+
+
+@record
+class PortalStormSubsided(GameEvent):
+    subtype = 0x02CC

@@ -87,6 +87,7 @@ BY_FIELD = {
     ("DatIterations", "runs"): lambda random: random.choice([(), (-982, 1), (3, -4, 10)]),
     ("EquippedItem", "equip_mask"): lambda random: 1 << random.randrange(31),
     ("InitialMotion", "motion"): motion,
+    ("OpponentTurn", "details"): lambda random: several(kind_of(messages.U32), random),
     ("Options", "spell_bars"): spell_bars,
     ("PhysicsDesc", "movement"): lambda random: sample(messages.InitialMotion, random),
     ("SavedOptions", "spell_bars"): spell_bars,

@@ -155,3 +155,11 @@ def write_ids_wide_from_0x4000(kind, out, value, write=Packed.write):
         out += struct.pack("<HH", 0x8000, value & 0xFFFF)
     else:
         write(kind, out, value)
+
+
+def test_the_original_client_sends_the_bytes_that_ace_leaves_unread(name):
+    for seen, message in decoded(name):
+        if isinstance(message, m.Jump):
+            assert m.encode(message) == seen.payload
+        elif isinstance(message, m.DDDInterrogationResponse):
+            assert message.unread == m.DDDInterrogationResponse().unread
