@@ -137,6 +137,7 @@ if TYPE_CHECKING:
     from portalspace.actors.features.trade.state import Trade as Trade
     from portalspace.actors.features.travel.actions import Recall as Recall
     from portalspace.actors.features.travel.events import EnvironmentChanged as EnvironmentChanged
+    from portalspace.actors.features.travel.state import Environment as Environment
     from portalspace.actors.features.uninterpreted import MessageReceived as MessageReceived
     from portalspace.actors.features.using.actions import Confirm as Confirm
     from portalspace.actors.features.using.actions import ConfirmCraft as ConfirmCraft
@@ -181,7 +182,10 @@ if TYPE_CHECKING:
     from portalspace.net.names.text_error_codes import TextErrorCode as TextErrorCode
     from portalspace.viewer import Viewer as Viewer
     from portalspace.viewer import view as view
+    from portalspace.world.motion.course import RemoteCourse as RemoteCourse
+    from portalspace.world.motion.orders import ChargeJump as ChargeJump
     from portalspace.world.motion.orders import Follow as Follow
+    from portalspace.world.motion.orders import Gesture as Gesture
     from portalspace.world.motion.orders import HoldKeys as HoldKeys
     from portalspace.world.motion.orders import Jump as Jump
     from portalspace.world.motion.orders import MoveTo as MoveTo
@@ -225,6 +229,7 @@ else:
         "CharacterNotFound": "actors.errors",
         "CharacterSelected": "actors.events.session",
         "CharacterState": "actors.features.state",
+        "ChargeJump": "world.motion.orders",
         "Chat": "actors.features.chat.events",
         "Client": "api.client",
         "Close": "actors.features.containers.actions",
@@ -264,6 +269,7 @@ else:
         "EnteredWorld": "actors.events.session",
         "Entity": "actors.entity",
         "EntityEvent": "actors.events.entities",
+        "Environment": "actors.features.travel.state",
         "EnvironmentChanged": "actors.features.travel.events",
         "Equip": "actors.features.inventory.actions",
         "Error": "actors.errors",
@@ -276,6 +282,7 @@ else:
         "FellowshipChanged": "actors.features.fellowship.events",
         "Follow": "world.motion.orders",
         "FriendChanged": "actors.features.friends.events",
+        "Gesture": "world.motion.orders",
         "GiftReceived": "actors.features.inventory.events",
         "Give": "actors.features.inventory.actions",
         "HealthReported": "actors.features.combat.events",
@@ -324,6 +331,7 @@ else:
         "Reaction": "actors.features.using.state",
         "Recall": "actors.features.travel.actions",
         "Recruit": "actors.features.fellowship.actions",
+        "RemoteCourse": "world.motion.course",
         "Removal": "actors.events.entities",
         "RemoveFriend": "actors.features.friends.actions",
         "Removed": "actors.events.entities",

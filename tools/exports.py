@@ -40,7 +40,10 @@ LISTED = {
     "net.names.error_codes": "ErrorCode",
     "net.names.text_error_codes": "TextErrorCode",
     "viewer": "Viewer view",
-    "world.motion.orders": "Follow HoldKeys Jump MoveTo Reposition Stop Target TurnTo",
+    "world.motion.course": "RemoteCourse",
+    "world.motion.orders": (
+        "ChargeJump Follow Gesture HoldKeys Jump MoveTo Reposition Stop Target TurnTo"
+    ),
     "world.notation": "InvalidPosition MapCoordinates",
     "world.position": "Position",
     "world.vectors": "Quat Vec3",

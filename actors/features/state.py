@@ -47,6 +47,8 @@ class CharacterState(Value):
     friends: ByNumber[Person] = ByNumber()
     fellowship: Fellowship | None = None
     allegiance: Allegiance | None = None
+    fog: str = "clear"
+    """The fog that the server has put round the character."""
 
     @property
     def properties(self) -> Properties:

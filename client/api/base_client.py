@@ -1,6 +1,7 @@
 """The part of a client that never waits, and so is the same whether it is awaited or blocks."""
 
 from portalspace.actors.crew import Crew
+from portalspace.actors.features.travel.state import Environment
 from portalspace.actors.snapshot import Snapshot, Traffic
 from portalspace.hosting.assembly import AnyHost, Hosted
 from portalspace.runtime import Address
@@ -36,6 +37,11 @@ class BaseClient:
         """The server's clock in seconds, once it has sent it."""
         offset = self.snapshot.session.clock_offset
         return None if offset is None else self.now + offset
+
+    @property
+    def environment(self) -> Environment:
+        """The fog, and the time of day in the game."""
+        return Environment.at(self.server_time, self.snapshot.character.fog)
 
     @property
     def traffic(self) -> Traffic:

@@ -12,6 +12,8 @@ from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
 from portalspace.world.vectors import ZERO, Vec3
 
+_NO_TIME = 1e-9
+
 
 @attrs.frozen
 class RemoteCourse:
@@ -29,8 +31,8 @@ class RemoteCourse:
     rates: Rates
     scale: float
     step: float
-    shape: Shape = attrs.field(repr=False)
-    geometry: Geometry = attrs.field(repr=False, eq=False)
+    _shape: Shape = attrs.field(repr=False)
+    _geometry: Geometry = attrs.field(repr=False, eq=False)
 
     @property
     def is_arc(self) -> bool:
@@ -42,13 +44,15 @@ class RemoteCourse:
         seconds = max(min(now, self.ends) - self.began, 0.0)
         if seconds < self.glide:
             way = self.before.offset_to(self.start)
-            there = glided(self.geometry, self.shape, self.before, way.scaled(seconds / self.glide))
+            there = glided(
+                self._geometry, self._shape, self.before, way.scaled(seconds / self.glide)
+            )
             return there.facing(self.start.heading), way.scaled(1 / self.glide)
         position, heading, velocity = self.start, self.start.heading, ZERO
         for part in self.parts(seconds - self.glide):
             offset, turned, _ = Stride.at(self.rates, heading, self.scale, part)
             if offset != ZERO:
-                there = sweep(self.geometry, self.shape, position, offset).position
+                there = sweep(self._geometry, self._shape, position, offset).position
                 position, velocity = there, position.offset_to(there).scaled(1 / part)
             if turned != heading:
                 position, heading = position.facing(turned), turned
@@ -63,6 +67,3 @@ class RemoteCourse:
             seconds -= self.step
         if seconds > _NO_TIME:
             yield seconds
-
-
-_NO_TIME = 1e-9

@@ -2,7 +2,6 @@
 
 import logging
 
-import attrs
 import pytest
 
 from portalspace import Blocked, Collided, MoveTo, Reposition
@@ -36,11 +35,18 @@ def warnings(caplog):
 
 
 def test_a_shut_door_blocks_a_walk_and_is_named(caplog):
-    start, end = clear_run()
-    bench, middle = Bench(indoors.geometry()), start.moved(start.offset_to(end).scaled(0.5))
-    thing = m.decode_server(create(ARROW, middle))
-    door = attrs.evolve(thing, weenie=m.WeenieDesc(name="Gate", flags=ObjectFlag.DOOR))
-    bench.given(create(PLAYER, start), m.encode(door))
+    row = next(row for row in indoors.rows("sweeps") if row["kind"] == "door_closed")
+    start, end = (indoors.position(row["cell"], row[name]) for name in ("pos", "to"))
+    (door,) = row["others"]
+    where = indoors.position(door["cell"], door["pos"], door["wxyz"])
+    physics = m.PhysicsDesc(
+        state=door["state"], position=where, setup=indoors.number(door["setup"])
+    )
+    gate = m.WeenieDesc(name="Gate", flags=ObjectFlag.DOOR)
+    bench = Bench(indoors.geometry())
+    bench.given(
+        create(PLAYER, start), m.encode(m.CreateObject(guid=ARROW, physics=physics, weenie=gate))
+    )
 
     error = walk(bench, end)
 
