@@ -1,4 +1,4 @@
-"""The six actors of one client, and what the five behind the teardown fence share."""
+"""The addresses of one client's actors, and the base of the five that the Session resets."""
 
 import abc
 from collections.abc import Mapping
@@ -30,12 +30,12 @@ class Crew:
 
     @property
     def fence(self) -> tuple[Address, ...]:
-        """The order of a reset. The Directory is first: nothing stale lands after its turn."""
+        """The order of a reset. The Directory is first, so nothing stale is committed after it."""
         return self.directory, self.set_position, self.publication, self.movement, self.character
 
 
 class Member(Actor):
-    """Holds the generation of its last reset, and refuses every other."""
+    """It belongs to the generation of its last reset, and refuses messages from any other."""
 
     def __init__(self, crew: Crew) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class Member(Actor):
 
     @abc.abstractmethod
     def reset(self) -> None:
-        """Drops all that belongs to the generation now ending. Run again if it raises."""
+        """Drops all that belongs to the generation now ending. If it raises, it is called again."""
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
         return self._generation

@@ -18,7 +18,7 @@ TABLES = {
         actors.directory.table:ENTITY_LIMIT
         actors.directory.doubts:ENTITY_LIMIT,SET_ASIDE_SECONDS
         actors.directory.parking:PARKING_LIMIT,PARKING_SECONDS
-        actors.directory.belongings:PROPERTY_LIMIT world.holders:LONGEST_CHAIN
+        actors.directory.items:PROPERTY_LIMIT world.holders:LONGEST_CHAIN
         actors.directory.record:_LARGEST_SCALE world.motion.formulas:MAX_SPEED
         world.motion.interpolation:MAX_POINTS
         actors.features.inventory.readers:POSSESSION_LIMIT actors.character.mappings:ENTRY_LIMIT

@@ -162,7 +162,7 @@ class Directory(Member):
         return stale is None
 
     def _report(self, outbound: Outbound) -> None:
-        """Stamps move only with a placement's authority, so no old position gets a new stamp."""
+        """A new stamp comes with a new placement, so a report made before it is already stale."""
         if self.portal.in_transit:
             self.reject(outbound, "the player is in portal space")
             return

@@ -1,4 +1,4 @@
-"""Objects coming, coming again, and going; and which of them is the local player."""
+"""Creates, refreshes and removes objects, and notes which of them is the local player."""
 
 from portalspace.actors.directory.placements import Placements
 from portalspace.actors.directory.record import EntityRecord, model_of
@@ -28,7 +28,7 @@ class Existence:
                 self._placements.inform(record, motion)
 
     def refresh(self, record: EntityRecord, message: m.ObjectDescription) -> None:
-        """The description is taken as it comes. Each part of the physics meets its own gate."""
+        """The description always applies. Each part of the physics is checked by its stamp."""
         guid, physics, updates = record.guid, message.physics, self._updates
         record.model = model_of(message)
         kind = kind_of(message.weenie, physics.state)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from portalspace.actors.crew import Member
-from portalspace.actors.directory.belongings import PROPERTY_TABLES, Belongings
 from portalspace.actors.directory.existence import Existence
 from portalspace.actors.directory.forgetting import Forgetting
+from portalspace.actors.directory.items import PROPERTY_TABLES, ItemUpdates
 from portalspace.actors.directory.parking import Parking
 from portalspace.actors.directory.placements import Placements
 from portalspace.actors.directory.portal import Portal
@@ -21,7 +21,7 @@ from portalspace.world.vectors import ZERO
 
 
 class Intake:
-    """Each handler says whether the message goes on to the Character. Most others simply do."""
+    """Each handler returns whether its message goes on to the Character, as all others do."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class Intake:
         self._owner, self._table, self._placements = owner, table, placements
         self._portal, self._forgetting, self._doubts = portal, forgetting, forgetting.doubts
         self._updates = Updates(owner, table, placements, portal)
-        self._belongings = Belongings(table, placements)
+        self._items = ItemUpdates(table, placements)
         self.existence = Existence(table, placements, self._updates)
         self.parking = Parking()
         self._stack: list[m.ServerMessage] = []
@@ -148,29 +148,29 @@ class Intake:
         guid = message.guid if isinstance(message, m.PublicUpdate) else self._table.player_guid
         if record := self._table.records.get(guid):
             key = PROPERTY_TABLES[type(message)], message.key
-            self._belongings.set_property(record, key, message.value)
+            self._items.set_property(record, key, message.value)
         return True
 
     def _on_appraisal(self, message: m.IdentifyObjectResponse) -> bool:
         """No description shows a lock, so it is taken from here. A plain door has no property."""
         record, locked = self._table.records.get(message.guid), message.bools.get(LOCKED[1])
         if record and (locked is not None or (message.success and record.entity.kind is Kind.DOOR)):
-            self._belongings.set_property(record, LOCKED, bool(locked))
+            self._items.set_property(record, LOCKED, bool(locked))
         return True
 
     def _on_item(self, message: Any) -> bool:
-        record, belongings = self._table.records.get(message.guid), self._belongings
+        record, items = self._table.records.get(message.guid), self._items
         if record is None or record is self._table.player:
             return True
         match message:
             case m.SetStackSize():
-                belongings.set_stack(record, message)
+                items.set_stack(record, message)
             case m.ItemServerSaysContainId():
-                belongings.contain(record, message.container_guid)
+                items.contain(record, message.container_guid)
             case m.WieldItem():
-                belongings.wield(record, message.equip_mask)
+                items.wield(record, message.equip_mask)
             case m.ItemServerSaysMoveItem():
-                belongings.let_go(record)
+                items.let_go(record)
             case m.InventoryRemoveObject():
                 self.existence.remove(record, Removal.DELETED)
         return True
@@ -178,9 +178,9 @@ class Intake:
     def _on_container(self, message: m.ViewContents | m.CloseGroundContainer) -> bool:
         if container := self._table.records.get(message.container_guid):
             if isinstance(message, m.ViewContents):
-                self._belongings.open(container, message.items)
+                self._items.open(container, message.items)
             else:
-                self._belongings.close(container)
+                self._items.close(container)
         return True
 
     def _on_trade(self, message: m.AddToTrade | m.ResetTrade | m.CloseTrade) -> bool:

@@ -1,4 +1,4 @@
-"""An entity's nine stamps, and the gates that they keep. A stamp that passes is stored."""
+"""An entity's nine sequence stamps. An update applies only if its stamp is the newest so far."""
 
 import enum
 
@@ -48,7 +48,7 @@ class Stamps:
         return newer
 
     def admit_motion(self, message: m.UpdateMotion) -> bool:
-        """The movement stamp is spent even if the server-control stamp then fails."""
+        """The movement stamp advances even if the server-control stamp then fails."""
         if not self.advance("movement", message.movement_seq):
             return False
         self.advance("server_control", message.server_control_seq)

@@ -1,4 +1,4 @@
-"""Stamped news of a known object. Each method says whether the message passed its gate."""
+"""Updates to a known object. Each method returns whether the update's stamp was new enough."""
 
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.placements import Placements

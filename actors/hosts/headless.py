@@ -24,7 +24,7 @@ ARRIVAL_TIMEOUT = 60.0
 
 
 class Outlet(Protocol):
-    """Where the host's program collects its news. No method may block."""
+    """Where the host leaves snapshots, events and results for its program. No method may block."""
 
     def show(self, snapshot: Snapshot) -> None: ...
 
@@ -47,7 +47,7 @@ class Close:
 
 @attrs.frozen
 class Act:
-    """Like the next two, it has its `ticket` settled once. It dies with its `authority`."""
+    """Its `ticket` is settled once, as are those of the next two. It fails once its login ends."""
 
     ticket: int
     authority: Authority
@@ -62,7 +62,7 @@ class Remind:
 
 
 @attrs.frozen
-class Relog:
+class LogInAgain:
     """Settled when a new login has arrived."""
 
     ticket: int
@@ -96,7 +96,7 @@ class HeadlessHost(Host):
         self._backoff, self._passive = backoff, passive
         self._tickets: dict[int, int] = {}
         self._reminders: dict[int, Timer] = {}
-        self._relogs: list[int] = []
+        self._awaiting_login: list[int] = []
         self._retry: Timer | None = None
         self._arrival: Timer | None = None
         self._arrived_at: float | None = None
@@ -156,15 +156,15 @@ class HeadlessHost(Host):
         del self._reminders[message.ticket]
         self._outlet.settle(message.ticket)
 
-    @handles(Relog)
-    def _on_relog(self, message: Relog) -> None:
-        """A login that is already under way will serve."""
+    @handles(LogInAgain)
+    def _on_log_in_again(self, message: LogInAgain) -> None:
+        """If a login is already under way, no second one is started."""
         if self._retry is not None and self._retry.pending:
             self._retry.cancel()
             self.start_session()
-        elif self._arrived_at is not None and not self._relogs and not self._closing:
+        elif self._arrived_at is not None and not self._awaiting_login and not self._closing:
             self.reconnect_session()
-        self._relogs.append(message.ticket)
+        self._awaiting_login.append(message.ticket)
 
     @handles(Withdraw)
     def _on_withdraw(self, message: Withdraw) -> None:
@@ -182,8 +182,8 @@ class HeadlessHost(Host):
         cancel(self._arrival)
         logger.info("%s is in the world", self._account)
         self._has_arrived, self._arrived_at = True, self.now
-        while self._relogs:
-            self._outlet.settle(self._relogs.pop())
+        while self._awaiting_login:
+            self._outlet.settle(self._awaiting_login.pop())
 
     def _on_disconnected(self, event: events.Disconnected) -> None:
         error, self._failure = event.error or self._failure, None
@@ -214,7 +214,7 @@ class HeadlessHost(Host):
         self.send(self._session, Dispose())
 
     def _give_up_at_once(self, error: Error) -> None:
-        """For when the end of the teardown would never be heard of."""
+        """Ends the client now, since this host would never hear that the teardown has ended."""
         if not self._closing:
             self._close(error)
         self._outlet.end(error)

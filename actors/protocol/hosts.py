@@ -1,4 +1,4 @@
-"""The last legs of the one path to hosts (Directory, Character, host), and the way back."""
+"""The messages from the Directory through the Character to the hosts, and those going back."""
 
 from typing import Any, TypeAlias
 

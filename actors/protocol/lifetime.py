@@ -42,7 +42,7 @@ class Accepted:
 
 @attrs.frozen
 class Reset:
-    """One post of the teardown fence: drop everything, and refuse older generations from now."""
+    """Session to each other actor in turn: drop everything, and refuse older generations."""
 
     generation: int
 

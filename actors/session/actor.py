@@ -11,6 +11,7 @@ from portalspace.actors.events.session import Disposed, TeardownStalled
 from portalspace.actors.protocol import lifetime as commands
 from portalspace.actors.protocol.link import DatagramReceived, SocketClosed, SocketFailed
 from portalspace.actors.retries import Retries
+from portalspace.actors.session.attempt import TransportDue
 from portalspace.actors.session.lifetime import (
     LOBBY_STEPS,
     START_STEPS,
@@ -20,7 +21,6 @@ from portalspace.actors.session.lifetime import (
 )
 from portalspace.actors.session.live import Overdue, TryAgain
 from portalspace.actors.session.login import Login
-from portalspace.actors.session.wire import TransportDue
 from portalspace.actors.snapshot import Phase
 from portalspace.net.messages import UnencodableMessage
 from portalspace.runtime import Actor, Address, Failed, Timer, Versioned, handles
@@ -37,7 +37,7 @@ class RetryTeardown:
 
 
 class Session(Actor):
-    """It supervises the whole crew: a handler's failure ends the generation, not the process."""
+    """It supervises the client's other actors. If a handler fails, only the generation ends."""
 
     def __init__(self, crew: Crew, link: Address | None = None, login: Login | None = None) -> None:
         super().__init__()
@@ -133,7 +133,7 @@ class Session(Actor):
         self._advance()
 
     def _accept(self, command: object) -> None:
-        """A new command takes up a stalled teardown, with a new allowance of retries."""
+        """A new command resumes a stalled teardown, with a new allowance of retries."""
         self.reply(commands.Accepted(command))
         cancel(self._teardown_retry)
         self._teardown_failures, self._teardown_paused = 0, False

@@ -1,4 +1,4 @@
-"""What the Session's steps need of the other end, and the other end of a replay."""
+"""What the Session's steps need from a server, with the silent stand-in that a replay uses."""
 
 from portalspace.actors.errors import Error
 from portalspace.net.messages import CharacterEntry, CharacterList, ClientMessage, encode
@@ -21,7 +21,7 @@ class Conversation:
         return True
 
     def select(self) -> bool:
-        """Settles `character`, creating it if need be."""
+        """Chooses `character`, creating it if need be."""
         return True
 
     def enter(self) -> bool:

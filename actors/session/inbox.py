@@ -1,4 +1,4 @@
-"""Decodes what the server sends, and keeps count. No message can end a session by its bytes."""
+"""Decodes and counts what the server sends. A malformed message never ends the session."""
 
 import logging
 

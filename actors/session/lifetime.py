@@ -1,4 +1,4 @@
-"""The steps that start and stop a generation, in their one order."""
+"""The steps that start and stop a generation, and their order."""
 
 import itertools
 
@@ -178,7 +178,7 @@ class Lifetime:
 
 
 class Steps:
-    """A sequence part done. A step that raises stays at its head; a finished one never reruns."""
+    """Steps under way. One that raises stays next in line, and a finished one never runs again."""
 
     def __init__(self, lifetime: Lifetime, names: tuple[str, ...]) -> None:
         self._lifetime = lifetime

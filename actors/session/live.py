@@ -1,4 +1,4 @@
-"""The conversation with a real server: dial, list, create, enter, log off."""
+"""The conversation with a real server: connect, list, create, enter and log off."""
 
 import enum
 import logging
@@ -16,10 +16,10 @@ from portalspace.actors.errors import (
 )
 from portalspace.actors.protocol.link import DatagramReceived, SocketClosed, SocketFailed
 from portalspace.actors.session import creation, refusals
+from portalspace.actors.session.attempt import LoginAttempt, TransportDue
 from portalspace.actors.session.conversation import Conversation
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.login import Login
-from portalspace.actors.session.wire import TransportDue, Wire
 from portalspace.net import messages as m
 from portalspace.net.names import describe_creation_result
 from portalspace.net.transport import Closed, CloseReason, Datagram
@@ -29,7 +29,11 @@ from portalspace.runtime.timers import cancel
 logger = logging.getLogger("portalspace.session")
 
 ATTEMPTS = 12
-"""Spoiled handshakes and refusals are counted apart, since our half-open session draws refusals."""
+"""Failed handshakes and refusals each get this many tries.
+
+They are counted apart because a failed handshake leaves a half-open session on the server, which
+then refuses the next try.
+"""
 
 # ACE restarts a closing session's 2 s linger at every refused try.
 RETRY_DELAY = 3.0
@@ -59,7 +63,7 @@ SESSION_MESSAGES: frozenset[type[m.ServerMessage]] = frozenset(
 
 class Stage(enum.Enum):
     NEW = enum.auto()
-    DIALLING = enum.auto()
+    CONNECTING = enum.auto()
     LISTED = enum.auto()
     CREATING = enum.auto()
     ENTERING = enum.auto()
@@ -69,7 +73,7 @@ class Stage(enum.Enum):
 
 
 _AWAITED = {
-    Stage.DIALLING: "the list of characters",
+    Stage.CONNECTING: "the list of characters",
     Stage.CREATING: "the new character",
     Stage.ENTERING: "permission to enter the world",
 }
@@ -92,7 +96,7 @@ class LiveConversation(Conversation):
         self._session, self._link, self._login, self._inbox = session, link, login, inbox
         self._sockets = sockets
         self._stage = Stage.NEW
-        self._wire: Wire | None = None
+        self._attempt: LoginAttempt | None = None
         self._closing: set[int] = set()
         self._timer: Timer | None = None
         self._spoiled = self._refused = 0
@@ -100,7 +104,7 @@ class LiveConversation(Conversation):
 
     def connect(self) -> bool:
         if self._stage is Stage.NEW:
-            self._dial()
+            self._start_attempt()
         return self._stage is Stage.LISTED
 
     def select(self) -> bool:
@@ -120,8 +124,8 @@ class LiveConversation(Conversation):
         return self._stage is Stage.IN_WORLD
 
     def send(self, *messages: m.ClientMessage) -> None:
-        if self._wire is not None:
-            self._wire.send(*messages)
+        if self._attempt is not None:
+            self._attempt.send(*messages)
 
     def leave(self) -> bool:
         if self._stage not in (Stage.LEAVING, Stage.LEFT):
@@ -134,11 +138,11 @@ class LiveConversation(Conversation):
         return self._stage is Stage.LEFT
 
     def release(self) -> bool:
-        self._drop_wire()
+        self._drop_attempt()
         return not self._closing
 
     def hear(self, message: object) -> None:
-        socket = self._wire.socket if self._wire else None
+        socket = self._attempt.socket if self._attempt else None
         match message:
             case DatagramReceived() if message.socket == socket:
                 self._poll(message.datagram)
@@ -148,8 +152,8 @@ class LiveConversation(Conversation):
                 self._fail(ConnectionFailed(message.reason))
             case SocketClosed():
                 self._closing.discard(message.socket)
-            case TryAgain() if self._stage is Stage.DIALLING:
-                self._dial()
+            case TryAgain() if self._stage is Stage.CONNECTING:
+                self._start_attempt()
             case TryAgain():
                 self._ask_to_enter()
             case Overdue() if self._stage is Stage.LEAVING:
@@ -162,9 +166,9 @@ class LiveConversation(Conversation):
                 self._fail(ConnectionFailed(f"the server did not send {_AWAITED[self._stage]}"))
 
     def _poll(self, datagram: Datagram | None) -> None:
-        wire = self._wire
-        for heard in wire.poll(datagram) if wire else ():
-            if self._wire is wire and self._stage is not Stage.LEFT and self.failure is None:
+        attempt = self._attempt
+        for heard in attempt.poll(datagram) if attempt else ():
+            if self._attempt is attempt and self._stage is not Stage.LEFT and self.failure is None:
                 self._react(heard)
 
     def _react(self, heard: m.ServerMessage | Closed) -> None:
@@ -181,7 +185,7 @@ class LiveConversation(Conversation):
                 self.send(m.DDDEndDDDRequest())
             case m.ServerName():
                 self.server_name = heard.name
-            case m.CharacterList() if stage is Stage.DIALLING:
+            case m.CharacterList() if stage is Stage.CONNECTING:
                 # ACE lists the last played first. By age, an index means the same at every start.
                 by_age = sorted(heard.characters, key=lambda character: character.guid)
                 self.roster = attrs.evolve(heard, characters=tuple(by_age))
@@ -202,9 +206,11 @@ class LiveConversation(Conversation):
             case m.CharacterLogOff():
                 self._fail(ConnectionLost("the server logged the character off"))
 
-    def _dial(self) -> None:
-        self._wire = Wire(self._session, self._link, next(self._sockets), self._login, self._inbox)
-        self._reach(Stage.DIALLING, ANSWER_TIMEOUT)
+    def _start_attempt(self) -> None:
+        self._attempt = LoginAttempt(
+            self._session, self._link, next(self._sockets), self._login, self._inbox
+        )
+        self._reach(Stage.CONNECTING, ANSWER_TIMEOUT)
 
     def _create(self) -> None:
         assert self._login.create is not None
@@ -234,14 +240,14 @@ class LiveConversation(Conversation):
         self._reach(Stage.LISTED)
 
     def _on_closed(self, closed: Closed) -> None:
-        if self._stage is not Stage.DIALLING:
+        if self._stage is not Stage.CONNECTING:
             self._fail(ConnectionLost(str(closed)))
             return
         self._answered |= closed.reason is not CloseReason.NO_ANSWER
         self._spoiled += 1
         if self._spoiled < ATTEMPTS:
-            self._drop_wire()
-            self._dial()
+            self._drop_attempt()
+            self._start_attempt()
         elif self._answered:
             self._fail(ConnectionFailed(f"no handshake finished in {ATTEMPTS} attempts"))
         else:
@@ -255,9 +261,9 @@ class LiveConversation(Conversation):
         self._refused += 1
         if self._refused >= ATTEMPTS or not isinstance(error, LoginRefused):
             self._fail(error)
-        elif self._stage is Stage.DIALLING and code in refusals.PASSING_AT_LOGIN:
+        elif self._stage is Stage.CONNECTING and code in refusals.PASSING_AT_LOGIN:
             self._answered = True
-            self._drop_wire()
+            self._drop_attempt()
             self._wait(RETRY_DELAY, TryAgain())
         elif self._stage is Stage.ENTERING and code in refusals.PASSING_AT_ENTRY:
             self._entry_sent = False
@@ -266,23 +272,23 @@ class LiveConversation(Conversation):
             self._fail(error)
 
     def _fail(self, error: Error) -> None:
-        """While leaving, whatever ends the wait is the end that was wanted."""
+        """While leaving, a lost connection is no failure, since the aim was to end it."""
         if self._stage is Stage.LEAVING:
             self._hang_up()
         else:
             self.failure = self.failure or error
 
     def _hang_up(self) -> None:
-        if self._wire is not None:
-            self._wire.disconnect()
+        if self._attempt is not None:
+            self._attempt.disconnect()
         self._reach(Stage.LEFT)
 
-    def _drop_wire(self) -> None:
-        if self._wire is not None:
-            self._wire.disconnect()
-            self._wire.release()
-            self._closing.add(self._wire.socket)
-            self._wire = None
+    def _drop_attempt(self) -> None:
+        if self._attempt is not None:
+            self._attempt.disconnect()
+            self._attempt.release()
+            self._closing.add(self._attempt.socket)
+            self._attempt = None
 
     def _reach(self, stage: Stage, timeout: float | None = None) -> None:
         self._stage = stage

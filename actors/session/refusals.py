@@ -13,7 +13,7 @@ from portalspace.net.names import describe_character_error
 
 Refusal = AccountBanned | BootAccount | CharacterError
 
-# Our own half-open or closing session draws these, so they pass by themselves.
+# Our own half-open or closing session causes these refusals, so a later try will succeed.
 PASSING_AT_LOGIN = (Code.LOGON, Code.SERVER_CRASH1)
 PASSING_AT_ENTRY = (
     Code.ENTER_GAME_CHARACTER_IN_WORLD,

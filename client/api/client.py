@@ -8,7 +8,7 @@ from typing import Any, TypeVar, overload
 
 from portalspace.actors.errors import ActionRefused, ActionTimedOut, FellBehind, RuntimeFailure
 from portalspace.actors.events.base import Event
-from portalspace.actors.hosts.headless import Act, Close, Relog, Remind, Withdraw
+from portalspace.actors.hosts.headless import Act, Close, LogInAgain, Remind, Withdraw
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.snapshot import Snapshot
 from portalspace.api.base_client import BaseClient
@@ -124,7 +124,7 @@ class Client(BaseClient, Verbs):
     async def reconnect(self) -> None:
         """Logs off, and returns when back in the world."""
         self._bookmarks.mark(self._outbox.published)
-        await self._call(Relog)
+        await self._call(LogInAgain)
         await self._unpacked()
 
     async def wait_closed(self) -> None:

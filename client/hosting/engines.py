@@ -1,4 +1,4 @@
-"""What turns the actors, reads the sockets and does the slow work."""
+"""What runs the actors, reads the sockets and does the slow work."""
 
 import contextlib
 import functools
@@ -35,7 +35,7 @@ class Engine:
 async def trio_engine(
     *, threads: bool, on_crash: Callable[[Exception], None]
 ) -> AsyncIterator[Engine]:
-    """Trio reads the sockets; it turns the actors too, unless they have `threads` of their own."""
+    """Trio reads the sockets; it runs the actors too, unless they have `threads` of their own."""
     with contextlib.ExitStack() as stack:
         async with open_background(on_crash) as background:
             dispatcher: Dispatcher

@@ -25,7 +25,7 @@ driven = _Driven()
 
 
 class Bell:
-    """Counts rings, from any thread. Read `rings`, look for news, then wait: none is missed."""
+    """A signal that any thread can ring. To miss none, read `rings`, look for news, then wait."""
 
     __slots__ = ("_lock", "_wakers", "rings")
 

@@ -2,7 +2,7 @@
 
 from portalspace.actors.character.mappings import by_name
 from portalspace.actors.character.tracker import Tracker, on_route
-from portalspace.actors.directory.belongings import PROPERTY_TABLES
+from portalspace.actors.directory.items import PROPERTY_TABLES
 from portalspace.actors.features.properties.events import PropertyChanged
 from portalspace.actors.features.sheet.readers import revise
 from portalspace.actors.property_names import property_name

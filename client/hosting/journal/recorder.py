@@ -114,6 +114,7 @@ class Recorder:
         self._numbers = itertools.count(1)
         self._turns, self._notes = bytearray(), bytearray()
         self._events: list[Event] = []
+        self.note_event = self._events.append
         self._turns_hash, self._events_hash = hashlib.sha256(), hashlib.sha256()
         self._flush_at = -math.inf
         self._ended = False
@@ -144,9 +145,6 @@ class Recorder:
         for actor in actors:
             self._watch(actor)
 
-    def note_event(self, event: Event) -> None:
-        self._events.append(event)
-
     def note(self, fact: object) -> None:
         self._notes += json.dumps(fact).encode() + b"\n"
 
@@ -160,10 +158,13 @@ class Recorder:
     def _watch(self, actor: Actor) -> None:
         """Wraps the actor's own `on_receive`. A dispatcher's observer would slow every client."""
         handle, address, add, pack = actor.on_receive, actor.address, self._turns.extend, TURN.pack
+        clock = actor.dispatcher.now
         kinds: dict[tuple[Address | None, type, bool], tuple[int, Content | None]] = {}
 
         def on_receive(message: Any) -> Any:
-            now = actor.now
+            # This is `actor.now`, written out because it runs at every turn.
+            if (now := address.turn_time) is None:
+                now = address.turn_time = clock()
             if now >= self._flush_at:
                 self._flush_at = now + FLUSH_INTERVAL
                 self._flush()
@@ -175,7 +176,7 @@ class Recorder:
                 kinds[key] = self._introduce(actor.sender, address, message, now)
             return handle(message)
 
-        vars(actor)["on_receive"] = on_receive
+        actor.on_receive = on_receive  # type: ignore[method-assign]
 
     def _introduce(
         self, sender: Address | None, to: Address, message: object, now: float

@@ -23,7 +23,7 @@ from portalspace.world.geometry import GeometryUnavailable
 
 _LAYERS = ("portalspace.actors.", "portalspace.net.", "portalspace.world.")
 _RUNTIME_MODULES = ("portalspace.runtime.authority", "portalspace.runtime.address")
-_PLAIN = (type(None), bool, int, float, str)
+_PLAIN = frozenset((type(None), bool, int, float, str))
 
 
 class Unreadable(Exception):
@@ -129,28 +129,34 @@ def checksum(value: object) -> int:
 
 def _outline(value: Any) -> object:
     kind: Any = type(value)
-    if kind in _PLAIN:
-        return value
-    if kind is Entity:
-        where = value.position
-        return value.guid, value.incarnation, value.name, where and (where.cell, *where.origin)
-    if isinstance(value, enum.Enum):
-        return value.value
-    if isinstance(value, bytes | int | float | str):
-        return value
-    if isinstance(value, tuple | list):
-        return [_outline(each) for each in value]
-    if isinstance(value, Mapping | Set):
-        items = value.items() if isinstance(value, Mapping) else value
-        return sorted(ascii(_outline(each)) for each in items)
-    if isinstance(value, BaseException):
-        return kind.__name__, str(value)
-    return kind.__name__, [_outline(getattr(value, name)) for name in _compared(kind)]
+    return value if kind in _PLAIN else _outliner(kind)(value)
 
 
 @functools.lru_cache(1024)
-def _compared(kind: Any) -> tuple[str, ...]:
-    return tuple(each.name for each in attrs.fields(kind) if each.eq) if _is_ours(kind) else ()
+def _outliner(kind: Any) -> Callable[[Any], object]:
+    """Chosen once for each type, since every event of a recorded run passes through here."""
+    name = kind.__name__
+    if kind is Entity:
+        return _outline_entity
+    if issubclass(kind, enum.Enum):
+        return lambda member: member.value
+    if issubclass(kind, bytes | int | float | str):
+        return lambda value: value
+    if issubclass(kind, tuple | list):
+        return lambda values: list(map(_outline, values))
+    if issubclass(kind, Mapping):
+        return lambda mapping: sorted(map(ascii, map(_outline, mapping.items())))
+    if issubclass(kind, Set):
+        return lambda members: sorted(map(ascii, map(_outline, members)))
+    if issubclass(kind, BaseException):
+        return lambda error: (name, str(error))
+    fields = [each.name for each in attrs.fields(kind) if each.eq] if _is_ours(kind) else []
+    return lambda value: (name, [_outline(getattr(value, field)) for field in fields])
+
+
+def _outline_entity(entity: Entity) -> object:
+    where = entity.position
+    return entity.guid, entity.incarnation, entity.name, where and (where.cell, *where.origin)
 
 
 @functools.lru_cache(1024)

@@ -42,7 +42,7 @@ _DESCRIBED: dict[PropertyKey, str] = {
 }
 
 
-class Belongings:
+class ItemUpdates:
     def __init__(self, table: EntityTable, placements: Placements) -> None:
         self._table, self._placements = table, placements
 

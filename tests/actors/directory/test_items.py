@@ -1,4 +1,4 @@
-from portalspace.actors.directory.belongings import PROPERTY_LIMIT
+from portalspace.actors.directory.items import PROPERTY_LIMIT
 from portalspace.actors.events.entities import Updated
 from portalspace.net import messages as m
 from portalspace.net.names import PropertyInt

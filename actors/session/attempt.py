@@ -23,7 +23,7 @@ class TransportDue:
     pass
 
 
-class Wire:
+class LoginAttempt:
     def __init__(
         self, session: Actor, link: Address, socket: int, login: Login, inbox: Inbox
     ) -> None:
