@@ -157,7 +157,7 @@ class Movement(Member):
 
     @handles(Rejected)
     def on_rejected(self, rejection: Rejected) -> None:
-        """A placement outdates poses and positions, but the server must still hear of the keys."""
+        """Poses that a placement has outdated are just lost, but a change of keys is sent again."""
         match rejection.message:
             case Outbound(report=m.MoveToState()):
                 self.space.repeat_state()
@@ -182,7 +182,7 @@ class Movement(Member):
         self._report()
 
     def _report(self) -> None:
-        """Ends a turn: all its news goes in one message, and no news in none."""
+        """Ends a turn. All its news goes to the Directory in one message, if there is any."""
         self._surroundings.review()
         news, course = self.space.drain(), self._course_now()
         self._alarm.ring_by(self.space.next_step_at())

@@ -87,7 +87,7 @@ class Suspend(Versioned):
 
 @attrs.frozen
 class Relocate(Versioned):
-    """A committed placement of a live body. Only a `teleport` ends its moves and those at it."""
+    """A committed placement of a live body. A `teleport` ends the moves by it and towards it."""
 
     guid: int
     landing: Landing
@@ -109,7 +109,7 @@ class Revoke(Versioned):
 
 @attrs.frozen
 class Inform(Versioned):
-    """A server message about a live body, past its stamps. A position here is an ordinary one."""
+    """A server message about a live body that has passed its stamps and needs no placement."""
 
     message: Input
 
@@ -140,7 +140,7 @@ class Obstructed:
 
 @attrs.frozen
 class Moved(Versioned):
-    """One turn of Movement. Each pose and report stands or is rejected on its own versions."""
+    """One turn of Movement. Each pose and report has versions of its own to be checked."""
 
     poses: tuple[Pose, ...]
     reports: tuple[Outbound, ...]

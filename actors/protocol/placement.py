@@ -110,12 +110,12 @@ class Evaluated(StageMessage):
 
 @attrs.frozen
 class GroundPhase(StageMessage):
-    """SetPosition to itself."""
+    """SetPosition to itself: search for the place where the body can stand."""
 
 
 @attrs.frozen
 class DispatchCollisions(StageMessage):
-    """To the Directory, even after a search that failed."""
+    """To the Directory: note the bodies that were touched, even if the search failed."""
 
     touched: tuple[int, ...]
 
@@ -127,12 +127,12 @@ class CollisionsDispatched(StageMessage):
 
 @attrs.frozen
 class Respond(StageMessage):
-    """SetPosition to itself."""
+    """SetPosition to itself: work out how the body moves on from what it has met."""
 
 
 @attrs.frozen
 class FinalCommit(StageMessage):
-    """To the Directory. Once past its version check it cannot fail."""
+    """To the Directory: make the body live. Once past its version check, this cannot fail."""
 
     mover: Mover
     landing: Landing

@@ -1,4 +1,4 @@
-"""Orders for the player's own body: host, Character, Directory, Movement."""
+"""Messages that take a host's orders through the Character and the Directory to Movement."""
 
 import attrs
 
@@ -9,7 +9,7 @@ from portalspace.world.motion.orders import Order
 
 @attrs.frozen
 class Steer(Versioned):
-    """It ends in one `Steered`. It waits while the player or its target is being placed."""
+    """An order, which ends in one `Steered`. It waits while a body in it is being placed."""
 
     request: int
     order: Order
@@ -22,6 +22,6 @@ class StopSteering(Versioned):
 
 @attrs.frozen
 class SetAbilities(Versioned):
-    """Character to Publication and to Movement."""
+    """The Character tells Publication and Movement how well the player can run and jump."""
 
     abilities: Abilities

@@ -93,7 +93,7 @@ class Publication(Member):
             self.slot.candidate.set_abilities(message.abilities)
 
     def _reach(self, phase: ControllerPhase) -> Occupant:
-        # The epoch has vouched for the slot, and SetPosition's steps come in order.
+        # The version check has shown that the slot is unchanged, and the steps come in order.
         assert self.slot is not None
         assert self.slot.phase.value == phase.value - 1
         self.slot.phase = phase

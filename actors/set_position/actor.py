@@ -38,7 +38,7 @@ class SetPosition(Member):
         return {"generation": self.generation, "operation": token}
 
     def reset(self) -> None:
-        """The others clear their own slots, since the fence resets them too."""
+        """Ends every operation. No discards are sent, since the other actors are reset too."""
         for operation in list(self.operations.values()):
             self._end(operation, p.Ending.CANCELLED, "the generation ended")
         self.loaded.stop_waiting()

@@ -33,7 +33,7 @@ class Loaded:
         return None
 
     def forget(self, neighbourhood: Neighbourhood) -> None:
-        """It lacks a landblock that may be readable by now."""
+        """Drops one that lacked something, so that it is read again."""
         if neighbourhood in self._neighbourhoods:
             self._neighbourhoods.remove(neighbourhood)
 

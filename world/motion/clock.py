@@ -29,7 +29,7 @@ class ObjectClock:
         self._host_time = host_time
 
     def resume(self, host_time: float, *, was_stopped: bool = False) -> None:
-        """Lets the time at rest pass without steps. The first call only meets the host's clock."""
+        """Lets the time at rest pass without steps. The first call only notes the host's time."""
         if self._host_time is not None and not was_stopped:
             self.now += max(host_time - self._host_time, 0.0)
         self._host_time = host_time
@@ -47,7 +47,7 @@ class ObjectClock:
             return ()
         whole, spare = divmod(accrued, longest)
         if whole and spare < SHORTEST_STEP - _SLACK:
-            # Every real timer is a little late, which must not make two steps of one.
+            # Every real timer is a little late. The spare time waits for the next step.
             self._host_time -= spare
             return (longest,) * int(whole)
         count = int((accrued - _SLACK) / longest) + 1

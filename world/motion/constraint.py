@@ -1,4 +1,4 @@
-"""A leash on the local player, which pays out from each position that the server confirms."""
+"""Limits how far the local player can go from the last position that the server confirmed."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The local player's side of movement: requests in, outcomes and reports for the server out."""
+"""The local player's side of movement: it takes orders, and gives outcomes and reports."""
 
 import functools
 import math
@@ -43,7 +43,7 @@ _TURN_KEYS = (NO_COMMAND, *commands.TURNS)
 
 
 class Controller:
-    """Makes `body` the local player. It works before the body joins a space, and keeps its news."""
+    """Makes `body` the local player. It takes orders even before the body joins a space."""
 
     def __init__(self, body: Body, abilities: Abilities | None = None) -> None:
         body.is_local = True
@@ -101,7 +101,7 @@ class Controller:
                 self._jump(token, self._charged_power() if power is None else power)
             case Stop():
                 self._stop()
-                # Even from a standstill, since the server may have begun an approach by now.
+                # It is reported even from a standstill, to call off any approach just ordered.
                 self.reporter.forget_state()
                 self._finish(token, Result.DONE)
             case Gesture(name):
@@ -172,7 +172,7 @@ class Controller:
         reporter = self.reporter
         news = list[Output](reporter.cells_passed())
         repeats = reporter.must_repeat()
-        # Under the server's charge a state would cancel the use that it has pending.
+        # While the server is in charge, a MoveToState would cancel the use that it has pending.
         if not self._server_in_charge or (repeats and not self.body.is_moving_to):
             if report := reporter.state(*self._shown_state(), self._unsent_actions):
                 news.append(report)

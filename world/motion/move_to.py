@@ -142,7 +142,7 @@ class MoveToManager:
         return self._time_to_end_node(trip, self._body.position) if trip else math.inf
 
     def steady_seconds(self, start: Position) -> float:
-        """For how long it would surely leave a body alone that went on from `start` as it does."""
+        """How long the body can go on from `start` at its present rates with no new steering."""
         trip, pending = self.trip, self._interpreter.pending
         if trip is None:
             return math.inf

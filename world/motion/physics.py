@@ -104,7 +104,7 @@ class PhysicsBody:
 
     @property
     def is_suspended(self) -> bool:
-        """Time does not move it. A player is hidden while in portal space."""
+        """Whether it is static, frozen or hidden, as a player is in portal space."""
         return self.physics_state & (STATIC | HIDDEN | FROZEN) != 0
 
     @property
@@ -141,7 +141,7 @@ class PhysicsBody:
         self.footing = shared(Footing.at(self.geometry, self.shape, position))
 
     def stand_level_with(self, other: "PhysicsBody") -> None:
-        """Without terrain, only what stands on a hill tells the player how high that is.
+        """A player who is guessing its height takes that of the body that it has reached.
 
         A server measures reach in three dimensions, so from the old height all would be refused.
         """
@@ -154,7 +154,7 @@ class PhysicsBody:
         self.position, self.footing = self.position.at_height(z), Footing(z)
 
     def push(self, velocity: Vec3) -> None:
-        """Sets its velocity, in the world's axes. The ground absorbs all but a lift."""
+        """Sets its velocity, in the world's axes. One that stands reacts only to an upward push."""
         if not _SLOWEST <= velocity.length < math.inf:
             velocity = ZERO
         is_held_down = self.on_walkable and self.falls and not self.is_missile and velocity.z <= 0

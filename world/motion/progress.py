@@ -9,7 +9,7 @@ _SETBACK = 10.0
 
 
 class Progress:
-    """Both the last second or so and the whole walk must have closed at 0.25 m/s."""
+    """A walk makes progress if it nears its goal at 0.25 m/s, both lately and overall."""
 
     __slots__ = ("_first", "_recent")
 

@@ -31,17 +31,17 @@ class Reporter:
         return self._repeat_at is not None or self._body.position != self._position
 
     def doubt(self) -> None:
-        """The server may have other keys and another place, so it will be told both once."""
+        """The server may hold outdated keys and an outdated place. Both are sent again in 1 s."""
         self._repeat_at, self._repeats_keys = self._body.clock.now + POSITION_INTERVAL, True
 
     def accept_teleport(self) -> None:
-        """ACE takes an earlier report that comes in late for news, so the place is repeated."""
+        """A report from before the teleport may yet reach ACE, so the new place is sent again."""
         self.accept_position()
         if self._body.clock.now - self._sent_at < _LONGEST_FLIGHT:
             self._repeat_at = self._body.clock.now + POSITION_INTERVAL
 
     def must_repeat(self) -> bool:
-        """True once, when the time has come to settle a doubt."""
+        """True once, when a repeat that `doubt` or `accept_teleport` planned is due."""
         if self._repeat_at is None or self._body.clock.now < self._repeat_at:
             return False
         if self._repeats_keys:
@@ -50,7 +50,7 @@ class Reporter:
         return True
 
     def forget_state(self) -> None:
-        """Makes the player's next state news, whatever it is."""
+        """Has the player's next state reported, even if it is the same as the last."""
         self._state = None
 
     def accept_position(self) -> None:
@@ -70,7 +70,7 @@ class Reporter:
         runs_on = self._plane is None and body.on_walkable and not state.is_still
         if shown == self._state and not (actions or runs_on):
             return None
-        # The position stays owed, since ACE may keep this one from onlookers.
+        # A position report still follows, since ACE may not show this position to onlookers.
         self._state, self._reported_at = shown, body.clock.now
         self._sent_at = body.clock.now
         return StateReport(state, hold_key, actions, body.position, body.on_walkable, long_jump)

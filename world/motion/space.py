@@ -26,7 +26,7 @@ INTERPOLATION_RANGE = 96.0
 
 
 class Space:
-    """A call about a guid that has no body does nothing. Call `drain` after each batch of calls.
+    """A call about a GUID that has no body does nothing. Call `drain` after each batch of calls.
 
     Every change first brings its body up to `now`, so no input is rounded to a step.
     """
@@ -117,7 +117,7 @@ class Space:
         with self._changing(controller.body, now):
             controller.reporter.accept_position()
             if self._had_player:
-                # The last one's reports may reach the server late, and ACE ignores their stamps.
+                # The previous body's reports may reach ACE late, and it ignores their stamps.
                 controller.reporter.doubt()
             self._had_player = True
             if self._abilities:
@@ -168,7 +168,7 @@ class Space:
         grounded: bool = True,
         keep_heading: bool = True,
     ) -> None:
-        """Puts a body back and lets it carry on. The player may keep its heading, and answers."""
+        """Puts a body somewhere without ending its moves. The player reports that it is there."""
         if body := self._bodies.get(guid):
             with self._changing(body, now):
                 self._stepper.suspended.discard(guid)
@@ -190,7 +190,7 @@ class Space:
     def receive_position(
         self, guid: int, position: Position, now: float, *, grounded: bool = True
     ) -> None:
-        """An ordinary report: it lengthens the player's leash, and draws a remote body to it."""
+        """An ordinary report. It resets the player's constraint, or draws a remote body to it."""
         body, player = self._bodies.get(guid), self.player
         if body is None or not (grounded or body is player):
             return
@@ -214,7 +214,7 @@ class Space:
                 (self._controller_of(body) or body.movement).receive(movement)
 
     def receive_velocity(self, guid: int, velocity: Vec3, now: float) -> None:
-        """In the world's axes. The player ignores it, since it is the echo of its own jump."""
+        """Takes a velocity in the world's axes. The player ignores this echo of its own jump."""
         if (body := self._bodies.get(guid)) and body is not self.player:
             with self._changing(body, now):
                 body.push(velocity)
@@ -225,7 +225,7 @@ class Space:
                 body.set_physics_state(physics_state)
 
     def set_abilities(self, abilities: Abilities, now: float) -> None:
-        """Holds for this player and any later one."""
+        """The abilities hold for this player and for any later one."""
         self._abilities = abilities
         if controller := self._controller:
             with self._changing(controller.body, now):

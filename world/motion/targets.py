@@ -44,7 +44,7 @@ class Watcher(Protocol):
 
 @attrs.define(eq=False)
 class _Watch:
-    """One subscription, shared by both ends. It holds the body, so a reborn guid is a stranger."""
+    """A subscription that both ends share. It is to one body, not to whatever has its GUID."""
 
     watcher: "TargetManager"
     target: Target
