@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from portalspace.cli import COMMANDS
+from tests import checkout
 from tests.client.cli.support import invoke
 
 
@@ -59,7 +60,7 @@ def test_a_closed_pipe_is_no_failed_check(capsys, monkeypatch):
 def test_ctrl_c_at_start_up_shows_no_traceback(monkeypatch):
     monkeypatch.setattr("portalspace.cli.main", Mock(side_effect=KeyboardInterrupt))
     with pytest.raises(SystemExit, match="130"):
-        runpy.run_module("portalspace", run_name="__main__")
+        runpy.run_path(str(checkout.ROOT / "client/__main__.py"), run_name="__main__")
 
 
 @pytest.mark.parametrize(
