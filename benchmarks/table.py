@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks import (
     crowds,
+    dungeons,
     exploring,
     growth,
     imports,
@@ -135,6 +136,7 @@ GROUPS: dict[str, Callable[[bool], Figures]] = {
     "entities": more_entities,
     "length": longer_capture,
     "journal": journal.figures,
+    "dungeons": dungeons.figures,
     "imports": import_time,
     "loot": loot_profile,
     "simulation": simulation,

@@ -70,7 +70,7 @@ class Surroundings:
         else:
             self._wait()  # What held the player up may still be missing.
         is_lacking = not work.indoors and lacks_terrain(neighbourhood, work.landblock << 16 | 1)
-        self._adopt(unknown(neighbourhood.centre) if is_lacking else neighbourhood)
+        self._adopt(unknown(neighbourhood) if is_lacking else neighbourhood)
 
     def on_failed(self, reason: str) -> None:
         _warn_once(reason)

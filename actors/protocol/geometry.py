@@ -10,8 +10,10 @@ from portalspace.runtime.workers import Work
 from portalspace.world import cells
 from portalspace.world.animation import MotionTable
 from portalspace.world.collision.neighbourhood import Neighbourhood
+from portalspace.world.collision.sites import Site
+from portalspace.world.dat.errors import DatError
 from portalspace.world.geometry import GeometryUnavailable
-from portalspace.world.shapes import Setup
+from portalspace.world.shapes import HUMAN, Setup
 
 logger = logging.getLogger("portalspace.geometry")
 
@@ -31,10 +33,12 @@ class ReadModel(Work):
     motion_table: int | None
 
     def run(self, source: GameData) -> ModelData:
-        setup, read = (
-            source.geometry.setup(self.setup),
-            getattr(source.geometry, "motion_table", None),
-        )
+        try:
+            setup = source.geometry.setup(self.setup)
+        except DatError as error:  # Unlike other failures, it would not pass with time.
+            logger.warning("%s; a human's shape is used instead", error)
+            setup = HUMAN
+        read = getattr(source.geometry, "motion_table", None)
         if read is None or self.motion_table is None:
             return ModelData(setup)
         try:
@@ -69,6 +73,7 @@ def lacks_terrain(neighbourhood: Neighbourhood, cell: int) -> bool:
     return is_expected and neighbourhood.terrain(cell >> 16) is None
 
 
-def unknown(landblock: int) -> Neighbourhood:
-    """Stands for a place of which nothing is known, where bodies go by the server's word."""
-    return Neighbourhood(landblock, has_terrain=False, knows_walls=False, sites=())
+def unknown(read: Neighbourhood) -> Neighbourhood:
+    """Stands for a place where what was read is no use, and bodies go by the server's word."""
+    sites = (Site(read.centre, None, faults=read.faults),) if read.faults else ()
+    return Neighbourhood(read.centre, has_terrain=False, knows_walls=False, sites=sites)

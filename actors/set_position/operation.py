@@ -99,7 +99,7 @@ class Operation:
         if found.position is None and trusts_server and neighbourhood:
             self.found = Placement(position=goal.normalised(), touched=found.touched)
             if found.lost_cell:
-                self.neighbourhood = unknown(neighbourhood.centre)
+                self.neighbourhood = unknown(neighbourhood)
         elif found.lost_cell and not knows_walls:
             raise GeometryUnavailable(f"there is no data for cell 0x{goal.cell:08X}")
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "run": "Keep characters in the world.",
     "validate": "Check a config file.",
     "check-dats": "Check that the game's data files can be read.",
+    "route": "Plan a walk between two places.",
     "replay": "Play a capture through the client's actors.",
     "explore": "Search message orderings for a broken invariant.",
     "swarm": "Load a server with many clients, and measure it.",

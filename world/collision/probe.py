@@ -142,6 +142,8 @@ class Probe:
             solid, sx, sy, sz, guid = entry
             if not solid.is_floor or guid in self.passable:
                 continue
+            if not gap and solid.top + sz + radius <= best:
+                continue
             rest = solid.rest(x - sx, y - sy, radius)
             if rest is None or not low <= rest[1] + sz <= high:
                 continue

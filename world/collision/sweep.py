@@ -57,7 +57,7 @@ class Swept(NamedTuple):
     ground: Vec3 | None
     """The normal of the floor that the body ends on. None if it ends in the air."""
     wall: Vec3 | None
-    """The normal of the last thing that stopped it or turned it aside."""
+    """The normal of the last thing that stopped it or turned it aside, if it has one."""
     touched: tuple[int, ...]
     """The GUIDs of the bodies that it met, ethereal ones included."""
     fraction: float
@@ -134,7 +134,6 @@ class _Sweep:
             if not is_straight:
                 self._advance_on_foot(move.x, move.y, rise, drop)
             elif not self._settle(x + east, y + north, self.z, self.z - drop, self.z + rise):
-                self.wall = self.wall or _unit(Vec3(-east, -north))
                 return done / parts
             done += 1
             if self.footing is None:

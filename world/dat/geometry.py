@@ -47,7 +47,7 @@ class DatGeometry:
         return self._indoor_cells(cell)
 
     def site(self, landblock: int) -> Site:
-        """Raises only for damaged terrain. Other damage is in the Site's `faults`."""
+        """It never raises. What could not be read is in the Site's `faults`."""
         return self._sites(landblock)
 
     def motion_table(self, table_id: int) -> MotionTable | None:
@@ -64,8 +64,11 @@ class DatGeometry:
         return Landblock(landblock, heights, entry.terrain)
 
     def _read_site(self, landblock: int) -> Site:
-        survey = Survey(self._catalog, self.cell_file, landblock)
-        return survey.site(self._read_entry(landblock), self.terrain(landblock))
+        try:
+            entry, terrain = self._read_entry(landblock), self.terrain(landblock)
+        except DatError as error:
+            return Site(landblock, None, faults=(str(error),))
+        return Survey(self._catalog, self.cell_file, landblock).site(entry, terrain)
 
     def _read_indoor_cell(self, cell: int) -> IndoorCell | None:
         if not (cells.is_usable(cell) and cells.is_indoors(cell)):

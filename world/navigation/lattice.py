@@ -93,8 +93,9 @@ class Lattice:
         east, north = i * self.spacing, j * self.spacing
         if self._square(before.x + east, before.y + north, before.z) in self._squares:
             return None
-        spot = self.walker.step(before, east, north, roomy=self.roomy)
-        if spot is None and not self.roomy:
+        if self.roomy:
+            spot = self.walker.step(before, east, north, roomy=True)
+        else:
             spot = self.walker.slide(before, east, north)
         return spot if spot and not self.has_reached(spot) and self.allows(spot) else None
 

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterable
 from typing import Any, cast
 
+import attrs
+
 from portalspace.world import cells
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.placement import PlacementFlags, find_placement
@@ -15,7 +17,7 @@ from portalspace.world.collision.sweep import Gait, sweep
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
 from portalspace.world.navigation.chart import Chart, Surveyor
 from portalspace.world.navigation.jumps import DEEPEST_DROP
-from portalspace.world.navigation.lattice import Goal
+from portalspace.world.navigation.lattice import DIRECTIONS, Goal
 from portalspace.world.navigation.route import Leap, Route, Unreachable, Waypoint, Why
 from portalspace.world.navigation.search import Search, Turn
 from portalspace.world.navigation.smoothing import smooth
@@ -29,6 +31,7 @@ CACHED_SHAPES = 8
 
 # A goal that is closer to a wall than the body's radius is still reached.
 _LEAST_TOLERANCE = 0.6
+_ROUGHLY = 4, 8, 12
 
 
 class Planner:
@@ -107,8 +110,8 @@ class Planner:
         for end in start, goal:
             if not (has_walls(geometry, end.cell) if end.indoors else geometry.has_terrain):
                 return Why.UNKNOWN_WALLS
-        if any_height and (ground := ground_under(geometry, goal)):
-            goal = goal.at_height(walker.shape.resting_height(ground))
+        if any_height:
+            goal = _on_the_ground(walker, goal)
         first, last = _footing(walker, start, ()), _footing(walker, goal, walker.obstacles)
         if first is None:
             return Why.NO_FOOTING_AT_START
@@ -134,10 +137,28 @@ class Planner:
         return position.landblock if site and site.is_dungeon else None
 
 
-@functools.lru_cache(CACHED_PLANNERS)
 def planner_for(geometry: Geometry) -> Planner:
-    """The one that all clients with this geometry share."""
-    return Planner(geometry)
+    """The one that all clients with this geometry share. A user's geometry need have no hash."""
+    return _planner_for(_Same(geometry))
+
+
+@attrs.frozen
+class _Same:
+    geometry: Geometry = attrs.field(eq=id)
+
+
+@functools.lru_cache(CACHED_PLANNERS)
+def _planner_for(same: _Same) -> Planner:
+    return Planner(same.geometry)
+
+
+def _on_the_ground(walker: Walker, goal: Position) -> Position:
+    """Map coordinates are rough, so if the goal is on a cliff, ground beside it serves."""
+    for metres, (i, j) in [(0, (0, 0)), *itertools.product(_ROUGHLY, DIRECTIONS)]:
+        spot = goal.moved(Vec3(i * metres, j * metres))
+        if (ground := ground_under(walker.geometry, spot)) and ground.walkable:
+            return spot.at_height(walker.shape.resting_height(ground))
+    return goal
 
 
 def _footing(walker: Walker, position: Position, others: Iterable[Obstacle]) -> Position | None:

@@ -22,7 +22,7 @@ from portalspace.world.navigation.walker import SAME_LEVEL, Spot, Walker, corner
 from portalspace.world.vectors import Vec3
 
 _SAMPLE_SPACING = 0.2
-_GATE_SPACING = 3.5
+_GATE_SPACING = 5.0
 # Outdoors, a side has one gate unless something this wide stands by it.
 _BULKY = 4.0
 _UPRIGHT = 0.1

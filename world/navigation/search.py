@@ -23,7 +23,7 @@ MAX_DETOUR = 3
 DETOUR_ALLOWANCE = 500.0
 
 # Over open land many routes are nearly equal, and trying them all would gain a few metres.
-_FAR, _GREED_WHEN_FAR = 100.0, 0.25
+_FAR, _GREED_WHEN_FAR = 100.0, 0.5
 _JUMP_COST = 5.0
 _PUT_OFF_INDOORS, _PUT_OFF_OUTDOORS = 1e4, 30.0
 _GATES_PER_SLICE = 50

@@ -11,7 +11,7 @@ from portalspace.world import cells
 from portalspace.world.cells import LANDBLOCK_SIZE
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.probe import Probe
-from portalspace.world.collision.sweep import Gait, sweep
+from portalspace.world.collision.sweep import Gait, Swept, sweep
 from portalspace.world.geometry import Geometry
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape, Sphere
@@ -22,6 +22,8 @@ CLEARANCE = 0.1
 
 SAME_LEVEL = 0.65
 """Two floors are at least a body apart, and near a step the height is uncertain by the step."""
+
+_HEAD_ON = 0.9999
 
 T = TypeVar("T")
 Slow: TypeAlias = Generator[None, None, T]
@@ -112,8 +114,13 @@ class Walker:
 
     def slide(self, start: Spot, east: float, north: float) -> Spot | None:
         """Where the real body ends if it pushes on along whatever is in its way."""
-        end, is_standing = self._move(self.shape, start, east, north, Gait.WALK)
-        return end if is_standing else None
+        swept = self._sweep(self.shape, start, east, north, Gait.WALK_STRAIGHT)
+        if swept.fraction < 1:
+            wall, move = swept.wall, Vec3(east, north)
+            if wall and -wall.dot(move) > _HEAD_ON * move.length * math.hypot(wall.x, wall.y):
+                return None
+            swept = self._sweep(self.shape, start, east, north, Gait.WALK)
+        return Spot.of(swept.position) if swept.ground else None
 
     def eased(self, spot: Spot) -> Spot | None:
         """The spot, or one just beside it, that is clear of the walls. None if there is no room."""
@@ -135,11 +142,13 @@ class Walker:
     def _move(
         self, shape: Shape, start: Spot, east: float, north: float, gait: Gait
     ) -> tuple[Spot, bool]:
-        self.effort.sweeps += 1
-        position, ground, _, _, fraction, missing = sweep(
-            self.geometry, shape, start.position, Vec3(east, north), self.obstacles, gait=gait
-        )
+        position, ground, _, _, fraction, missing = self._sweep(shape, start, east, north, gait)
         return Spot.of(position), ground is not None and fraction == 1 and missing is None
+
+    def _sweep(self, shape: Shape, start: Spot, east: float, north: float, gait: Gait) -> Swept:
+        self.effort.sweeps += 1
+        offset = Vec3(east, north)
+        return sweep(self.geometry, shape, start.position, offset, self.obstacles, gait=gait)
 
 
 def spots_at(probe: Probe, x: float, y: float, low: float, high: float) -> list[Spot]:

@@ -1,6 +1,8 @@
 """A VTank route, and its .nav file."""
 
 import enum
+import itertools
+import math
 import os
 from collections.abc import Iterable, Iterator
 
@@ -10,8 +12,11 @@ from attrs.validators import deep_iterable, instance_of
 from portalspace import Position
 from portalspace.hosting.paths import replace_file
 from portalspace.kit.nav import layout
-from portalspace.kit.nav.waypoints import NavWaypoint, Point, check_line
+from portalspace.kit.nav.waypoints import JumpOff, NavWaypoint, Point, check_line
 from portalspace.kit.vtank_lines import VTankLines
+from portalspace.world.motion.formulas import GRAVITY, WALK_SPEED
+from portalspace.world.navigation.route import Leap, Route
+from portalspace.world.vectors import Vec3
 
 _HEADER = "uTank2 NAV 1.2"
 
@@ -48,6 +53,16 @@ class NavRoute:
         return cls(tuple(map(Point, positions)), kind)
 
     @classmethod
+    def of(cls, route: Route, leap: Leap) -> "NavRoute":
+        """A planned route, for a character whose best jump is `leap`."""
+        waypoints: list[NavWaypoint] = [Point(route.waypoints[0].position)]
+        for before, after in itertools.pairwise(route.waypoints):
+            if after.jump:
+                waypoints.append(_jump_off(before.position, after.position, after.jump, leap))
+            waypoints.append(Point(after.position))
+        return cls(tuple(waypoints))
+
+    @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "NavRoute":
         """Raises ConfigError, with the line, if the file is damaged."""
         lines = VTankLines(path)
@@ -76,3 +91,15 @@ class NavRoute:
         yield len(self.waypoints)
         for waypoint in self.waypoints:
             yield from layout.values_of(waypoint)
+
+
+def _jump_off(start: Position, end: Position, velocity: Vec3, leap: Leap) -> JumpOff:
+    """VTank jumps at a walk or a run. This takes the nearer, and the power to suit it."""
+    east, north, rise = start.offset_to(end)
+    planned = math.hypot(velocity.x, velocity.y)
+    is_walk = abs(planned - WALK_SPEED) < abs(planned - leap.speed)
+    seconds = math.hypot(east, north) / (WALK_SPEED if is_walk else leap.speed)
+    # A lower jump than the planned one might not clear the edge.
+    upward = max(rise / seconds + GRAVITY * seconds / 2, velocity.z)
+    power = min(upward**2 / (2 * GRAVITY) / leap.height, 1.0)
+    return JumpOff(start, round(start.bearing_to(end), 1), round(1000 * power), is_walk)

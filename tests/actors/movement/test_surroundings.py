@@ -14,6 +14,7 @@ from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.actors.set_position.support import Bench
 from tests.world import indoors
+from tests.world.dat import samples
 from tests.world.motion.test_indoors import clear_run
 
 pytestmark = pytest.mark.conformance
@@ -97,6 +98,18 @@ def test_in_a_landblock_that_the_files_lack_the_player_walks_on_the_servers_word
     assert warnings(caplog) == [
         "Landblock 0x7F7F is not in the DAT files, so its ground and walls are unknown."
     ]
+
+
+@pytest.mark.parametrize("damaged", [0x1020FFFF, samples.INFO, samples.HALL, samples.POST], ids=hex)
+def test_a_damaged_record_draws_a_warning_and_the_player_walks_on(damaged, caplog):
+    start = Position(0x10200001, Vec3(10, 8, samples.GROUND))
+    physics = m.PhysicsDesc(position=start, setup=samples.POST)
+    bench = Bench(samples.with_damaged(damaged))
+    weenie = m.WeenieDesc(name="Al")
+    bench.given(m.encode(m.CreateObject(guid=PLAYER, physics=physics, weenie=weenie)))
+
+    assert walk(bench, start.moved(Vec3(0, 5, 0))) is None
+    assert any(f"cannot read 0x{damaged:08X}" in warning for warning in warnings(caplog))
 
 
 def test_without_dats_it_is_said_once_that_walls_are_unknown(caplog):

@@ -12,7 +12,7 @@ from portalspace.world.dat.models import GfxObj
 from portalspace.world.dat.places import Stab
 from portalspace.world.dat.setups import Part, SetupEntry
 from portalspace.world.dat.tables import Formula, School, Skill, Spell, SpellFlags
-from portalspace.world.dat.writing import write_dat
+from portalspace.world.dat.writing import geometry_of, write_dat
 from portalspace.world.shapes import CylSphere, Setup, Sphere
 from portalspace.world.vectors import ZERO, Frame, Quat, Vec3
 
@@ -80,3 +80,12 @@ def portal_file(**options):
 
 def cell_file(**options):
     return write_dat(DatKind.CELL, CELL, iteration=5, **options)
+
+
+def with_damaged(key):
+    """The geometry, with that record cut short."""
+
+    def cut(records):
+        return records | ({key: pack("I", key)} if key in records else {})
+
+    return geometry_of(cut(PORTAL), cut(CELL))

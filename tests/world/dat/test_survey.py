@@ -12,15 +12,9 @@ from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
 from portalspace.world.vectors import Vec3
 from tests.world.dat import samples
+from tests.world.dat.samples import with_damaged
 
 DOORSTEP = Position(0x10200001, Vec3(10.0, 9.0, samples.GROUND + 0.005))
-
-
-def with_damaged(key):
-    def cut(records):
-        return records | ({key: samples.pack("I", key)} if key in records else {})
-
-    return geometry_of(cut(samples.PORTAL), cut(samples.CELL))
 
 
 def walk_north(geometry, metres, start=DOORSTEP):
@@ -29,7 +23,15 @@ def walk_north(geometry, metres, start=DOORSTEP):
 
 @pytest.mark.parametrize(
     "key",
-    [samples.INFO, samples.HALL, samples.ENVIRONMENT, samples.SHELL, samples.POST, samples.SCENE],
+    [
+        0x1020FFFF,
+        samples.INFO,
+        samples.HALL,
+        samples.ENVIRONMENT,
+        samples.SHELL,
+        samples.POST,
+        samples.SCENE,
+    ],
     ids=hex,
 )
 def test_the_fault_names_the_file_and_the_record(key):

@@ -11,7 +11,7 @@ from portalspace.world.dat.building import Plan, box, chamber, rectangle, wedge
 from portalspace.world.dat.writing import geometry_of
 from portalspace.world.geometry import NO_GEOMETRY, NoGeometry
 from portalspace.world.navigation import search
-from portalspace.world.navigation.planner import Planner
+from portalspace.world.navigation.planner import Planner, planner_for
 from portalspace.world.navigation.route import Leap, Route, Why
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Setup, Sphere
@@ -132,6 +132,8 @@ def test_a_route_over_land_finds_the_pass_and_the_ground_under_map_coordinates()
     route = plan(Ridge(), at(100, 50), at(300, 50, 77), any_height=True)
     assert route.waypoints[-1].position.origin.z == pytest.approx(0.005)
     assert route.length < 1.1 * (2 * math.hypot(76, 214) + 48)
+    by_the_cliff = plan(Ridge(), at(100, 50), at(174, 50), any_height=True).waypoints[-1].position
+    assert by_the_cliff.origin.x == pytest.approx(166)
     assert plan(Ridge(), at(100, 50), at(-50, 50)).reason is Why.NO_FOOTING_AT_GOAL
 
 
@@ -146,3 +148,11 @@ def test_what_no_walk_can_do():
     assert plan(NO_GEOMETRY, at(5, 5), at(9, 9)).reason is Why.UNKNOWN_WALLS
     geometry = dungeon((chamber((0, 0, 0), (4, 4, 4)), []))
     assert plan(geometry, inside(1, 1), at(9, 9)).reason is Why.OTHER_DUNGEON
+
+
+def test_each_geometry_has_one_planner_even_if_it_has_no_hash():
+    class Mine(NoGeometry):
+        __hash__ = None
+
+    mine = Mine()
+    assert planner_for(mine) is planner_for(mine) is not planner_for(Mine())
