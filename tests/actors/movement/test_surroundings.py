@@ -7,7 +7,7 @@ import pytest
 from portalspace import Blocked, Collided, MoveTo, Reposition
 from portalspace.actors.movement import surroundings
 from portalspace.net import messages as m
-from portalspace.net.names import ObjectFlag
+from portalspace.net.names import ItemType, ObjectFlag
 from portalspace.testing.scenarios.script import ARROW, HERE, PLAYER, RAT, create
 from portalspace.world.geometry import NO_GEOMETRY
 from portalspace.world.position import Position
@@ -105,7 +105,7 @@ def test_a_damaged_record_draws_a_warning_and_the_player_walks_on(damaged, caplo
     start = Position(0x10200001, Vec3(10, 8, samples.GROUND))
     physics = m.PhysicsDesc(position=start, setup=samples.POST)
     bench = Bench(samples.with_damaged(damaged))
-    weenie = m.WeenieDesc(name="Al")
+    weenie = m.WeenieDesc(name="Al", item_type=ItemType.CREATURE)
     bench.given(m.encode(m.CreateObject(guid=PLAYER, physics=physics, weenie=weenie)))
 
     assert walk(bench, start.moved(Vec3(0, 5, 0))) is None
