@@ -6,7 +6,8 @@ from functools import cache, partial
 
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.events.entities import PlacementFailed
-from portalspace.actors.protocol.bodies import Moved
+from portalspace.actors.movement.actor import Movement
+from portalspace.actors.protocol.bodies import Grant, Moved, Relocate
 from portalspace.actors.protocol.lifetime import Reconnect
 from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.runtime import Address, Authority
@@ -69,7 +70,7 @@ class LateGeometry(Offline):
         assert isinstance(worker, Worker)
         self._latency, self._broken_until = self.random.choice((0.0, 0.2, 0.5)), -math.inf
         worker.delay = self._delay
-        self.observe(_Heights())
+        self.observe(_Ground(self.actors.movement))
         self.greet_each_generation(identify(), create(PLAYER, _HOME))
         self.hear(create(PLAYER, _BY_THE_EDGE), create(RAT, _OVER_THE_EDGE.moved(Vec3(0, 5, 0))))
         self.hosts[0].perform(MoveTo(_OVER_THE_EDGE), timeout=10.0)
@@ -123,7 +124,12 @@ class LateGeometry(Offline):
         self._broken_until = max(self._broken_until, self.dispatcher.now() + seconds)
 
 
-class _Heights:
+class _Ground:
+    """Every pose is on the slope, and the player is never put where nothing has been read."""
+
+    def __init__(self, movement: Movement) -> None:
+        self._space = movement.space
+
     def before(self, sender: Address | None, to: Address, message: object) -> None:
         for pose in message.poses if isinstance(message, Moved) else ():
             ground = ground_under(Slope(), pose.position)
@@ -131,4 +137,9 @@ class _Heights:
                 raise Violation(ON_THE_GROUND, f"0x{pose.guid:08X} is at {pose.position!r}")
 
     def after(self, sender: Address | None, to: Address, message: object) -> None:
-        pass
+        player = self._space.player
+        if player and isinstance(message, Grant | Relocate):
+            try:
+                self._space.geometry.terrain(player.position.landblock)
+            except GeometryUnavailable as error:
+                raise Violation(SURROUNDED, str(error)) from None
