@@ -17,6 +17,7 @@ from benchmarks import (
     messages,
     pykka_programs,
     replaying,
+    stepping,
 )
 from benchmarks.figure import Figure
 from benchmarks.growth import Cost, Size
@@ -127,6 +128,16 @@ def loot_profile(quick: bool) -> Figures:
     yield Figure(f"judging an item by {looting.RULES:,} rules", 1000 * seconds, " ms")
 
 
+def player_steps(quick: bool) -> Figures:
+    folder = (
+        os.environ.get("PORTALSPACE_CONFORMANCE") or Path(__file__).parent.parent / "tests/data"
+    )
+    costs = stepping.measure(Path(folder, "indoors"), rounds=1 if quick else 5)
+    yield Figure("A running player's step outdoors", 1e6 * costs.outdoors, " us")
+    yield Figure("  indoors", 1e6 * costs.indoors, " us")
+    yield Figure("  against outdoors", costs.indoors / costs.outdoors, "x", at_most=3)
+
+
 GROUPS: dict[str, Callable[[bool], Figures]] = {
     "messages": actor_messages,
     "idle": idle_crowd,
@@ -137,6 +148,7 @@ GROUPS: dict[str, Callable[[bool], Figures]] = {
     "length": longer_capture,
     "journal": journal.figures,
     "dungeons": dungeons.figures,
+    "steps": player_steps,
     "imports": import_time,
     "loot": loot_profile,
     "simulation": simulation,
