@@ -94,6 +94,8 @@ class JournalPlayer:
             self._next = next(self._turns, None)
         if not self.finished:
             self.time = until
+            if rerun.divergence is None:  # so that bodies on a course move on between two turns
+                rerun.now = max(rerun.now, rerun.start + until)
 
     def stop(self) -> None:
         self._next = None
