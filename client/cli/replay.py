@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from typing import Any
 
 import click
 import trio
@@ -10,15 +11,13 @@ import portalspace
 from portalspace.api.replay import Replay
 from portalspace.cli import common, replay_journal
 from portalspace.cli.output import complain, print_json, print_table, say
+from portalspace.cli.replay_export import Request, export, export_options
+from portalspace.cli.replay_rows import REGISTRIES
 from portalspace.hosting.addresses import LAST_PORT
 from portalspace.net import messages as m
 from portalspace.net.capture import DEFAULT_PORTS, CapturedMessage, Direction
 from portalspace.runtime.garbage import rare_collections
 
-_REGISTRIES: dict[Direction, m.Registry[m.ClientMessage] | m.Registry[m.ServerMessage]] = {
-    Direction.TO_SERVER: m.CLIENT_MESSAGES,
-    Direction.TO_CLIENT: m.SERVER_MESSAGES,
-}
 _ROWS_SHOWN = 12
 
 
@@ -31,7 +30,7 @@ class Census:
 
     def count(self, message: CapturedMessage) -> None:
         try:
-            self.kinds[message.direction, _REGISTRIES[message.direction].key(message.payload)] += 1
+            self.kinds[message.direction, REGISTRIES[message.direction].key(message.payload)] += 1
             if message.direction is Direction.TO_SERVER:
                 m.decode_client(message.payload)
         except m.MalformedMessage:
@@ -41,12 +40,12 @@ class Census:
         """Direction, opcode, name (None if unknown) and count."""
         rows = []
         for (direction, key), count in self.kinds.items():
-            cls = _REGISTRIES[direction].classes.get(key)
+            cls = REGISTRIES[direction].classes.get(key)
             rows.append((direction.value, m.label_of(*key), cls.__name__ if cls else None, count))
         return sorted(rows)
 
 
-@click.command(epilog="Example: portalspace replay session.pcap --view")
+@click.command(epilog="Example: portalspace replay session.pcap --export chat --format csv")
 @click.argument("file")
 @click.option(
     "--port",
@@ -55,7 +54,7 @@ class Census:
     multiple=True,
     help="The server's first port, if it is not one of 9000 to 9012. May be repeated.",
 )
-@click.option("--messages", is_flag=True, help="Print each decoded message as a JSON line instead.")
+@export_options
 @click.option(
     "--diagram",
     "stretch",
@@ -70,23 +69,26 @@ class Census:
 def replay(
     file: str,
     ports: tuple[int, ...],
-    messages: bool,
     stretch: range | None,
     view: bool,
     dats: str | None,
     as_json: bool,
+    **exporting: Any,
 ) -> int:
     """Play a pcap or pcapng capture, or a journal, through the client's actors. Nothing is sent.
 
     It exits with 1 if the actors do otherwise than a journal says that they did.
     """
-    if messages and as_json:
-        raise click.UsageError("--messages already prints JSON, a line each; leave out --json")
+    if (request := Request(**exporting)).is_made:
+        if as_json or view or stretch is not None:
+            raise click.UsageError("An export prints rows; leave out --json, --view and --diagram")
+        played = export(request, file, ports or DEFAULT_PORTS, dats)
+        _warn(played)
+        return replay_journal.DIVERGED if played.divergence else 0
     census, began = Census(), time.process_time()
-    listener = _print_message if messages else census.count
-    with Replay(file, ports=ports or DEFAULT_PORTS, dats=dats, on_message=listener) as played:
-        if played.is_journal and (messages or ports):
-            raise click.UsageError("--messages and --port are for captures, and this is a journal")
+    with Replay(file, ports=ports or DEFAULT_PORTS, dats=dats, on_message=census.count) as played:
+        if played.is_journal and ports:
+            raise click.UsageError("--port is for captures, and this is a journal")
         if stretch is not None:
             if not played.is_journal:
                 raise click.UsageError("--diagram is for journals, and this is a capture")
@@ -97,12 +99,9 @@ def replay(
             played.run()
         world = played.client.snapshot.world
     cpu_seconds = time.process_time() - began
-    for warning in played.warnings if played.finished else ():
-        complain(f"warning: {warning}")
+    _warn(played)
     if played.is_journal:
         return replay_journal.report(played, as_json=as_json)
-    if messages:
-        return 0
 
     totals, rows = played.capture.totals, census.rows()
     unknown = sum(count for _, _, name, count in rows if name is None)
@@ -139,6 +138,11 @@ def replay(
     return 0
 
 
+def _warn(played: Replay) -> None:
+    for warning in played.warnings if played.finished else ():
+        complain(f"warning: {warning}")
+
+
 async def _watch(played: Replay) -> None:
     async with portalspace.view(played) as viewer:
         complain(f"Watch at {viewer.url}  (Ctrl-C stops)")
@@ -156,18 +160,3 @@ def _entity_row(entity: portalspace.Entity) -> dict[str, object]:
         "cell": position.cell if position else None,
         "origin": position.origin if position else None,
     }
-
-
-def _print_message(captured: CapturedMessage) -> None:
-    line: dict[str, object] = {
-        "record": captured.record,
-        "time": captured.time,
-        "direction": captured.direction,
-    }
-    try:
-        message = _REGISTRIES[captured.direction].decode(captured.payload)
-    except m.MalformedMessage as error:
-        print_json(line | {"malformed": str(error), "data": captured.payload})
-    else:
-        name = type(message).__name__
-        print_json(line | {"opcode": message.label, "name": name, "fields": message})
