@@ -1,11 +1,7 @@
 """`portalspace explore`: searches orderings of messages for a broken invariant."""
 
 import contextlib
-import difflib
-import inspect
-import json
 import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,14 +15,21 @@ import portalspace
 from portalspace.actors.errors import ConfigError
 from portalspace.cli import findings
 from portalspace.cli.common import Number, json_option, run_until_stopped
+from portalspace.cli.explore_names import (
+    blamed_on,
+    built_in,
+    find_scenario,
+    is_users,
+    parse_parameter,
+    spelled,
+    summary_of,
+)
 from portalspace.cli.output import complain, print_json, say
 from portalspace.cli.replay_saved_run import replay_saved_run
 from portalspace.hosting.paths import user_path
-from portalspace.hosting.user_code import load_named
 from portalspace.runtime import search
 from portalspace.runtime.search.batches import Workers
 from portalspace.runtime.search.explorer import STRATEGIES, schedule_limit
-from portalspace.runtime.search.programs.program import Program
 from portalspace.runtime.search.run import Subject, subject_of
 from portalspace.runtime.search.saving import is_within_reach
 from portalspace.testing.saved_run import load_run
@@ -108,13 +111,13 @@ def explore(
     that starts pykka actors. With none, all built-in ones run. A failure is shrunk, saved and
     drawn, and the exit code is 1.
     """
-    parameters = dict(map(_parameter, settings))
+    parameters = dict(map(parse_parameter, settings))
     if file is not None:
         return _replay(file, names, parameters, mermaid, view, as_json)
     if view:
         raise click.UsageError("--view shows a saved schedule, so it needs --replay FILE.")
     with contextlib.redirect_stdout(sys.stderr):
-        scenarios = {name: find_scenario(name) for name in map(_spelled, names)} or _built_in()
+        scenarios = {name: find_scenario(name) for name in map(spelled, names)} or built_in()
     if listing:
         _list(scenarios, as_json)
         return 0
@@ -139,21 +142,6 @@ def explore(
     return 1 if files else 0
 
 
-def find_scenario(name: str) -> Subject:
-    if _is_users(name):
-        found = load_named(name)
-        if isinstance(found, type) and not issubclass(found, search.Scenario):
-            raise ConfigError(f"{name} is not a subclass of portalspace.runtime.search.Scenario")
-        with _blamed_on(name):
-            return subject_of(found)
-    known = _built_in()
-    if name not in known:
-        guesses = difflib.get_close_matches(name, known, n=1)
-        hint = f"did you mean {guesses[0]}?" if guesses else "--list names them."
-        raise click.UsageError(f"There is no scenario {name!r}; {hint}")
-    return known[name]
-
-
 @attrs.frozen
 class _Survey:
     strategy: str
@@ -169,11 +157,11 @@ class _Survey:
             share = None
             if self.seconds is not None:
                 share = (began + self.seconds - time.monotonic()) / (len(scenarios) - done)
-            with _blamed_on(name):
+            with blamed_on(name):
                 subject = subject_of(scenario, self.parameters)
             limit = schedule_limit(subject, self.strategy, self.schedules, share)
             title = f"{done + 1}/{len(scenarios)} {name}"
-            with _progress_bar(title, limit) as progress, _blamed_on(name), _unprinted():
+            with _progress_bar(title, limit) as progress, blamed_on(name), _unprinted():
                 report = search.explore(
                     subject,
                     self.strategy,
@@ -215,8 +203,8 @@ def _repeat(file: str, names: Sequence[str], parameters: Mapping[str, object]) -
         schedule = search.Schedule.load(file)
     except search.BadSchedule as error:
         raise ConfigError(str(error)) from error
-    name = _spelled(names[0] if names else schedule.scenario)
-    if not names and not _is_users(name) and name not in _built_in():
+    name = spelled(names[0] if names else schedule.scenario)
+    if not names and not is_users(name) and name not in built_in():
         raise ConfigError(
             f"{file} is for the unknown scenario {name!r:.80}; name it as FILE.py:NAME"
         )
@@ -225,7 +213,7 @@ def _repeat(file: str, names: Sequence[str], parameters: Mapping[str, object]) -
             f"{file} would run {name!r:.200}, which is outside the current folder. If you trust "
             "that file, name it on the command line"
         )
-    with _blamed_on(file), contextlib.redirect_stdout(sys.stderr):
+    with blamed_on(file), contextlib.redirect_stdout(sys.stderr):
         subject = subject_of(find_scenario(name), parameters)
         with _unprinted():
             return search.replay(subject, attrs.evolve(schedule, scenario=name))
@@ -238,7 +226,7 @@ async def _watch(playback: search.Playback) -> None:
 
 
 def _list(scenarios: Mapping[str, Subject], as_json: bool) -> None:
-    rows = [(name, _summary(scenario)) for name, scenario in scenarios.items()]
+    rows = [(name, summary_of(scenario)) for name, scenario in scenarios.items()]
     if as_json:
         print_json({"scenarios": [{"name": name, "summary": summary} for name, summary in rows]})
     else:
@@ -247,49 +235,11 @@ def _list(scenarios: Mapping[str, Subject], as_json: bool) -> None:
             say(f"{name:{width}}  {summary}")
 
 
-def _summary(subject: Subject) -> str:
-    documented = subject.function if isinstance(subject, Program) else subject
-    return inspect.cleandoc(documented.__doc__ or "").partition("\n")[0]
-
-
-def _parameter(setting: str) -> tuple[str, object]:
-    name, equals, value = (part.strip() for part in setting.partition("="))
-    if not (equals and name.isidentifier()):
-        raise click.UsageError(f"--set takes NAME=VALUE, not {setting!r:.80}.")
-    try:
-        return name, json.loads(value.lower() if value.lower() in ("true", "false") else value)
-    except ValueError:
-        return name, value
-
-
 @contextlib.contextmanager
 def _unprinted() -> Iterator[None]:
     """What a program prints would come once for every schedule, so it is thrown away."""
     with Path(os.devnull).open("w", encoding="utf-8") as sink, contextlib.redirect_stdout(sink):
         yield
-
-
-def _built_in() -> Mapping[str, Subject]:
-    from portalspace.testing.scenarios import SCENARIOS
-
-    return SCENARIOS
-
-
-def _is_users(name: str) -> bool:
-    return ":" in name or name.lower().endswith(".py")
-
-
-def _spelled(name: str) -> str:
-    name = name.strip()
-    return name if _is_users(name) else re.sub("[ _]", "-", name.lower())
-
-
-@contextlib.contextmanager
-def _blamed_on(source: str) -> Iterator[None]:
-    try:
-        yield
-    except (search.ScenarioError, search.Diverged, TypeError) as error:
-        raise ConfigError(f"{source}: {error}") from error
 
 
 @contextlib.contextmanager

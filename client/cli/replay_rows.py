@@ -57,9 +57,11 @@ class Export:
     def rows(self, played: Replay) -> Iterator[Row]:
         events, client = played.client.events(limit=_EVENT_LIMIT), played.client
 
+        origin = client.now - played.time
+
         def catch_up() -> float:
             for event in iter(events.poll, None):
-                self._on_event(event, round(event.time - (client.now - played.time), 6))
+                self._on_event(event, round(event.time - origin, 6))
             return played.time
 
         self._catch_up, end = catch_up, self._wanted.end

@@ -5,6 +5,8 @@ import os
 import pytest
 
 from portalspace.cli.tables import csv_lines
+from portalspace.net import messages as m
+from portalspace.net.names import PropertyInt
 from portalspace.testing import simulated
 from tests.client.cli.support import invoke
 
@@ -20,6 +22,7 @@ def files(tmp_path_factory):
     @simulated(world="empty")
     async def record(sim):
         async with sim.connect(record=capture, journal=journal) as bot:
+            sim.server.send("Alice", m.PrivateUpdatePropertyInt(key=PropertyInt.LEVEL, value=-7))
             await bot.say("early")
             await bot.sleep(10)
             rat = sim.server.spawn("Rat", at=bot.player.position, name="Old Rat")
@@ -81,7 +84,8 @@ def test_a_csv_file_is_private_names_properties_and_keeps_an_earlier_file(rows, 
     rows("--export", "objects", "--output", path)
     table = list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
     assert '\'=HYPERLINK("x")\\x1b[2J' in column(table, "name")
-    assert {"description.wcid", "position.cell", "properties.level"} <= table[0].keys()
+    assert {"description.wcid", "position.cell"} <= table[0].keys()
+    assert "-7" in column(table, "properties.level")
     assert (tmp_path / "Objects.1.CSV").read_text() == "earlier"
     assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
 
