@@ -51,8 +51,11 @@ TABLES = {
     """,
     "geometry": """
         world.dat.container:MAX_ENTRY_SIZE,MAX_TREE_DEPTH world.dat.setups:MAX_VOLUMES
-        world.dat.geometry:CACHED_LANDBLOCKS world.dat.container:CACHED_NODES
-        hosting.dats:CACHED_FOLDERS
+        world.dat.geometry:CACHED_LANDBLOCKS,CACHED_SITES hosting.dats:CACHED_FOLDERS
+    """,
+    "routes": """
+        world.navigation.search:MAX_SWEEPS,MAX_GATES,MAX_DETOUR,DETOUR_ALLOWANCE
+        world.navigation.chart:REMEMBERED world.navigation.planner:CACHED_SHAPES,CACHED_PLANNERS
     """,
     "viewer": "viewer.tab:MESSAGE_LIMIT,RATE_LIMIT,BURST_LIMIT viewer.server:TAB_LIMIT",
 }

@@ -179,8 +179,7 @@ class LiveConversation(Conversation):
             case m.CharacterError() | m.BootAccount() | m.AccountBanned():
                 self._on_refusal(heard)
             case m.DDDInterrogation():
-                # Naming no data file suits every server, whatever its own files are.
-                self.send(m.DDDInterrogationResponse())
+                self.send(m.DDDInterrogationResponse(files=self._login.data_files))
             case m.DDDEndDDD():
                 self.send(m.DDDEndDDDRequest())
             case m.ServerName():

@@ -3,12 +3,15 @@
 import attrs
 
 from portalspace.actors.errors import CharacterNotFound, ConfigError, CredentialError
-from portalspace.net.messages import CharacterEntry, UnreadableText, check_text
+from portalspace.net.messages import CharacterEntry, DatIterations, UnreadableText, check_text
 from portalspace.net.passwords import concealed
 from portalspace.net.transport import ClientConnection
 from portalspace.net.transport.client import LINK_TIMEOUT
 
 FIRST_PLAYER_GUID = 0x5000_0000
+
+# The type and the id by which the wire names the portal file and the cell file.
+_DATA_FILES = (0, 1), (1, 2)
 
 
 @attrs.frozen
@@ -24,6 +27,16 @@ class Login:
     create: str | None = None
     enter_world: bool = True
     link_timeout: float = LINK_TIMEOUT
+    iterations: tuple[int, ...] = ()
+    """The versions of the portal file and the cell file, if the client has them."""
+
+    @property
+    def data_files(self) -> tuple[DatIterations, ...]:
+        """What the server is told of them. Naming none suits every server."""
+        return tuple(
+            DatIterations(file_type=file_type, file_id=file_id, runs=(-total, 1) if total else ())
+            for (file_type, file_id), total in zip(_DATA_FILES, self.iterations, strict=False)
+        )
 
     def validate(self) -> None:
         if not self.account.strip():

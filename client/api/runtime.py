@@ -6,6 +6,8 @@ import time
 from collections.abc import Coroutine
 from typing import Any, Literal, Self, TypeVar, Unpack
 
+import attrs
+
 from portalspace.actors.errors import RuntimeFailure
 from portalspace.actors.hosts.headless import Close
 from portalspace.api.client import Client
@@ -147,6 +149,8 @@ class Runtime:
     ) -> Client:
         geometry = plan.geometry or self._geometry
         dats = load_dats(plan.dats) or self._dats or (None if geometry else default_dats())
+        iterations = (dats.portal_iteration, dats.cell_iteration) if dats else ()
+        login = attrs.evolve(plan.login, iterations=iterations)
         with self._lock, contextlib.ExitStack() as on_failure:
             engine = self._running_engine()
             recording = Recording(plan.record, engine.dispatcher.now) if plan.record else None
@@ -157,14 +161,14 @@ class Runtime:
             if plan.journal:
                 from portalspace.hosting.journal.opening import Journal
 
-                journal = Journal(plan.journal, plan.journal_limit, plan.login, geometry, dats)
+                journal = Journal(plan.journal, plan.journal_limit, login, geometry, dats)
             assembly = Assembly(
                 engine.dispatcher,
                 geometry=geometry,
                 tables=dats,
                 step=plan.step,
                 link=link,
-                login=plan.login,
+                login=login,
                 backoff=plan.backoff,
                 hosts=plan.hosts,
                 pool=engine.pool,

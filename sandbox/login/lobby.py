@@ -63,9 +63,10 @@ class Lobby:
         )
 
     def _check_data_files(self, session: ServerSession, files: tuple[m.DatIterations, ...]) -> None:
-        """A client without files claims the final ones, so those pass as well as our own."""
-        patches, geometry = dict(_PATCHES), self._realm.geometry
-        if isinstance(geometry, DatGeometry):
+        """A world that has no files takes any. One that has takes the game's final ones too."""
+        patches: dict[tuple[int, int], tuple[int, ...]] = {}
+        if isinstance(geometry := self._realm.geometry, DatGeometry):
+            patches |= _PATCHES
             patches[_PORTAL] += (geometry.portal_file.iteration(),)
             patches[_CELL] += (geometry.cell_file.iteration(),)
         if all(f.total in patches.get((f.file_type, f.file_id), (f.total,)) for f in files):

@@ -191,13 +191,9 @@ def test_creating_characters():
     assert isinstance(create(name="Short", skills=(1,) * 54), m.BootAccount)
 
 
-def test_other_data_files_are_booted(stage):
-    def answer(account, total):
-        files = (m.DatIterations(0, 1, (-total, 1)),)
-        return stage.connect(account).do(m.DDDInterrogationResponse(files=files))[0]
-
-    assert answer("a", 2072) == m.DDDEndDDD()
-    assert isinstance(answer("b", 2071), m.BootAccount)
+def test_a_world_without_data_files_takes_any(stage):
+    response = m.DDDInterrogationResponse(files=(m.DatIterations(0, 1, (-2071, 1)),))
+    assert stage.connect("a").do(response)[0] == m.DDDEndDDD()
 
 
 def test_a_stranger_cannot_end_a_session(stage, alice):

@@ -78,6 +78,11 @@ class Header:
     has_terrain: bool = attrs.field(validator=_flag)
     methods: list[str] = attrs.field(validator=deep_iterable(_text, instance_of(list)))
     """Those of a recorded geometry."""
+    iterations: list[int] = attrs.field(
+        factory=list,
+        validator=deep_iterable([instance_of(int), in_(range(2**31))], instance_of(list)),
+    )
+    """The versions of the data files, as they were reported at login."""
 
     def encode(self) -> bytes:
         return MAGIC + json.dumps({"version": VERSION} | attrs.asdict(self)).encode() + b"\n"
@@ -91,8 +96,8 @@ class Header:
         if fields.pop("version", None) != VERSION:
             raise BadJournal("its version of the format needs a newer portalspace")
         try:
-            return cls(**{name: fields[name] for name in attrs.fields_dict(cls)})
-        except (KeyError, TypeError, ValueError):
+            return cls(**{name: fields[name] for name in attrs.fields_dict(cls) & fields.keys()})
+        except (TypeError, ValueError):
             raise BadJournal("its header is damaged") from None
 
 

@@ -48,6 +48,7 @@ class Journal:
             create=login.create,
             enter_world=login.enter_world,
             link_timeout=login.link_timeout,
+            iterations=list(login.iterations),
             step=step,
             hosts=list(map(self.recorder.name_of, hosts)),
             dats=str(self._dats.folder) if self._dats else None,

@@ -181,6 +181,7 @@ def _login_of(header: Header) -> Login:
         header.create,
         header.enter_world,
         header.link_timeout,
+        tuple(header.iterations),
     )
     try:
         check_step(header.step)

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import portalspace
 from portalspace.hosting.dats import CELL_FILE, PORTAL_FILE, open_dats
+from portalspace.testing import simulated
 from portalspace.world.dat.container import HEADER_OFFSET, DatKind
 from portalspace.world.dat.errors import DatError
 from portalspace.world.dat.land import LandblockEntry
@@ -155,3 +157,18 @@ def test_any_damage_is_harmless_or_an_error_naming_the_file(mutated):
         errors = errors_reading_everything(fill(Path(folder), FILES | {name: data}))
         # A changed id in one file shows as a record that the other lacks.
         assert all(name in error or " lacks " in error for error in errors)
+
+
+@simulated(world="academy")
+async def test_the_files_versions_are_reported_so_that_a_server_can_refuse_them(sim, tmp_path):
+    retail = {
+        PORTAL_FILE: write_dat(DatKind.PORTAL, samples.PORTAL, iteration=2072),
+        CELL_FILE: write_dat(DatKind.CELL, samples.CELL, iteration=982),
+    }
+    async with sim.connect("alice", dats=fill(tmp_path / "retail", retail)) as bot:
+        await bot.say("in")
+    for name in FILES:
+        folder = fill(tmp_path / name, retail | {name: FILES[name]})
+        with pytest.raises(portalspace.LoginRefused, match="your data files differ"):
+            async with sim.connect("bob", dats=folder):
+                pass
