@@ -96,6 +96,10 @@ if TYPE_CHECKING:
     from portalspace.actors.features.containers.actions import Open as Open
     from portalspace.actors.features.containers.events import ContainerClosed as ContainerClosed
     from portalspace.actors.features.containers.events import ContainerOpened as ContainerOpened
+    from portalspace.actors.features.crafting.actions import Drain as Drain
+    from portalspace.actors.features.crafting.actions import ItemMana as ItemMana
+    from portalspace.actors.features.crafting.actions import Recharge as Recharge
+    from portalspace.actors.features.crafting.actions import Salvage as Salvage
     from portalspace.actors.features.fellowship.actions import CreateFellowship as CreateFellowship
     from portalspace.actors.features.fellowship.actions import QuitFellowship as QuitFellowship
     from portalspace.actors.features.fellowship.actions import Recruit as Recruit
@@ -111,6 +115,7 @@ if TYPE_CHECKING:
     from portalspace.actors.features.inventory.actions import Merge as Merge
     from portalspace.actors.features.inventory.actions import MoveItem as MoveItem
     from portalspace.actors.features.inventory.actions import Split as Split
+    from portalspace.actors.features.inventory.actions import Stack as Stack
     from portalspace.actors.features.inventory.events import GiftReceived as GiftReceived
     from portalspace.actors.features.inventory.events import ItemLost as ItemLost
     from portalspace.actors.features.inventory.events import ItemReceived as ItemReceived
@@ -259,6 +264,7 @@ else:
         "Displaced": "actors.errors",
         "Disposed": "actors.events.session",
         "Divergence": "hosting.journal.rerun",
+        "Drain": "actors.features.crafting.actions",
         "Drop": "actors.features.inventory.actions",
         "Echo": "actors.events.session",
         "Emote": "actors.features.chat.actions",
@@ -291,6 +297,7 @@ else:
         "HostDetached": "actors.errors",
         "InvalidPosition": "world.notation",
         "ItemLost": "actors.features.inventory.events",
+        "ItemMana": "actors.features.crafting.actions",
         "ItemReceived": "actors.features.inventory.events",
         "Job": "api.jobs",
         "JobCancelled": "api.jobs",
@@ -330,6 +337,7 @@ else:
         "QuitFellowship": "actors.features.fellowship.actions",
         "Reaction": "actors.features.using.state",
         "Recall": "actors.features.travel.actions",
+        "Recharge": "actors.features.crafting.actions",
         "Recruit": "actors.features.fellowship.actions",
         "RemoteCourse": "world.motion.course",
         "Removal": "actors.events.entities",
@@ -341,6 +349,7 @@ else:
         "Runtime": "api.runtime",
         "RuntimeFailure": "actors.errors",
         "Sale": "actors.features.vendors.state",
+        "Salvage": "actors.features.crafting.actions",
         "Say": "actors.features.chat.actions",
         "SayOn": "actors.features.chat.actions",
         "Sell": "actors.features.vendors.actions",
@@ -359,6 +368,7 @@ else:
         "SpellLearned": "actors.features.magic.events",
         "SpellResisted": "actors.errors",
         "Split": "actors.features.inventory.actions",
+        "Stack": "actors.features.inventory.actions",
         "Stat": "actors.features.sheet.state",
         "Stop": "world.motion.orders",
         "Target": "world.motion.orders",

@@ -1,5 +1,6 @@
 """The sandbox as a test sees it: ways to make things happen, and to read the server's truth."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, TypeVar, overload
 
@@ -14,6 +15,7 @@ from portalspace.sandbox.model.catalogue import TEMPLATES
 from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Creature, Mishap, Player, Thing, Trespass
 from portalspace.sandbox.play import belongings, chat, creatures, departure, harm, travel
+from portalspace.sandbox.play.crafting import mana
 from portalspace.sandbox.server import Server
 from portalspace.sandbox.worlds.terrain import spot
 from portalspace.world.position import Position
@@ -50,7 +52,9 @@ class Sandbox(Server):
         account = self._accounts.add(name, self._accounts.digest(password))
         for character in characters:
             form = m.CharacterCreate(account=account.name, name=character)
-            if (result := self._accounts.create(account, form)) is not CreationResult.OK:
+            if (
+                result := self._accounts.create(account, form, ready_made=True)
+            ) is not CreationResult.OK:
                 raise ValueError(f"cannot create {character!r}: {result.name}")
 
     def ban(self, account: str, seconds: float) -> None:
@@ -158,6 +162,14 @@ class Sandbox(Server):
     def hurt(self, thing: Name, amount: int) -> None:
         harm.wound(self._placed(thing, Creature), amount, None)
 
+    def set_item_mana(self, item: Name, points: int) -> None:
+        found = self._thing(item)
+        if not 0 <= points <= found.template.mana:
+            raise ValueError(f"{found.name} holds 0 to {found.template.mana} points of mana")
+        found.charge = points
+        if isinstance(found.root, Player) and found.root.placed:
+            mana.burn(found.root)
+
     def fail_next_action(
         self,
         who: Name,
@@ -203,6 +215,13 @@ class Sandbox(Server):
 
     def health_of(self, thing: Name) -> int:
         return self._placed(thing, Creature).health
+
+    def vitae_of(self, who: Name) -> float:
+        """1, or less after a death under harsh rules."""
+        return self._character(who).vitae / 100
+
+    def item_mana_of(self, item: Name) -> int:
+        return math.ceil(self._thing(item).charge)
 
     def friends_of(self, who: Name) -> list[str]:
         return [friend.name for friend in self._player(who).friends.values()]

@@ -54,8 +54,8 @@ class Settings:
     # How long a slow database keeps a character in portal space, whatever its client says.
     landblock_load_time: float = attrs.field(default=0.0, validator=ge(0.0))
 
-    # Whether a new character has only the skills, gear and spells that it asked for.
-    harsh: bool = False
+    # Whether the game is as unforgiving as on ACE. By default only the academy's is.
+    harsh: bool = attrs.Factory(lambda self: self.world == "academy", takes_self=True)
     admin_commands: bool = True
     closed_channels: tuple[str, ...] = attrs.field(
         default=(), converter=_lower_case, validator=deep_iterable(in_(_CHANNELS))

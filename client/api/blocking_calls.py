@@ -152,6 +152,32 @@ class BlockingCalls:
         """
         return block(self._client.loot(container, where, timeout=timeout))
 
+    def salvage(
+        self, *items: Thing, spill: bool = False, timeout: float | None = None
+    ) -> list[Entity]:
+        """Salvages items with the character's Ust, or combines bags, and returns the new bags.
+
+        ACE destroys what overflows when bags are combined, so that is refused without `spill`.
+        """
+        return block(self._client.salvage(*items, spill=spill, timeout=timeout))
+
+    def item_mana(self, item: Thing, *, timeout: float | None = None) -> float | None:
+        """How full of mana a carried item is, from 0 to 1. None if it holds no mana."""
+        return block(self._client.item_mana(item, timeout=timeout))
+
+    def recharge(
+        self, stone: Thing, item: Thing | None = None, *, timeout: float | None = None
+    ) -> int:
+        """Empties a charged mana stone into an item, or into all that is worn.
+
+        Returns the points given. If nothing needs mana that is 0, and the stone keeps its charge.
+        """
+        return block(self._client.recharge(stone, item, timeout=timeout))
+
+    def drain(self, stone: Thing, item: Thing, *, timeout: float | None = None) -> int:
+        """Charges an empty mana stone by destroying an item, and returns the points gained."""
+        return block(self._client.drain(stone, item, timeout=timeout))
+
     def create_fellowship(
         self, name: str, *, share_experience: bool = True, timeout: float | None = None
     ) -> Fellowship:
@@ -220,6 +246,10 @@ class BlockingCalls:
     ) -> int:
         """Moves all of `stack` or `amount` of it, as far as it fits; returns how many moved."""
         return block(self._client.merge(stack, into, amount, timeout=timeout))
+
+    def stack(self, *, timeout: float | None = None) -> int:
+        """Merges all the stacks in the packs, and returns how many slots that freed."""
+        return block(self._client.stack(timeout=timeout))
 
     def cast(
         self, spell: int | str, target: Thing | None = None, *, timeout: float | None = None

@@ -61,10 +61,13 @@ class Accounts:
             return None
         account = self.add(name, digest)
         if settings.starter_character:
-            self.create(account, m.CharacterCreate(account=account.name, name=name.capitalize()))
+            form = m.CharacterCreate(account=account.name, name=name.capitalize())
+            self.create(account, form, ready_made=True)
         return account
 
-    def create(self, account: Account, form: m.CharacterCreate) -> CreationResult:
+    def create(
+        self, account: Account, form: m.CharacterCreate, *, ready_made: bool = False
+    ) -> CreationResult:
         points = (
             form.strength,
             form.endurance,
@@ -81,5 +84,5 @@ class Accounts:
         if not fair or len(account.characters) >= MAX_CHARACTERS:
             return CreationResult.CORRUPT
         home = self._start or self._layout.home(len(self._realm.characters))
-        account.characters.append(make_character(self._realm, form, home))
+        account.characters.append(make_character(self._realm, form, home, ready_made=ready_made))
         return CreationResult.OK

@@ -20,10 +20,13 @@ _FREE_TRAINING = (
 )
 
 
-def make_character(realm: Realm, form: m.CharacterCreate, home: Position) -> Player:
+def make_character(
+    realm: Realm, form: m.CharacterCreate, home: Position, *, ready_made: bool
+) -> Player:
+    """One that is `ready_made` was asked for by no client, so it gets everything in any world."""
     player = realm.characters[form.name.lower()] = Player(realm, len(realm.characters), form)
     player.position = player.home = home
-    if realm.settings.harsh:
+    if realm.settings.harsh and not ready_made:
         _outfit_as_asked(player)
     else:
         _outfit_for_everything(player)

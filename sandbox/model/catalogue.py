@@ -28,6 +28,7 @@ ACADEMY = {
 """Places in the academy's dungeon."""
 
 _ARROWS, _BOLTS = 1, 2
+_GOLD, _IRON = 60, 61
 _FIRST_WCID = 60_000
 TEMPLATES: dict[str, Template] = {}
 
@@ -121,6 +122,20 @@ QUARREL = _sort("Quarrel", ItemType.MISSILE_WEAPON, value=1, burden=2, max_stack
 LOCKPICK = _sort("Lockpick", ItemType.MISC, Role.LOCKPICK, value=30, burden=10, uses=20)
 COLLECTOR = _being("Collector", Role.COLLECTOR, lines=("Come back when you have a rat tail.",))
 
+# Salvage, and the mana of items.
+UST = _sort("Ust", ItemType.TINKERING_TOOL, wcid=20646, value=10, burden=10)
+MACE = _sort("Iron Mace", ItemType.MELEE_WEAPON, value=200, burden=300, damage=14,
+             slots=EquipMask.MELEE_WEAPON, material=_IRON, workmanship=5)
+RING = _sort("Gold Ring", ItemType.JEWELRY, value=400, burden=10, slots=EquipMask.FINGER_WEAR_LEFT,
+             material=_GOLD, workmanship=7, mana=300)
+SALVAGE = _sort("Iron Salvage", ItemType.TINKERING_MATERIAL, Role.SALVAGE, value=10, burden=100,
+                uses=100, material=_IRON, workmanship=5)
+AMULET = _sort("Warding Amulet", ItemType.JEWELRY, value=100, burden=10, armor=10,
+               slots=EquipMask.NECK_WEAR, mana=100, mana_rate=0.2)
+MANA_STONE = _sort("Mana Stone", ItemType.MANA_STONE, Role.MANA_STONE, value=20, burden=10)
+MANA_CHARGE = _sort("Mana Charge", ItemType.MANA_STONE, Role.MANA_STONE, value=40, burden=10,
+                    mana=500, uses=1)
+
 # The academy's own.
 DOOR = _sort("Door", ItemType.MISC, Role.DOOR, use_radius=2.0, setup=0x0200_0004)
 VAULT_DOOR = _sort("Vault Door", ItemType.MISC, Role.DOOR, use_radius=2.0, setup=DOOR.setup,
@@ -133,7 +148,11 @@ INSTRUCTOR = _being("Instructor", Role.TOWNSFOLK, level=30, lines=(
     "The way out is on the lower floor, in the far south. Take the ramp or the stairs.",))
 INNKEEPER = _being("Innkeeper", Role.TOWNSFOLK, lines=("Come in, and mind the doorway.",))
 SKULKER = _being("Drudge Skulker", Role.MONSTER, health=24, level=4, damage=4, roams=3.0,
-                 attacks_within=6.0, holds=((PYREAL, 25), (HIDE, 1), (CAP, 1)))
+                 attacks_within=6.0, deception=10,
+                 holds=((PYREAL, 25), (HIDE, 1), (CAP, 1), (MACE, 1)))
+TRICKSTER = _being("Drudge Trickster", Role.MONSTER, health=24, level=4, damage=4, deception=900)
+TINKER = _being("Tinker", Role.VENDOR, lines=("Tools, and stones for your trinkets.",),
+                holds=((UST, 1), (MANA_STONE, 1), (MANA_CHARGE, 1), (AMULET, 1)))
 # fmt: on
 
 PLAYER = Template("Player", 1, ItemType.CREATURE, Role.PLAYER, level=5, capacity=102)

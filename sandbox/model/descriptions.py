@@ -7,6 +7,7 @@ from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import IN_HAND, PACK_SLOTS, Creature, Player, Thing
 
 RIGHT_HAND = 1
+VITAE_SPELL = 666
 
 _RESTING = 101
 _NOT_USABLE, _USABLE_IN_PACK, _USABLE_NEARBY, _USABLE_ON_TARGET = 0x1, 0x8, 0x20, 0x22_0008
@@ -18,6 +19,8 @@ _USABLE = {
     Role.HEALING_KIT: _USABLE_ON_TARGET,
     Role.KEY: _USABLE_ON_TARGET,
     Role.LOCKPICK: _USABLE_ON_TARGET,
+    Role.SALVAGE: _USABLE_ON_TARGET,
+    Role.MANA_STONE: _USABLE_ON_TARGET,
 }
 _COMBAT_USES: dict[int, int] = {
     EquipMask.MELEE_WEAPON: 1,
@@ -26,11 +29,20 @@ _COMBAT_USES: dict[int, int] = {
     EquipMask.SHIELD: 4,
     EquipMask.TWO_HANDED: 5,
 }
+_GEAR = (
+    ItemType.MELEE_WEAPON
+    | ItemType.MISSILE_WEAPON
+    | ItemType.CASTER
+    | ItemType.ARMOR
+    | ItemType.CLOTHING
+    | ItemType.JEWELRY
+)
 _LOCKABLE = ItemType.CONTAINER | ItemType.MISC
 TARGET_TYPES = {
     Role.HEALING_KIT: ItemType.CREATURE,
     Role.KEY: _LOCKABLE,
     Role.LOCKPICK: _LOCKABLE,
+    Role.MANA_STONE: _GEAR | ItemType.CREATURE,
 }
 
 
@@ -67,6 +79,9 @@ def weenie(thing: Thing) -> m.WeenieDesc:
         wielder_guid=holder.guid if holder and thing.slot else None,
         valid_locations=template.slots or None,
         wielded_location=thing.slot or None,
+        ui_effects=1 if thing.charge else None,
+        material=thing.material or None,
+        workmanship=thing.workmanship or None,
     )
 
 
@@ -140,6 +155,18 @@ def contain(item: Thing, container: Thing) -> m.ItemServerSaysContainId:
     index = container.packed.index(item) if item.holder is container else 0
     kind = contained(item).container_type
     return m.ItemServerSaysContainId(item.guid, container.guid, index, kind)
+
+
+def vitae(player: Player) -> m.Enchantment:
+    kinds = names.EnchantmentType
+    figures = kinds.VITAL | kinds.SKILL | kinds.MULTIPLE_STAT
+    return m.Enchantment(
+        spell=VITAE_SPELL,
+        layer=0,
+        caster_guid=player.guid,
+        stat_type=figures | kinds.MULTIPLICATIVE | kinds.VITAE,
+        stat_value=player.vitae / 100,
+    )
 
 
 def stack_size(item: Thing) -> m.SetStackSize:

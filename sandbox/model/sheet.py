@@ -23,7 +23,9 @@ def describe(player: Player) -> m.PlayerDescription:
         attributes=_attributes(player),
         skills=_skills(player),
         spells=dict.fromkeys(player.spells, 2.0),
-        enchantments=m.EnchantmentRegistry(additive=enchantments),
+        enchantments=m.EnchantmentRegistry(
+            additive=enchantments, vitae=descriptions.vitae(player) if player.vitae < 100 else None
+        ),
         options=m.SavedOptions(options1=player.options[1], options2=player.options[2]),
         inventory=tuple(map(descriptions.contained, player.packed)),
         equipped=tuple(m.EquippedItem(item.guid, item.slot) for item in player.equipment),

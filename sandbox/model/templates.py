@@ -16,6 +16,8 @@ class Role(enum.Enum):
     HEALING_KIT = enum.auto()
     KEY = enum.auto()
     LOCKPICK = enum.auto()
+    SALVAGE = enum.auto()
+    MANA_STONE = enum.auto()
     PACK = enum.auto()
     CHEST = enum.auto()
     DOOR = enum.auto()
@@ -38,6 +40,8 @@ _FLAGS = {
     Role.HEALING_KIT: ObjectFlag.ATTACKABLE | ObjectFlag.HEALER,
     Role.KEY: ObjectFlag.ATTACKABLE,
     Role.LOCKPICK: ObjectFlag.ATTACKABLE | ObjectFlag.LOCKPICK,
+    Role.SALVAGE: ObjectFlag.ATTACKABLE,
+    Role.MANA_STONE: ObjectFlag.ATTACKABLE,
     Role.PACK: ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.REQUIRES_PACK_SLOT,
     Role.CHEST: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE,
     Role.CORPSE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.CORPSE,
@@ -75,6 +79,12 @@ class Template:
     ammo_type: int = 0
     cleaves: bool = False
     wield_level: int = 0
+    # The game's number for what it is made of, and from 1 to 10 how well. Salvage needs both.
+    material: int = 0
+    workmanship: float = 0.0
+    # The mana that it is made with, and how much of it burns in a second while it is worn.
+    mana: int = 0
+    mana_rate: float = 0.0
 
     capacity: int = 0
     locked: bool = False
@@ -86,6 +96,8 @@ class Template:
 
     level: int = 1
     health: int = 0
+    # The skill that an appraisal has to overcome, where the rules are harsh.
+    deception: int = 0
     roams: float = 0.0
     attacks_within: float = 0.0
     lines: tuple[str, ...] = ()

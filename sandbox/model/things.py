@@ -126,6 +126,9 @@ class Thing:
         self.swing = NO_TASK
         self.shut_at = float("-inf")
         self.second_hand = False
+        self.material, self.workmanship = template.material, template.workmanship
+        self.charge: float = template.mana
+        self.claim: Claim | None = None
 
     @property
     def role(self) -> Role:
@@ -247,6 +250,15 @@ class Creature(Thing):
             yield from self.habit(self)
 
 
+@attrs.frozen
+class Claim:
+    """Who may open a corpse, until it is first closed or the claim `ends`."""
+
+    victim: Creature
+    killer: Creature | None
+    ends: float
+
+
 @attrs.define(eq=False)
 class Attack:
     target: Creature
@@ -334,6 +346,10 @@ class Visit:
     questions_asked: int = 0
     mishap: Mishap | None = None
     unlucky: bool = False
+    burning: Task = NO_TASK
+    # The thing that was last looked at, when that was, and the last one that showed itself.
+    appraised: tuple[int, float] = (0, 0.0)
+    understood: int = 0
 
 
 class Player(Creature):
@@ -350,6 +366,9 @@ class Player(Creature):
             Attribute.FOCUS: form.focus,
             Attribute.SELF: form.willpower,
         }
+        self.vitae = 100  # in per cent
+        self.vitae_worked_off = 0
+        self.in_training = False  # It cannot recall until it has left the academy.
         self.health, self.stamina, self.mana = map(self.maximum, VITALS)
         self.skills = list(form.skills)
         self.ranks: dict[int, int] = {}
@@ -391,9 +410,13 @@ class Player(Creature):
     @property
     def run_rate(self) -> float:
         skill = self.attributes[Attribute.QUICKNESS] + self.ranks.get(Skill.RUN, 0)
+        skill = (skill * self.vitae + 50) // 100
         return formulas.run_rate(skill if self.stamina else 0, self.load)
 
     def maximum(self, vital: Vital) -> int:
+        return (self._unharmed_maximum(vital) * self.vitae + 50) // 100
+
+    def _unharmed_maximum(self, vital: Vital) -> int:
         endurance = self.attributes[Attribute.ENDURANCE]
         if vital is Vital.HEALTH:
             return VITAL_RANKS + (endurance + 1) // 2

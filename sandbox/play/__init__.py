@@ -21,6 +21,7 @@ from portalspace.sandbox.play import (  # noqa: F401
     using,
     vendors,
 )
+from portalspace.sandbox.play.crafting import mana, salvage  # noqa: F401
 from portalspace.sandbox.play.handlers import perform
 from portalspace.sandbox.play.inventory import giving, items, stacks, wielding  # noqa: F401
 

@@ -1,11 +1,22 @@
-"""What a close look at a thing shows. Every appraisal of something in view succeeds."""
+"""What a close look at a thing shows. Under harsh rules, a creature can deceive the onlooker."""
+
+import math
 
 from portalspace.net import messages as m
-from portalspace.net.names import DamageType, PropertyBool, PropertyInt, PropertyString, Vital
+from portalspace.net.names import (
+    DamageType,
+    PropertyBool,
+    PropertyInt,
+    PropertyString,
+    Skill,
+    Vital,
+)
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Creature, Player, Thing
 from portalspace.sandbox.play import belongings
 from portalspace.sandbox.play.handlers import Refused, handles
+
+_RETRY_TIME = 5.0
 
 
 def _nothing(player: Player, request: m.IdentifyObject, code: int) -> tuple[m.ServerMessage, ...]:
@@ -26,6 +37,7 @@ def _appraise(player: Player, request: m.IdentifyObject) -> None:
     player.send(
         m.IdentifyObjectResponse(
             guid=thing.guid,
+            success=_sees_through(player, thing),
             ints={key: value for key, value in _figures(thing).items() if value},
             bools={PropertyBool.LOCKED: thing.locked}
             if thing.role in (Role.CHEST, Role.DOOR)
@@ -40,6 +52,21 @@ def _appraise(player: Player, request: m.IdentifyObject) -> None:
     )
 
 
+def _sees_through(player: Player, thing: Thing) -> bool:
+    """Looking again at the same thing repeats a success, and for five seconds a failure."""
+    visit, realm = player.visit, player.realm
+    guid, tried_at = visit.appraised
+    if guid == thing.guid and (guid == visit.understood or realm.now < tried_at + _RETRY_TIME):
+        return guid == visit.understood
+    visit.appraised = thing.guid, realm.now
+    if realm.settings.harsh and (deception := thing.template.deception):
+        lead = player.ranks.get(Skill.ASSESS_CREATURE, 0) - deception
+        if realm.random.random() >= (1 + math.tanh(0.015 * lead)) / 2:
+            return False
+    visit.understood = thing.guid
+    return True
+
+
 def _figures(thing: Thing) -> dict[int, int]:
     template = thing.template
     if isinstance(thing, Creature):
@@ -52,6 +79,10 @@ def _figures(thing: Thing) -> dict[int, int]:
         PropertyInt.MAX_STRUCTURE: template.uses,
         PropertyInt.ITEMS_CAPACITY: template.capacity,
         PropertyInt.ATTUNED: int(template.attuned),
+        PropertyInt.MATERIAL_TYPE: thing.material,
+        PropertyInt.ITEM_WORKMANSHIP: round(thing.workmanship),
+        PropertyInt.ITEM_CUR_MANA: math.ceil(thing.charge),
+        PropertyInt.ITEM_MAX_MANA: template.mana,
     }
 
 

@@ -169,6 +169,13 @@ def consume(player: Player, item: Thing, amount: int) -> None:
     report_load(player, item)
 
 
+def pay(player: Player, coins: int) -> None:
+    for purse in [item for item in player.everything() if item.template is PYREAL]:
+        if paid := min(coins, purse.amount):
+            consume(player, purse, paid)
+            coins -= paid
+
+
 def split_off(stack: Thing, amount: int) -> Thing:
     stack.amount -= amount
     return stack.realm.make(stack.template, amount)

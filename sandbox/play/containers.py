@@ -14,6 +14,8 @@ def toggle(player: Player, container: Thing) -> None:
         return
     if container.locked:
         raise Refused(f"The {container.name} is locked.")
+    if not _may_open(player, container):
+        raise Refused(f"You do not yet have the right to loot the {container.name}.")
     if container.viewer:
         raise Refused(f"Another player has the {container.name} open.")
     close(player)
@@ -22,9 +24,15 @@ def toggle(player: Player, container: Thing) -> None:
     player.send(descriptions.contents(container), *map(descriptions.create, container.contents))
 
 
+def _may_open(player: Player, corpse: Thing) -> bool:
+    claim = corpse.claim
+    return claim is None or player in (claim.victim, claim.killer) or player.realm.now >= claim.ends
+
+
 def close(player: Player) -> None:
     if container := player.visit.container:
         container.viewer, player.visit.container = None, None
+        container.claim = None
         player.send(m.CloseGroundContainer(container.guid))
         if container.role is Role.CHEST:
             delay = player.realm.settings.respawn_time

@@ -221,7 +221,8 @@ def _strike(monster: Creature, player: Player) -> None:
     if random.random() >= _HIT_CHANCE:
         player.send(m.EvasionDefenderNotification(monster.name))
         return
-    armor = player.bonus(Effect.ARMOR) + sum(item.template.armor for item in player.equipment)
+    working = (item for item in player.equipment if item.charge or not item.template.mana_rate)
+    armor = player.bonus(Effect.ARMOR) + sum(item.template.armor for item in working)
     damage = math.ceil(monster.template.damage * random.uniform(0.5, 1) * 100 / (100 + armor))
     harm.wound(player, damage, monster)
     if player.alive:

@@ -17,6 +17,7 @@ from portalspace.sandbox.play import (
     travel,
     vitals,
 )
+from portalspace.sandbox.play.crafting import mana
 from portalspace.sandbox.play.handlers import handles
 from portalspace.world.motion.commands import NON_COMBAT
 
@@ -49,6 +50,7 @@ def enter(player: Player) -> None:
     player.inform(f"Welcome to {realm.settings.name}. For its commands, type @acehelp.")
     friends.announce(player)
     vitals.recover(player)
+    mana.burn(player)
 
 
 @handles(m.LoginComplete)

@@ -24,6 +24,8 @@ def teleport(player: Player, to: Position, *, new_stamp: bool = True, arrive: bo
     visit, stamps = player.visit, player.stamps
     approach.interrupt(player)
     containers.close(player)
+    if player.in_training and to.landblock != player.position.landblock:
+        player.in_training, player.home = False, to
     old_stamp = stamps["teleport"]
     player.send(m.PlayerTeleport(old_stamp + 1 & 0xFFFF if new_stamp else old_stamp))
     visit.dazzled = True
@@ -67,9 +69,15 @@ def _transit(player: Player) -> Steps:
         departure.log_off(player)
 
 
+def _require_free_to_recall(player: Player) -> None:
+    if player.in_training:
+        raise Refused(ErrorCode.EXIT_TRAINING_ACADEMY_TO_USE_COMMAND)
+    require_idle(player)
+
+
 @handles(m.TeleToLifestone)
 def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
-    require_idle(player)
+    _require_free_to_recall(player)
     vitals.change(player, Vital.MANA, -(player.mana // 2))
     stances.make_peace(player)
     notice = m.SystemChat(f"{player.name} begins to recall.", ChatType.RECALL)
@@ -84,4 +92,5 @@ def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
 
 @handles(m.RecallAllegianceHometown)
 def _recall_to_hometown(player: Player, request: m.RecallAllegianceHometown) -> None:
+    _require_free_to_recall(player)
     raise Refused(ErrorCode.YOU_ARE_NOT_IN_ALLEGIANCE)

@@ -28,6 +28,7 @@ from portalspace.sandbox.play import (
     vitals,
 )
 from portalspace.sandbox.play.approach import approach
+from portalspace.sandbox.play.crafting import mana
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle, use_done
 from portalspace.sandbox.schedule import Steps
 
@@ -62,6 +63,8 @@ def _use_on(player: Player, request: m.UseWithTarget) -> Steps:
     yield from _go_to(player, target)
     if tool.role is Role.HEALING_KIT:
         yield from _heal(player, tool, target)
+    elif tool.role is Role.MANA_STONE:
+        mana.use_stone(player, tool, target)
     else:
         _unlock(player, tool, target)
     player.send(m.UseDone())

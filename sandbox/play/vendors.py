@@ -65,10 +65,7 @@ def _buy(player: Player, request: m.BuyItems) -> None:
     price = sum(max(1, math.ceil(_CHARGES * item.value - 0.1)) for item in goods)
     if price > player.coins:
         raise Refused  # ACE gives no reason, since the original client never asks for too much.
-    for purse in [item for item in player.everything() if item.template is PYREAL]:
-        if paid := min(price, purse.amount):
-            belongings.consume(player, purse, paid)
-            price -= paid
+    belongings.pay(player, price)
     for item in goods:
         item.second_hand = False
         item.tasks.cancel()

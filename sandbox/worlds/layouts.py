@@ -138,9 +138,14 @@ class Academy(Town):
         self._plant_town(c.ACADEMY_PORTAL)
         self._plant_rings()
         self._plant(c.INNKEEPER, dats.INN.facing(180))
+        self._plant(c.TINKER, spot(-14, 1).facing(90))
 
     def home(self, number: int) -> Position:
         return c.ACADEMY["start"]
+
+    def prepare_for(self, player: Player) -> None:
+        if self._realm.settings.harsh and not player.instance:  # It has never logged in.
+            player.in_training = player.position.landblock == c.ACADEMY["start"].landblock
 
 
 class Spread(Layout):

@@ -5,6 +5,7 @@ import attrs
 from portalspace.actors.character.arguments import to_target
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
+from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.appraisal.events import Appraised
 from portalspace.actors.features.appraisal.state import Appraisal
@@ -19,13 +20,15 @@ class Appraise(Procedure[Appraisal]):
     thing: Target = attrs.field(converter=to_target)
 
     def run(self, me: Context) -> Waits[Appraisal]:
-        thing = me.entity(self.thing)
+        return (yield from appraise(me, me.entity(self.thing)))
 
-        def answers() -> list[Appraisal]:
-            return [e.appraisal for e in me.heard(Appraised) if e.appraisal.guid == thing.guid]
 
-        yield from me.exchange(m.IdentifyObject(thing.guid), answers)
-        appraisal = answers()[0]
-        if not (appraisal.success or appraisal.properties or appraisal.creature):
-            raise ActionRefused(f"The server cannot find {thing.name}.")
-        return appraisal
+def appraise(me: Context, thing: Entity) -> Waits[Appraisal]:
+    def answers() -> list[Appraisal]:
+        return [each.appraisal for each in me.heard(Appraised) if each.appraisal.guid == thing.guid]
+
+    yield from me.exchange(m.IdentifyObject(thing.guid), answers)
+    appraisal = answers()[0]
+    if not (appraisal.success or appraisal.properties or appraisal.creature):
+        raise ActionRefused(f"The server cannot find {thing.name}.")
+    return appraisal

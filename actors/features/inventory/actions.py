@@ -17,7 +17,12 @@ from portalspace.actors.events.entities import Spawned
 from portalspace.actors.features.combat.stances import take_stance
 from portalspace.actors.features.combat.state import CombatMode
 from portalspace.actors.features.hands import HandAction, carried, come_near, player, transfer
-from portalspace.actors.features.inventory.possessions import equipment, is_carried, pack_with_room
+from portalspace.actors.features.inventory.possessions import (
+    equipment,
+    inventory,
+    is_carried,
+    pack_with_room,
+)
 from portalspace.actors.features.inventory.slots import MAIN_HAND, clashes, slot_of, usual_slot
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
@@ -225,16 +230,49 @@ class Merge(HandAction[int]):
     amount: int | None = attrs.field(default=None, validator=check_amount)
 
     def do(self, me: Context) -> Waits[int]:
-        stack, into = me.entity(self.stack), me.entity(self.into)
-        room = (into.description.max_stack_size or 1) - into.stack_size
-        if stack.guid == into.guid or room <= 0:
-            raise ActionRefused(f"That stack of {into.name} can take no more.")
-        amount = min(_amount(stack, self.amount), room)
-        me.release(stack)
-        yield from transfer(
-            me,
-            _far_end(me, stack, into),
-            m.StackableMerge(stack.guid, into.guid, amount),
-            lambda: _resized(me, into),
-        )
-        return amount
+        return (yield from _merge(me, me.entity(self.stack), me.entity(self.into), self.amount))
+
+
+def _room_in(stack: Entity) -> int:
+    return (stack.description.max_stack_size or 1) - stack.stack_size
+
+
+def _merge(me: Context, stack: Entity, into: Entity, amount: int | None = None) -> Waits[int]:
+    if stack.guid == into.guid or _room_in(into) <= 0:
+        raise ActionRefused(f"That stack of {into.name} can take no more.")
+    amount = min(_amount(stack, amount), _room_in(into))
+    me.release(stack)
+    yield from transfer(
+        me,
+        _far_end(me, stack, into),
+        m.StackableMerge(stack.guid, into.guid, amount),
+        lambda: _resized(me, into),
+    )
+    return amount
+
+
+@attrs.frozen
+class Stack(HandAction[int]):
+    """Merges the stacks in the packs, until at most one of each sort is not full."""
+
+    def do(self, me: Context) -> Waits[int]:
+        freed = 0
+        for _ in range(len(inventory(me.world))):  # Each merge fills or empties a stack.
+            if not (stacks := _part_stacks(me)):
+                break
+            smallest, largest = stacks[0], stacks[-1]
+            me.allow(self.deadline)
+            freed += (yield from _merge(me, smallest, largest)) == smallest.stack_size
+            me.partial = freed
+        return freed
+
+
+def _part_stacks(me: Context) -> list[Entity]:
+    """Two or more of one sort that have room, smallest first; or none."""
+    on_offer = me.state.trade.mine if me.state.trade else ()
+    sorts: dict[tuple[int, str], list[Entity]] = {}
+    for item in inventory(me.world):
+        if _room_in(item) > 0 and not {item.guid, item.container_guid}.intersection(on_offer):
+            sorts.setdefault((item.wcid, item.name), []).append(item)
+    stacks = next((each for each in sorts.values() if len(each) > 1), [])
+    return sorted(stacks, key=lambda stack: stack.stack_size)

@@ -4,6 +4,7 @@ from portalspace.api.verbs.appraisal import AppraisalVerbs
 from portalspace.api.verbs.chat import ChatVerbs
 from portalspace.api.verbs.combat import CombatVerbs
 from portalspace.api.verbs.containers import ContainersVerbs
+from portalspace.api.verbs.crafting import CraftingVerbs
 from portalspace.api.verbs.fellowship import FellowshipVerbs
 from portalspace.api.verbs.finding import Finding
 from portalspace.api.verbs.friends import FriendsVerbs
@@ -25,6 +26,7 @@ class Verbs(
     ChatVerbs,
     CombatVerbs,
     ContainersVerbs,
+    CraftingVerbs,
     FellowshipVerbs,
     FriendsVerbs,
     InventoryVerbs,

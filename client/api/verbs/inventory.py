@@ -2,7 +2,15 @@
 
 from portalspace.actors.character.arguments import Thing, to_target
 from portalspace.actors.entity import Entity
-from portalspace.actors.features.inventory.actions import Drop, Equip, Give, Merge, MoveItem, Split
+from portalspace.actors.features.inventory.actions import (
+    Drop,
+    Equip,
+    Give,
+    Merge,
+    MoveItem,
+    Split,
+    Stack,
+)
 from portalspace.actors.features.using.state import Reaction
 from portalspace.api.verbs.base import Base
 
@@ -58,3 +66,7 @@ class InventoryVerbs(Base):
     ) -> int:
         """Moves all of `stack` or `amount` of it, as far as it fits; returns how many moved."""
         return await self._do(Merge(stack, into, amount), timeout)
+
+    async def stack(self, *, timeout: float | None = None) -> int:
+        """Merges all the stacks in the packs, and returns how many slots that freed."""
+        return await self._do(Stack(), timeout)

@@ -4,6 +4,7 @@ from portalspace.net import messages as m
 from portalspace.net.names import CombatMode, EquipMask, ErrorCode
 from portalspace.sandbox.model.things import IN_HAND, Player, Thing
 from portalspace.sandbox.play import belongings
+from portalspace.sandbox.play.crafting import mana
 from portalspace.sandbox.play.handlers import Refused, handles, save_failed
 from portalspace.sandbox.play.inventory.items import check_transfer, movable, reach, report_transfer
 from portalspace.sandbox.schedule import Steps
@@ -24,6 +25,7 @@ def _wield(player: Player, request: m.GetAndWieldItem) -> Steps:
     slot = free_slot(player, item, request.equip_mask)
     belongings.release(item)
     belongings.wield(player, item, slot)
+    mana.burn(player)
     report_transfer(player, item, was_mine=was_mine)
 
 

@@ -31,3 +31,8 @@ async def meet(one, other):
         await other.wait_until(lambda: other.nearest(one.player.name), timeout=5),
         await one.wait_until(lambda: one.nearest(other.player.name), timeout=5),
     )
+
+
+async def given(sim, bot, template, amount=1):
+    guid = sim.server.give(bot.player.guid, template, amount)
+    return await bot.wait_until(lambda: bot.entities.get(guid), timeout=30)

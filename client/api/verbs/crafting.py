@@ -1,0 +1,34 @@
+"""Salvage, recipes, tinkering and the mana of items."""
+
+from portalspace.actors.character.arguments import Thing
+from portalspace.actors.entity import Entity
+from portalspace.actors.features.crafting.actions import Drain, ItemMana, Recharge, Salvage
+from portalspace.api.verbs.base import Base
+
+
+class CraftingVerbs(Base):
+    async def salvage(
+        self, *items: Thing, spill: bool = False, timeout: float | None = None
+    ) -> list[Entity]:
+        """Salvages items with the character's Ust, or combines bags, and returns the new bags.
+
+        ACE destroys what overflows when bags are combined, so that is refused without `spill`.
+        """
+        return await self._do(Salvage(items, spill), timeout)
+
+    async def item_mana(self, item: Thing, *, timeout: float | None = None) -> float | None:
+        """How full of mana a carried item is, from 0 to 1. None if it holds no mana."""
+        return await self._do(ItemMana(item), timeout)
+
+    async def recharge(
+        self, stone: Thing, item: Thing | None = None, *, timeout: float | None = None
+    ) -> int:
+        """Empties a charged mana stone into an item, or into all that is worn.
+
+        Returns the points given. If nothing needs mana that is 0, and the stone keeps its charge.
+        """
+        return await self._do(Recharge(stone, item), timeout)
+
+    async def drain(self, stone: Thing, item: Thing, *, timeout: float | None = None) -> int:
+        """Charges an empty mana stone by destroying an item, and returns the points gained."""
+        return await self._do(Drain(stone, item), timeout)

@@ -1,0 +1,1 @@
+"""Salvage, recipes, tinkering and the mana of items."""
