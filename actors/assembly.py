@@ -40,13 +40,14 @@ def assemble(
     catalog.load()
     crew = Crew.named(prefix)
     passive = link is None if passive is None else passive
+    has_geometry = geometry is not NO_GEOMETRY
     actors = (
         Session(crew, link, login),
         Directory(crew, passive),
-        SetPosition(crew, has_geometry=geometry is not NO_GEOMETRY),
+        SetPosition(crew, has_geometry=has_geometry),
         Publication(crew),
         Movement(crew, step, passive),
-        Character(crew, hosts, tables),
+        Character(crew, hosts, tables, has_geometry),
     )
     for actor, address in zip(actors, crew.members, strict=True):
         dispatcher.spawn(actor, address, supervisor=crew.session)

@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from portalspace.actors.entity import Entity
 from portalspace.net.names import ErrorCode, TextErrorCode
+from portalspace.world.navigation.route import Why
+from portalspace.world.position import Position
 
 _CODES: dict[int, int] = {code: code for code in (*TextErrorCode, *ErrorCode)}
 
@@ -208,6 +210,16 @@ class Blocked(ActionError):
     def __init__(self, reason: str, obstacle: Entity | None = None) -> None:
         super().__init__(reason)
         self.obstacle = obstacle
+
+
+class NoRoute(ActionError):
+    """No way leads to the goal. `nearest` is the closest to it that one does lead, if known."""
+
+    def __init__(
+        self, text: str, reason: Why = Why.WALLED_OFF, nearest: Position | None = None
+    ) -> None:
+        super().__init__(text)
+        self.reason, self.nearest = reason, nearest
 
 
 class TargetGone(ActionError):

@@ -14,9 +14,11 @@ from portalspace.net.messages import CharacterEntry
 from portalspace.runtime import Authority
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.position import Position
+from portalspace.world.shapes import Shape
 
 NO_ENTITIES: Map[int, Entity] = Map()
 NO_COURSES: Map[int, RemoteCourse] = Map()
+NO_SHAPES: Map[int, Shape] = Map()
 
 
 class Phase(enum.StrEnum):
@@ -69,7 +71,8 @@ class WorldView:
     """The Directory's part. `player_versions` is None while the player has no live body.
 
     `height_is_guessed` is true while the player is outdoors and no terrain is known.
-    `remote_courses` holds the way ahead of each body that moves without being stepped.
+    `remote_courses` holds the way ahead of each body that moves without being stepped, and
+    `shapes` the volumes of each that stands in the world.
     """
 
     entities: Mapping[int, Entity] = NO_ENTITIES
@@ -79,6 +82,7 @@ class WorldView:
     course: Course = Course()
     height_is_guessed: bool = False
     remote_courses: Mapping[int, RemoteCourse] = attrs.field(default=NO_COURSES, repr=False)
+    shapes: Mapping[int, Shape] = attrs.field(default=NO_SHAPES, repr=False, eq=False)
 
     @property
     def player(self) -> Entity | None:
@@ -103,6 +107,7 @@ class WorldView:
             self.course,
             self.height_is_guessed,
             self.remote_courses,
+            self.shapes,
         )
 
     def distance_to(self, there: Position | None) -> float:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from portalspace.actors.errors import HostDetached as HostDetached
     from portalspace.actors.errors import LoginRefused as LoginRefused
     from portalspace.actors.errors import MissingComponents as MissingComponents
+    from portalspace.actors.errors import NoRoute as NoRoute
     from portalspace.actors.errors import NotEnoughMana as NotEnoughMana
     from portalspace.actors.errors import NotInWorld as NotInWorld
     from portalspace.actors.errors import OutOfAmmunition as OutOfAmmunition
@@ -142,6 +143,10 @@ if TYPE_CHECKING:
     from portalspace.actors.features.trade.state import Trade as Trade
     from portalspace.actors.features.travel.actions import Recall as Recall
     from portalspace.actors.features.travel.events import EnvironmentChanged as EnvironmentChanged
+    from portalspace.actors.features.travel.events import Travelled as Travelled
+    from portalspace.actors.features.travel.journeys import ExtendAtlas as ExtendAtlas
+    from portalspace.actors.features.travel.journeys import GoTo as GoTo
+    from portalspace.actors.features.travel.journeys import RouteTo as RouteTo
     from portalspace.actors.features.travel.state import Environment as Environment
     from portalspace.actors.features.uninterpreted import MessageReceived as MessageReceived
     from portalspace.actors.features.using.actions import Confirm as Confirm
@@ -198,6 +203,12 @@ if TYPE_CHECKING:
     from portalspace.world.motion.orders import Stop as Stop
     from portalspace.world.motion.orders import Target as Target
     from portalspace.world.motion.orders import TurnTo as TurnTo
+    from portalspace.world.navigation.atlas import Atlas as Atlas
+    from portalspace.world.navigation.atlas import PortalLink as PortalLink
+    from portalspace.world.navigation.atlas import RecallLink as RecallLink
+    from portalspace.world.navigation.route import Route as Route
+    from portalspace.world.navigation.route import Waypoint as Waypoint
+    from portalspace.world.navigation.route import Why as Why
     from portalspace.world.notation import InvalidPosition as InvalidPosition
     from portalspace.world.notation import MapCoordinates as MapCoordinates
     from portalspace.world.position import Position as Position
@@ -220,6 +231,7 @@ else:
         "Appraised": "actors.features.appraisal.events",
         "ApproachEnded": "actors.events.entities",
         "Arrived": "actors.events.entities",
+        "Atlas": "world.navigation.atlas",
         "Attack": "actors.features.combat.actions",
         "AttackEvaded": "actors.features.combat.events",
         "AttackMissed": "actors.features.combat.events",
@@ -282,6 +294,7 @@ else:
         "ErrorCode": "net.names.error_codes",
         "Event": "actors.events.base",
         "EventStream": "api.streams",
+        "ExtendAtlas": "actors.features.travel.journeys",
         "Fate": "actors.errors",
         "FellBehind": "actors.errors",
         "Fellowship": "actors.features.fellowship.state",
@@ -291,6 +304,7 @@ else:
         "Gesture": "world.motion.orders",
         "GiftReceived": "actors.features.inventory.events",
         "Give": "actors.features.inventory.actions",
+        "GoTo": "actors.features.travel.journeys",
         "HealthReported": "actors.features.combat.events",
         "HoldKeys": "world.motion.orders",
         "Host": "actors.hosts.host",
@@ -313,6 +327,7 @@ else:
         "MissingComponents": "actors.errors",
         "MoveItem": "actors.features.inventory.actions",
         "MoveTo": "world.motion.orders",
+        "NoRoute": "actors.errors",
         "NotEnoughMana": "actors.errors",
         "NotInWorld": "actors.errors",
         "Notice": "actors.features.chat.events",
@@ -330,6 +345,7 @@ else:
         "PlacementCause": "actors.events.entities",
         "PlacementFailed": "actors.events.entities",
         "PlayerDied": "actors.features.combat.events",
+        "PortalLink": "world.navigation.atlas",
         "Position": "world.position",
         "PropertyChanged": "actors.features.properties.events",
         "Quat": "world.vectors",
@@ -337,6 +353,7 @@ else:
         "QuitFellowship": "actors.features.fellowship.actions",
         "Reaction": "actors.features.using.state",
         "Recall": "actors.features.travel.actions",
+        "RecallLink": "world.navigation.atlas",
         "Recharge": "actors.features.crafting.actions",
         "Recruit": "actors.features.fellowship.actions",
         "RemoteCourse": "world.motion.course",
@@ -346,6 +363,8 @@ else:
         "Replay": "api.replay",
         "Reposition": "world.motion.orders",
         "Retrying": "actors.hosts.backoff",
+        "Route": "world.navigation.route",
+        "RouteTo": "actors.features.travel.journeys",
         "Runtime": "api.runtime",
         "RuntimeFailure": "actors.errors",
         "Sale": "actors.features.vendors.state",
@@ -382,6 +401,7 @@ else:
         "TradeChanged": "actors.features.trade.events",
         "TradeCompleted": "actors.features.trade.events",
         "Traffic": "actors.snapshot",
+        "Travelled": "actors.features.travel.events",
         "TurnTo": "world.motion.orders",
         "UnknownMessage": "actors.events.session",
         "Updated": "actors.events.entities",
@@ -394,6 +414,8 @@ else:
         "Vital": "actors.features.sheet.state",
         "VitalChanged": "actors.features.sheet.events",
         "Ware": "actors.features.vendors.state",
+        "Waypoint": "world.navigation.route",
+        "Why": "world.navigation.route",
         "WorldView": "actors.snapshot",
         "connect": "api.connecting",
         "connect_blocking": "api.blocking",

@@ -49,6 +49,17 @@ class DoWork(Versioned):
 
 
 @attrs.frozen
+class CancelWork(Versioned):
+    """Repeats a `DoWork` that is no longer wanted. That is still answered, perhaps as failed."""
+
+    work: Work
+
+
+class WorkCancelled(Exception):
+    pass
+
+
+@attrs.frozen
 class WorkDone(Versioned):
     work: Work
     result: Any = attrs.field(repr=False)
@@ -71,12 +82,15 @@ class Task:
     listeners: list[Callable[["Task"], object]] = attrs.Factory(list)
     result: object = None
     error: Exception | None = None
+    cancelled: bool = False
     _slices: Generator[None, None, object] | None = None
 
     def advance(self, seconds: float) -> bool:
         """Runs at least one slice, and more until `seconds` have passed. True once it has ended."""
         deadline = time.perf_counter() + seconds
         try:
+            if self.cancelled:
+                raise WorkCancelled("the work was cancelled")
             if self._slices is None:
                 outcome = self.work.run(self.source)
                 if not isinstance(outcome, Generator):
@@ -122,6 +136,14 @@ class WorkPool:
         else:
             listener(kept)
 
+    def cancel(self, source: Hashable, work: Work, listener: Callable[[Task], object]) -> None:
+        """The task ends at its next turn, unless others are waiting for it too."""
+        with self._lock:
+            task = self._running.get((source, work))
+            if task is not None and task.listeners == [listener]:
+                task.cancelled = True
+                del self._running[source, work]
+
     def start(self, task: Task) -> None:
         task.advance(math.inf)
         self.finish(task)
@@ -129,7 +151,8 @@ class WorkPool:
     def finish(self, task: Task) -> None:
         key = task.source, task.work
         with self._lock:
-            del self._running[key]
+            if not task.cancelled:
+                del self._running[key]
             listeners, task.listeners = task.listeners, []
             if task.error is None and task.work.keep:
                 self._kept[key] = task
@@ -185,6 +208,7 @@ class Worker(Actor):
         """For simulations: the seconds that a piece of work waits. If it raises, the work fails."""
         self._source, self._pool = source, pool or WorkPool()
         self._unanswered = 0
+        self._listeners: dict[tuple[Address | None, DoWork], Callable[[Task], object]] = {}
 
     @handles(DoWork)
     def _on_request(self, request: DoWork) -> None:
@@ -204,6 +228,11 @@ class Worker(Actor):
         else:
             self._on_due(WorkDue(asker, request))
 
+    @handles(CancelWork)
+    def _on_cancel(self, request: CancelWork) -> None:
+        if listener := self._listeners.get((self.sender, DoWork(request.authority, request.work))):
+            self._pool.cancel(self._source, request.work, listener)
+
     @handles(WorkDue)
     def _on_due(self, due: WorkDue) -> None:
         ready: list[WorkEnded] = []
@@ -217,6 +246,7 @@ class Worker(Actor):
             else:
                 self.dispatcher.tell(self.address, ended)
 
+        self._listeners[due.asker, due.request] = hear
         self._pool.submit(self._source, due.request.work, hear)
         thread = None
         if ready:
@@ -225,10 +255,11 @@ class Worker(Actor):
     @handles(WorkEnded)
     def _on_ended(self, ended: WorkEnded) -> None:
         self._unanswered -= 1
+        self._listeners.pop((ended.asker, ended.request), None)
         authority, work, error = ended.request.authority, ended.request.work, ended.error
         if error is None:
             self.send(ended.asker, WorkDone(authority, work, ended.result))
             return
         self.send(ended.asker, WorkFailed(authority, work, str(error)))
-        if not isinstance(error, work.expected):
+        if not isinstance(error, (WorkCancelled, *work.expected)):
             raise error

@@ -22,6 +22,7 @@ INTERNAL = {"Effects", "Modifier", "Obey", "Sheet"}
 LISTED = {
     "actors.entity": "Entity Kind",
     "actors.features.state": "CharacterState",
+    "actors.features.travel.journeys": "ExtendAtlas GoTo RouteTo",
     "actors.hosts.backoff": "Backoff Retrying",
     "actors.hosts.host": "Host",
     "actors.protocol.hosts": "Action",
@@ -44,6 +45,8 @@ LISTED = {
     "world.motion.orders": (
         "ChargeJump Follow Gesture HoldKeys Jump MoveTo Reposition Stop Target TurnTo"
     ),
+    "world.navigation.atlas": "Atlas PortalLink RecallLink",
+    "world.navigation.route": "Route Waypoint Why",
     "world.notation": "InvalidPosition MapCoordinates",
     "world.position": "Position",
     "world.vectors": "Quat Vec3",

@@ -1,6 +1,6 @@
 """The Character actor."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import attrs
 
@@ -26,16 +26,21 @@ from portalspace.actors.protocol.hosts import (
 from portalspace.actors.protocol.lifetime import Announce, Relay
 from portalspace.actors.protocol.steering import SetAbilities, Steer
 from portalspace.actors.snapshot import Phase, Snapshot
-from portalspace.runtime import Address, Rejected, Stale, handles
+from portalspace.runtime import Address, Rejected, Stale, Versioned, handles
+from portalspace.runtime.workers import WorkDone, WorkFailed
 from portalspace.world.motion.formulas import Abilities
 
 
 class Character(Member):
     def __init__(
-        self, crew: Crew, hosts: Iterable[Address] = (), tables: Tables | None = None
+        self,
+        crew: Crew,
+        hosts: Iterable[Address] = (),
+        tables: Tables | None = None,
+        has_geometry: bool = False,
     ) -> None:
         super().__init__(crew)
-        self.tracker = Tracker(tables)
+        self.tracker = Tracker(tables, has_geometry)
         self.snapshot = Snapshot(character=self.tracker.state)
         self.hosts = HostQueues(self, self._on_host_gone)
         self.actions = Runner(self, self.tracker, self.hosts.add)
@@ -43,9 +48,16 @@ class Character(Member):
         for host in hosts:
             self.hosts.attach(host)
 
+    def versions(self, message: Versioned) -> Mapping[str, int]:
+        if not isinstance(message, WorkDone | WorkFailed):
+            return super().versions(message)
+        number = message.authority["work"]
+        is_wanted = number in self.actions.requests.work
+        return {"generation": self.generation, "work": number if is_wanted else 0}
+
     def reset(self) -> None:
         self._end_actions()
-        self.tracker = Tracker(self.tracker.tables)
+        self.tracker = self.tracker.successor()
         self.actions.reset(self.tracker)
         self.snapshot = Snapshot(self.snapshot.session, character=self.tracker.state)
         self._abilities = None
@@ -115,6 +127,12 @@ class Character(Member):
     @handles(Wake)
     def _on_wake(self, message: Wake) -> None:
         self.actions.wake(message.serial)
+        self._publish()
+
+    @handles(WorkDone, WorkFailed)
+    def _on_work_ended(self, answer: WorkDone | WorkFailed) -> None:
+        self.actions.requests.work[answer.authority["work"]] = answer
+        self.actions.observe(())
         self._publish()
 
     def reject(self, message: object, reason: Stale | str) -> None:

@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from portalspace.actors.character.claims import Answers
 from portalspace.actors.character.history import History
@@ -13,6 +13,7 @@ from portalspace.actors.errors import ActionError, ActionTimedOut, TargetGone
 from portalspace.actors.features.state import CharacterState
 from portalspace.actors.snapshot import WorldView
 from portalspace.net import messages as m
+from portalspace.runtime.workers import Work, WorkDone
 from portalspace.world.motion.orders import Order, Target
 
 T = TypeVar("T")
@@ -83,6 +84,10 @@ class Context:
     def guid(self) -> int:
         return self.world.player_guid
 
+    @property
+    def has_geometry(self) -> bool:
+        return self.requests.tracker.has_geometry
+
     def memory(self, kind: type[T]) -> T:
         """A feature's notes, which last from one action to the next."""
         return self.requests.tracker.memory(kind)
@@ -134,9 +139,13 @@ class Context:
         self._go_on()
         self.pings = _, after = self.requests.send_between_pings(message)
         self.history = History()
-        self.sent |= not self._preparing
+        self.commit()
         while self.requests.pongs < after:
             yield None
+
+    def commit(self) -> None:
+        """From here on, a failure does not mean that nothing has happened."""
+        self.sent |= not self._preparing
 
     def exchange(self, message: m.ClientMessage, answered: Condition) -> Waits[None]:
         """Sends a request, and waits for an answer that the server owes."""
@@ -186,19 +195,53 @@ class Context:
 
     # Moving
 
-    def steer(self, order: Order) -> Waits[None]:
-        """Has the body carry out an order."""
+    def steer(self, order: Order, watch: Waits[None] | None = None) -> Waits[bool]:
+        """Has the body carry out an order, and says whether it did so to the end.
+
+        `watch` runs meanwhile. If it returns or raises, the order is stopped first.
+        """
         self._go_on()
-        number = self._order = self.requests.steer(order)
-        undo, self.undo = self.undo, lambda: self.requests.stop_steering(number)
+        requests, interruption = self.requests, None
+        if requests.walker is not self:
+            requests.walker = None
+        number = self._order = requests.steer(order)
+        undo, self.undo = self.undo, lambda: requests.stop_steering(number)
+        if watch is not None:
+            with contextlib.closing(watch):
+                try:
+                    while not (number in self._orders or self.settled):
+                        yield next(watch)
+                except Exception as cause:
+                    interruption = cause
+                    requests.stop_steering(number)
         yield from self.until(lambda: number in self._orders)
-        self.undo = undo
-        if error := self._orders.pop(number):
-            raise error
+        self.undo, error = undo, self._orders.pop(number)
+        if isinstance(interruption, StopIteration):
+            return False
+        if failure := interruption or error:
+            raise failure
+        return True
 
     def note_steered(self, number: int, error: ActionError | None) -> None:
         if number == self._order:
             self._orders[number] = error
+
+    # Slow work
+
+    def have_done(self, work: Work, check: Callable[[], None] = lambda: None) -> Waits[Any]:
+        """Returns the worker's result. It is cancelled if `check` raises or the action ends."""
+        self._go_on()
+        number = self.requests.start_work(work)
+        try:
+            while self.requests.work[number] is None:
+                yield None
+                self._go_on()
+                check()
+        finally:
+            answer = self.requests.end_work(number, work)
+        if not isinstance(answer, WorkDone):
+            raise ActionError(f"{type(work).__name__} failed: {answer and answer.reason}")
+        return answer.result
 
     # Time and turns
 
@@ -212,6 +255,17 @@ class Context:
         self.giving_way, self.pings = True, None
         yield None
         self._go_on()
+
+    def claiming(self, family: Answers, part: Waits[T]) -> Waits[T]:
+        """Takes a family's turn for one part of the action, so that the rest holds nobody up."""
+        if family in self.claims:
+            return (yield from part)
+        claims, self.claims = self.claims, (*self.claims, family)
+        try:
+            yield from self.give_way()
+            return (yield from part)
+        finally:
+            self.claims, self.pings, self.history = claims, None, History()
 
     def keep_turn(self, result: object, seconds: float) -> Waits[None]:
         """Gives the result now, and keeps the turn for an action that `continues` this one."""

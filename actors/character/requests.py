@@ -9,11 +9,12 @@ from portalspace.actors.errors import ActionRefused
 from portalspace.actors.protocol.lifetime import Relay
 from portalspace.actors.protocol.steering import Steer, StopSteering
 from portalspace.net import messages as m
+from portalspace.runtime.workers import CancelWork, DoWork, Work, WorkDone, WorkFailed
 from portalspace.world.motion.orders import HoldKeys, Order, Stop
 
 
 class Requests:
-    """One generation's messages to the server and orders to the body."""
+    """One generation's messages to the server, orders to the body and work for the worker."""
 
     def __init__(self, owner: Member, tracker: Tracker, numbers: "itertools.count[int]") -> None:
         self.tracker = tracker
@@ -22,6 +23,10 @@ class Requests:
         """How often a host has told the body to stop."""
         self.led: set[object] = set()
         """The actions for which the server may now be walking the character."""
+        self.walker: object | None = None
+        """The action that is walking a route, even while it stands to plan or to open a door."""
+        self.work: dict[int, WorkDone | WorkFailed | None] = {}
+        """By number, the work that is still wanted, with its answer once that has come."""
         self._owner, self._numbers = owner, numbers
         self._unread: deque[int] = deque()
         """The first ping of each request whose second has not been answered."""
@@ -85,3 +90,16 @@ class Requests:
 
     def count_steered(self, number: int) -> None:
         self._orders.discard(number)
+
+    def start_work(self, work: Work) -> int:
+        number, owner = next(self._numbers), self._owner
+        self.work[number] = None
+        owner.send(owner.crew.worker, DoWork(owner.authority.plus(work=number), work))
+        return number
+
+    def end_work(self, number: int, work: Work) -> WorkDone | WorkFailed | None:
+        """Returns its answer, or else calls it off."""
+        owner, answer = self._owner, self.work.pop(number)
+        if answer is None:
+            owner.send(owner.crew.worker, CancelWork(owner.authority.plus(work=number), work))
+        return answer

@@ -166,10 +166,10 @@ class Runner:
             self._stirred = False
             taken: set[Answers] = set()
             for job in list(self._jobs.values()):
-                if taken.isdisjoint(job.procedure.claims) and not self._stirred:
+                if taken.isdisjoint(job.me.claims) and not self._stirred:
                     self._resume(job)
                 if job.serial in self._jobs:
-                    taken.update(job.procedure.claims)
+                    taken.update(job.me.claims)
                     self._keep_time(job)
 
     def _resume(self, job: _Job) -> None:
@@ -194,13 +194,17 @@ class Runner:
                 self._send_to_the_back(job)
 
     def _rivals(self, job: _Job) -> list[_Job]:
-        claims = set(job.procedure.claims)
+        claims = set(job.me.claims)
         others = (each for each in self._jobs.values() if each is not job)
-        return [each for each in others if not claims.isdisjoint(each.procedure.claims)]
+        return [each for each in others if not claims.isdisjoint(each.me.claims)]
 
     def _send_to_the_back(self, job: _Job) -> None:
-        """Those of its own type go with it, so that two fights do not take blow and blow about."""
-        alike = [each for each in self._rivals(job) if type(each.procedure) is type(job.procedure)]
+        """Those of its own type go with it, so that two fights do not take blow and blow about.
+
+        One that has only just made its claim goes alone.
+        """
+        rivals = self._rivals(job) if job.procedure.claims else []
+        alike = [each for each in rivals if type(each.procedure) is type(job.procedure)]
         for each in (job, *alike):
             self._jobs[each.serial] = self._jobs.pop(each.serial)
         job.me.giving_way, self._stirred = False, True
@@ -232,7 +236,7 @@ class Runner:
             self._cut_short(job, error)
             self._undo(job)
             self._stirred = True
-            if job.waits is None or not job.procedure.claims:
+            if job.waits is None or not job.me.claims:
                 self._drop(job)
 
     def _cut_short(self, job: _Job, error: ActionError) -> None:

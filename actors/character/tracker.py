@@ -46,8 +46,8 @@ def routes() -> Mapping[type[ServerMessage], str]:
 class Tracker:
     """One generation's state. `world` is already as it will be after the turn being read."""
 
-    def __init__(self, tables: Tables | None = None) -> None:
-        self.tables = tables
+    def __init__(self, tables: Tables | None = None, has_geometry: bool = False) -> None:
+        self.tables, self.has_geometry = tables, has_geometry
         self.state = Snapshot().character.with_tables(tables)
         self.world = WorldView()
         self.now = 0.0
@@ -55,6 +55,13 @@ class Tracker:
         """What readers want sent to the server at the end of the turn."""
         self._events: list[Event] = []
         self._memories: dict[type, Any] = {}
+
+    def successor(self) -> "Tracker":
+        """The next generation's. It keeps only the fields whose metadata says that they last."""
+        tracker = Tracker(self.tables, self.has_geometry)
+        lasting = (each.name for each in attrs.fields(type(self.state)) if "lasts" in each.metadata)
+        tracker.update(**{name: getattr(self.state, name) for name in lasting})
+        return tracker
 
     def read(self, change: object) -> list[Event]:
         """Takes in a message of either direction or an entity event; gives the events it causes."""

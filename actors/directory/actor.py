@@ -210,6 +210,7 @@ class Directory(Member):
                 course,
                 self._height_is_guessed,
                 table.courses,
+                table.shapes,
             )
             changes, table.changes = tuple(table.changes), []
             self.send(self.crew.character, Changed(self.authority, self.world, changes))

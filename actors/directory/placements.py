@@ -105,6 +105,7 @@ class Placements:
         assert pending is not None
         was_live, record.slot.live = record.slot.live, True
         record.pending, record.shape = None, commit.mover.shape
+        self._table.set_shape(record, record.shape)
         record.clock_epoch += 1
         record.committed_under = self._authority(record)
         self._table.move(record, landing.position, landing.velocity)
@@ -208,6 +209,7 @@ class Placements:
             owner.send(self._crew.movement, revoke)
         record.clock_epoch += 1
         self._table.end_course(record)
+        self._table.set_shape(record, None)
         slot.retire()
 
     def cancel_retries(self) -> None:

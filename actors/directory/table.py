@@ -14,12 +14,13 @@ from portalspace.actors.entity import Entity, holder_among, holder_of, kind_of
 from portalspace.actors.errors import ConnectionLost
 from portalspace.actors.events.entities import Removal, Removed, Spawned, Updated
 from portalspace.actors.protocol.hosts import Change
-from portalspace.actors.snapshot import NO_COURSES, NO_ENTITIES
+from portalspace.actors.snapshot import NO_COURSES, NO_ENTITIES, NO_SHAPES
 from portalspace.net import messages as m
 from portalspace.world import cells
 from portalspace.world.holders import chain_of_holders
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.position import Position
+from portalspace.world.shapes import Shape
 from portalspace.world.sharing import shared
 from portalspace.world.vectors import ZERO, Vec3
 
@@ -52,7 +53,7 @@ class EntityTable:
         self._held: dict[int, dict[int, None]] = {}
         self._unpublished: dict[int, Entity | None] = {}
         self._published: Map[int, Entity] = NO_ENTITIES
-        self.courses = NO_COURSES
+        self.courses, self.shapes = NO_COURSES, NO_SHAPES
 
     @property
     def player(self) -> EntityRecord | None:
@@ -121,6 +122,7 @@ class EntityTable:
             if held.entity.parent_guid == record.guid:
                 self.amend(held, parent_guid=None)
         self.end_course(record)
+        self.set_shape(record, None)
         del self.records[record.guid]
         self._unpublished[record.guid] = None
         self._rehold(record.guid, holder_of(record.entity), None)
@@ -157,6 +159,12 @@ class EntityTable:
             self.displaced[record.guid] = None
         moved = entity.moved(position, entity.reported_position, velocity)
         record.entity = self._unpublished[record.guid] = moved
+
+    def set_shape(self, record: EntityRecord, shape: Shape | None) -> None:
+        if shape is not None:
+            self.shapes = self.shapes.set(record.guid, shape)
+        elif record.guid in self.shapes:
+            self.shapes = self.shapes.delete(record.guid)
 
     def present(self, record: EntityRecord) -> Entity:
         """The entity as it is now. While it is on a course, the record's position lags behind."""

@@ -1,4 +1,4 @@
-"""What the actions of the hands share: their turns, and getting within reach of a thing."""
+"""What the actions of the hands share: their turns, and being led up to a thing."""
 
 import abc
 import contextlib
@@ -9,17 +9,15 @@ from typing import ClassVar, TypeVar
 import attrs
 
 from portalspace.actors.character.claims import Answers
-from portalspace.actors.character.context import Condition, Context, Waits
+from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, TargetGone
 from portalspace.actors.features.combat.events import Died
 from portalspace.actors.features.inventory.possessions import is_carried, root_of
-from portalspace.actors.features.movement.actions import WALK_DEADLINE
-from portalspace.actors.features.reasons import refusal
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.world.motion.orders import MoveTo, Stop, Target
+from portalspace.world.motion.orders import Stop, Target
 
 T = TypeVar("T", covariant=True)
 
@@ -36,7 +34,6 @@ REACH = 3.0
 
 _USE_RADIUS = 0.6
 _PORTAL_RADIUS = 2.0
-_STOOP = 2.0
 _BUSY_PAUSE = 0.25
 
 
@@ -95,28 +92,11 @@ def is_near(me: Context, entity: Entity) -> bool:
     return distance_to(me, entity) <= use_radius(entity) + REACH
 
 
-def walk_up_to(me: Context, entity: Entity, within: float) -> Waits[None]:
-    """Returns on arrival. A walk that is cancelled or replaced raises, and nothing follows it."""
-    me.allow(WALK_DEADLINE)
-    yield from me.steer(MoveTo(entity, within))
-    me.allow(HAND_DEADLINE)
-
-
-def come_near(me: Context, thing: Entity) -> Waits[None]:
-    """Walks until the server can lead the rest of the way to the thing, or to what holds it."""
-    place = root_of(me.world, thing)
-    if place.guid not in (me.guid, thing.guid):
-        me.watch(place)
-    if not is_near(me, place):
-        yield from walk_up_to(me, place, use_radius(place))
-
-
-def reach(me: Context, thing: Entity, exchange: Callable[[], Waits[None]]) -> Waits[None]:
-    """Makes an exchange about `thing` from within reach of it."""
+def from_here(me: Context, thing: Entity, exchange: Callable[[], Waits[None]]) -> Waits[None]:
+    """Makes an exchange about `thing`, which is near enough for the server to lead the way."""
     if root_of(me.world, thing).guid == me.guid:
         yield from _when_free(me, exchange)
         return
-    yield from come_near(me, thing)
     with being_led(me, undo=lambda: me.requests.steer(Stop())):
         yield from stand_still(me)
         yield from _when_free(me, exchange)
@@ -124,7 +104,7 @@ def reach(me: Context, thing: Entity, exchange: Callable[[], Waits[None]]) -> Wa
 
 def stand_still(me: Context) -> Waits[None]:
     """The next report of a walk of our own would call off whatever the server begins."""
-    if me.requests.moving:
+    if me.requests.moving or me.requests.walker not in (None, me):
         yield from me.steer(Stop())
 
 
@@ -163,21 +143,3 @@ def _when_free(me: Context, exchange: Callable[[], Waits[None]]) -> Waits[None]:
             if not (too_soon and error.code == ErrorCode.YOURE_TOO_BUSY):
                 raise
         yield from me.sleep(_BUSY_PAUSE)
-
-
-def transfer(me: Context, at: Entity, message: m.ClientMessage, moved: Condition) -> Waits[None]:
-    """For what moves items, done within reach of `at`. It fails with InventoryServerSaveFailed."""
-    stoops = root_of(me.world, at).guid != me.guid
-
-    def exchange() -> Waits[None]:
-        yield from me.exchange(message, lambda: moved() or me.heard(m.InventoryServerSaveFailed))
-        error = None
-        if not moved():
-            code = me.heard(m.InventoryServerSaveFailed)[0].error
-            error = refusal(me, "The server would not move the item.", code)
-        if stoops and not (error and error.code == ErrorCode.YOURE_TOO_BUSY):
-            expect_to_be_busy(me, _STOOP)
-        if error:
-            raise error
-
-    yield from reach(me, at, exchange)

@@ -19,6 +19,8 @@ from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.vendors.state import Vendor
 from portalspace.actors.values import Value
 from portalspace.world.motion.formulas import Abilities
+from portalspace.world.navigation.atlas import Atlas
+from portalspace.world.navigation.route import Route
 
 
 @attrs.frozen(repr=False)
@@ -49,6 +51,10 @@ class CharacterState(Value):
     allegiance: Allegiance | None = None
     fog: str = "clear"
     """The fog that the server has put round the character."""
+    route: Route | None = None
+    """What is left of the route that is being walked, from the start of the present leg."""
+    atlas: Atlas = attrs.field(default=Atlas(), metadata={"lasts": True})
+    """The portals and recalls that it knows. Unlike all else here, they outlast a login."""
 
     @property
     def properties(self) -> Properties:

@@ -9,7 +9,7 @@ import enum
 
 from portalspace.actors.protocol import bodies, hosts, lifetime, link, placement, steering
 from portalspace.runtime import Failed
-from portalspace.runtime.workers import DoWork, WorkDone, WorkFailed
+from portalspace.runtime.workers import CancelWork, DoWork, WorkDone, WorkFailed
 
 
 class Role(enum.StrEnum):
@@ -94,6 +94,8 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
     (Role.WORKER, Role.SET_POSITION): {WorkDone, WorkFailed},
     (Role.MOVEMENT, Role.WORKER): {DoWork},
     (Role.WORKER, Role.MOVEMENT): {WorkDone, WorkFailed},
+    (Role.CHARACTER, Role.WORKER): {DoWork, CancelWork},
+    (Role.WORKER, Role.CHARACTER): {WorkDone, WorkFailed},
     (Role.WORKER, Role.SESSION): {Failed},
     # Starting and stopping.
     (Role.HOST, Role.SESSION): {
@@ -125,6 +127,7 @@ VERSIONS: dict[str, set[Role]] = {
     "operation": {Role.SET_POSITION},
     "controller_epoch": {Role.PUBLICATION},
     "neighbourhood": {Role.MOVEMENT},
+    "work": {Role.CHARACTER},
 }
 """Each version's name, and who checks it.
 

@@ -19,7 +19,11 @@ from portalspace.actors.features.vendors.state import Vendor, Ware
 from portalspace.api.chooser import Chooser
 from portalspace.api.client import Client, E, T
 from portalspace.api.jobs import block_on
+from portalspace.api.playable import Playable
 from portalspace.api.verbs.finding import Where
+from portalspace.hosting.paths import AnyPath
+from portalspace.world.navigation.atlas import Atlas
+from portalspace.world.navigation.route import Route
 from portalspace.world.position import Position
 
 
@@ -281,15 +285,22 @@ class BlockingCalls:
         return block(self._client.turn_to(goal, timeout=timeout))
 
     def follow(self, leader: Thing, *, within: float = 2.0, timeout: float | None = None) -> None:
-        """Keeps up with `leader` until cancelled. Raises TargetGone when the leader is lost."""
+        """Keeps up with `leader` round walls until cancelled. Raises TargetGone if it is lost."""
         return block(self._client.follow(leader, within=within, timeout=timeout))
 
-    def jump(self, power: float | None = None, *, timeout: float | None = None) -> None:
+    def jump(
+        self,
+        power: float | None = None,
+        *,
+        speed: float | None = None,
+        timeout: float | None = None,
+    ) -> None:
         """Jumps with a `power` of 0 to 1, and returns on landing. Raises ActionRefused.
 
-        Without a power, it uses the charge since `charge_jump`, or else full power.
+        Without a power, it uses the charge since `charge_jump`, or else full power. With a `speed`,
+        it goes straight ahead at so many metres a second, or as fast as the character runs.
         """
-        return block(self._client.jump(power, timeout=timeout))
+        return block(self._client.jump(power, speed=speed, timeout=timeout))
 
     def charge_jump(self, *, timeout: float | None = None) -> None:
         """Starts to charge the next `jump`, which is at full power after 1 s; returns at once.
@@ -352,9 +363,68 @@ class BlockingCalls:
         """Closes the trade, if there is one."""
         return block(self._client.close_trade(timeout=timeout))
 
+    def go_to(
+        self,
+        goal: Position | str | Thing,
+        *,
+        within: float = 0.6,
+        run: bool = True,
+        jumps: bool = True,
+        teleports: bool = True,
+        timeout: float | None = None,
+    ) -> None:
+        """Finds a way to a position, a thing, a name or coordinates, and returns there.
+
+        It opens doors, tries the keys that it carries, and takes the atlas's portals and recalls
+        where they save time. Raises NoRoute, Blocked or TargetGone.
+        """
+        return block(
+            self._client.go_to(
+                goal, within=within, run=run, jumps=jumps, teleports=teleports, timeout=timeout
+            )
+        )
+
+    def route_to(
+        self,
+        goal: Position | str | Thing,
+        *,
+        within: float = 0.6,
+        jumps: bool = True,
+        teleports: bool = True,
+        timeout: float | None = None,
+    ) -> Route:
+        """Returns the route that `go_to` would set out on, without moving. Raises NoRoute."""
+        return block(
+            self._client.route_to(
+                goal, within=within, jumps=jumps, teleports=teleports, timeout=timeout
+            )
+        )
+
+    def run_route(
+        self,
+        route: Playable,
+        *,
+        on_command: Callable[[str], object] | None = None,
+        laps: int | None = None,
+        start: int | None = None,
+    ) -> None:
+        """Plays a `kit.NavRoute`. One that loops goes on for so many `laps`, or until cancelled.
+
+        A plugin's command goes to `on_command`, which may be async, and never to the server.
+        """
+        return block(self._client.run_route(route, on_command=on_command, laps=laps, start=start))
+
     def recall(self, to: str = "lifestone", *, timeout: float | None = None) -> None:
         """Recalls to the "lifestone", "hometown", "marketplace", "house" or "mansion"."""
         return block(self._client.recall(to, timeout=timeout))
+
+    def load_atlas(self, source: AnyPath | Atlas, *, timeout: float | None = None) -> None:
+        """Adds a file's portals and recalls to those that are known. Raises ConfigError."""
+        return block(self._client.load_atlas(source, timeout=timeout))
+
+    def save_atlas(self, path: AnyPath) -> None:
+        """Replaces the file with `character.atlas`, whole or not at all. Raises ConfigError."""
+        return block(self._client.save_atlas(path))
 
     def use(self, thing: Thing, *, timeout: float | None = None) -> Reaction:
         """Walks to it if need be, and uses it. Through a portal, returns on the other side.

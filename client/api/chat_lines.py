@@ -40,6 +40,8 @@ _ALLEGIANCE_COMMANDS = (
     *("info", "lock", "motd", "name", "officer", "title"),
 )
 
+_PLUGINS = ("vt", "vtank", "mt", "mf", "ub", "ubt", "og", "vi", "vr", "vgi", "ga", "decal")
+
 
 def split_word(line: str) -> tuple[str, str]:
     """The first word and the rest, without the spaces around them."""
@@ -76,6 +78,17 @@ def action_of_line(line: str) -> Action:
         case name if name in _CHANNELS:
             return SayOn(text, _CHANNELS[name])
     return Command(line[1:].strip())
+
+
+def is_for_a_plugin(line: str) -> bool:
+    """Any plugin may add a / command, so every one that the chat box does not know counts."""
+    line = line.strip()
+    if line.startswith("@"):
+        return split_word(line[1:])[0].lower() in _PLUGINS
+    try:
+        return line.startswith("/") and isinstance(action_of_line(line), Command)
+    except ActionRefused:
+        return True
 
 
 def _allegiance_command(text: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from portalspace.kit.loot.profile import LootProfile
 from portalspace.kit.loot.rules import LootAction, Rule, Verdict
+from portalspace.kit.nav.recorder import RouteRecorder
 from portalspace.kit.nav.route import NavKind, NavRoute
 from portalspace.kit.nav.waypoints import (
     ChatLine,
@@ -33,6 +34,7 @@ __all__ = [
     "Point",
     "PortalById",
     "RecallSpell",
+    "RouteRecorder",
     "Rule",
     "UseNpc",
     "UsePortal",

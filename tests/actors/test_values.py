@@ -27,7 +27,7 @@ def types_in(annotation):
 
 def is_public(name):
     """`run` and `do` are an action's own code, and the rest are there for the actors."""
-    return name[0] != "_" and name not in ("run", "do", "sheet", "abilities", "crew")
+    return name[0] != "_" and name not in ("run", "do", "sheet", "abilities", "shapes", "crew")
 
 
 def annotations_of(kind):

@@ -7,6 +7,7 @@ import trio
 from portalspace.hosting.engines import trio_engine
 from portalspace.runtime import Actor, Authority, SimulatedDispatcher, handles, workers
 from portalspace.runtime.workers import (
+    CancelWork,
     DoWork,
     SlicedPool,
     Work,
@@ -99,6 +100,26 @@ def test_a_pump_does_one_slice_and_short_work_overtakes_long():
     pool.pump(60)
     ask(asker)
     assert asker.answers == ["page 9", 3]
+
+
+def test_work_is_cancelled_only_if_nobody_else_is_waiting_for_it():
+    def cancel(asker):
+        request = CancelWork(Authority.of(edition=1), Count(50))
+        dispatcher.deliver(asker.address, asker.worker, request)
+
+    dispatcher, shelf, pool = SimulatedDispatcher(), Shelf(), SlicedPool()
+    one, other = (hire(dispatcher, shelf, pool)[0] for _ in range(2))
+    ask(one, Count(50))
+    pool.pump(0)
+    cancel(one)
+    ask(other, Count(50))
+    pool.pump(0)
+    ask(one, Count(50))
+    assert (one.answers, shelf.reads) == (["the work was cancelled"], [0])
+    cancel(other)
+    pool.pump(60)
+    ask(one)
+    assert (one.answers[1:], other.answers) == ([50], [50])
 
 
 def test_a_delayed_answer_that_has_gone_stale_changes_nothing():

@@ -11,9 +11,10 @@ from portalspace.world.collision.sweep import Gait, sweep
 from portalspace.world.geometry import Geometry, GeometryUnavailable, IndoorCell
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape, Sphere
-from portalspace.world.vectors import ZERO
+from portalspace.world.vectors import ZERO, Vec3
 
 _GLANCE = Shape((Sphere(ZERO, SMALLEST_RADIUS),), (), SMALLEST_RADIUS, 0.0, 0.0, 0.0)
+_EYE_LEVEL = 0.7
 
 # The server sends a new create only for what has been out of sight for this long.
 FORGET_AFTER_SECONDS = 25.0
@@ -35,6 +36,26 @@ def is_clear(
     if swept.missing is not None:
         raise GeometryUnavailable(f"landblock 0x{swept.missing:04X} is not loaded")
     return swept.fraction == 1
+
+
+def has_line_of_sight(
+    geometry: Geometry,
+    start: Position,
+    viewer: Shape,
+    end: Position,
+    target: Shape,
+    obstacles: Iterable[Obstacle] = (),
+) -> bool:
+    """Whether the line between two bodies is clear at the height that shots fly.
+
+    It is not, if it crosses a landblock that cannot be read.
+    """
+    eye = start.moved(Vec3(0.0, 0.0, _EYE_LEVEL * viewer.height))
+    aim = end.moved(Vec3(0.0, 0.0, max(_EYE_LEVEL * target.height, 4 * SMALLEST_RADIUS)))
+    try:
+        return is_clear(geometry, eye, aim, obstacles)
+    except GeometryUnavailable:
+        return False
 
 
 def can_see(geometry: Geometry, viewer_cell: int, cell: int) -> bool:

@@ -97,8 +97,8 @@ class Controller:
                 self._finish(token, Result.DONE)
             case ChargeJump():
                 self._finish(token, self._charge())
-            case Jump(power):
-                self._jump(token, self._charged_power() if power is None else power)
+            case Jump(power, speed):
+                self._jump(token, self._charged_power() if power is None else power, speed)
             case Stop():
                 self._stop()
                 # It is reported even from a standstill, to call off any approach just ordered.
@@ -273,9 +273,9 @@ class Controller:
         self._charged_at = None
         self._interpreter.standing_long_jump = False
 
-    def _jump(self, token: Hashable, power: float) -> None:
+    def _jump(self, token: Hashable, power: float, speed: float | None) -> None:
         self._take_charge()
-        launch = self._interpreter.jump(power)
+        launch = self._interpreter.jump(power, speed)
         self._end_charge()
         if isinstance(launch, Result):
             self._finish(token, launch)

@@ -211,12 +211,14 @@ class MotionInterpreter:
             self.standing_long_jump = True
         return refusal
 
-    def jump(self, power: float) -> Result | Vec3:
+    def jump(self, power: float, speed: float | None = None) -> Result | Vec3:
         """Takes off, and returns the velocity in the body's own frame; or else the refusal."""
         if refusal := self._jump_refusal():
             self.standing_long_jump = False
             return refusal
         right, ahead, _ = self.velocity
+        if speed is not None:
+            right, ahead = 0.0, min(speed, RUN_SPEED * self.run_rate * self._body.scale)
         up = (self.abilities or _UNSKILLED).launch_speed(power, self._body.scale)
         velocity = Vec3(right, ahead, up)
         self._body.take_off(self._body.position.rotation.rotate(velocity))

@@ -7,7 +7,7 @@ import math
 from typing import Any, Protocol, runtime_checkable
 
 import attrs
-from attrs.validators import instance_of
+from attrs.validators import instance_of, optional
 
 from portalspace.world.motion.gestures import gesture_named
 from portalspace.world.position import InvalidPosition, Position
@@ -41,7 +41,7 @@ def _target(goal: Incarnate) -> Target:
     return Target(goal.guid, goal.incarnation)
 
 
-def _place(goal: Position | Incarnate) -> Position | Target:
+def to_place(goal: Position | Incarnate) -> Position | Target:
     return _position(goal) if isinstance(goal, Position) else _target(goal)
 
 
@@ -55,7 +55,7 @@ def _position(goal: Position) -> Position:
 
 def _place_or_heading(goal: float | Position | Incarnate) -> float | Position | Target:
     if not isinstance(goal, int | float):
-        return _place(goal)
+        return to_place(goal)
     if not math.isfinite(goal):
         raise ValueError(f"a heading must be a finite number of degrees, not {goal}")
     return goal % 360.0
@@ -66,7 +66,7 @@ def _check_number(name: str, value: object) -> None:
         raise TypeError(f"{name} must be a number, not {value!r}")
 
 
-def _distance(_: object, field: "attrs.Attribute[Any]", metres: float) -> None:
+def check_distance(_: object, field: "attrs.Attribute[Any]", metres: float) -> None:
     _check_number(field.name, metres)
     if not 0 <= metres < math.inf:
         raise ValueError(f"{field.name} must be a distance of 0 m or more, not {metres}")
@@ -96,8 +96,8 @@ class Order:
 class MoveTo(Order):
     """Goes straight to the goal. For a target, `within` is the gap between the two bodies."""
 
-    goal: Position | Target = attrs.field(converter=_place)
-    within: float = attrs.field(default=0.6, validator=_distance)
+    goal: Position | Target = attrs.field(converter=to_place)
+    within: float = attrs.field(default=0.6, validator=check_distance)
     run: bool = attrs.field(default=True, converter=bool)
 
 
@@ -113,7 +113,7 @@ class Follow(Order):
     """Keeps up with the goal until the order is cancelled or replaced, or the goal is lost."""
 
     goal: Target = attrs.field(converter=_target)
-    within: float = attrs.field(default=2.0, validator=_distance)
+    within: float = attrs.field(default=2.0, validator=check_distance)
     run: bool = attrs.field(default=True, converter=bool)
 
 
@@ -141,9 +141,13 @@ class ChargeJump(Order):
 
 @attrs.frozen
 class Jump(Order):
-    """Ends on landing. Without a power it uses the charge, or full power if none was begun."""
+    """Ends on landing. Without a power it uses the charge, or full power if none was begun.
+
+    With a `speed`, it goes straight ahead at so many metres a second, or as fast as the body runs.
+    """
 
     power: float | None = attrs.field(default=None, validator=_power)
+    speed: float | None = attrs.field(default=None, validator=optional(check_distance))
 
 
 @attrs.frozen

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
+from portalspace.world.navigation.atlas import Link
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
@@ -26,6 +27,8 @@ class Waypoint:
     """If the leg is a jump, the velocity with which to leave the waypoint before."""
     doors: tuple[int, ...] = ()
     """The GUIDs of the shut doors that the leg goes through."""
+    link: Link | None = None
+    """If the leg is no walk at all, the portal or recall that it is."""
 
 
 @attrs.frozen
@@ -36,7 +39,8 @@ class Route:
 
     @property
     def length(self) -> float:
-        pairs = itertools.pairwise(self.waypoints)
+        """The metres that are walked or jumped."""
+        pairs = (pair for pair in itertools.pairwise(self.waypoints) if not pair[1].link)
         return sum(first.position.distance_to(second.position) for first, second in pairs)
 
 

@@ -16,11 +16,10 @@ from portalspace.actors.features.hands import (
     HAND_DEADLINE,
     HandAction,
     check_alive,
-    distance_to,
-    walk_up_to,
     was_led,
 )
 from portalspace.actors.features.inventory.slots import MAIN_HAND
+from portalspace.actors.features.reaching import come_into_sight, walk_up_to
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.net import messages as m
 from portalspace.net.names import AttackHeight, EquipMask
@@ -67,8 +66,10 @@ class _Fight(HandAction[AttackResult]):
             shooting = held(me, EquipMask.MISSILE_WEAPON) is not None
             with me.preparing():
                 yield from take_stance(me, CombatMode.MISSILE if shooting else CombatMode.MELEE)
-            if not shooting and distance_to(me, foe) > _CHARGE_RANGE:
-                yield from walk_up_to(me, foe, within=1.0)
+            if shooting:
+                yield from come_into_sight(me, foe)
+            else:
+                yield from walk_up_to(me, foe, 1.0, _CHARGE_RANGE)
             kind = m.TargetedMissileAttack if shooting else m.TargetedMeleeAttack
             bout = Bout(me, foe, shooting)
             request = kind(foe.guid, self.height, self.power)

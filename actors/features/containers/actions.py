@@ -13,7 +13,7 @@ from portalspace.actors.features.containers.events import ContainerOpened
 from portalspace.actors.features.hands import HandAction
 from portalspace.actors.features.inventory.actions import put
 from portalspace.actors.features.inventory.possessions import contents, is_carried
-from portalspace.actors.features.using.activation import activate
+from portalspace.actors.features.reaching import activate
 from portalspace.net import messages as m
 from portalspace.world.motion.orders import Target
 

@@ -16,7 +16,7 @@ from portalspace.actors.errors import ActionError, ActionRefused, PartlyDone
 from portalspace.actors.events.entities import Spawned
 from portalspace.actors.features.combat.stances import take_stance
 from portalspace.actors.features.combat.state import CombatMode
-from portalspace.actors.features.hands import HandAction, carried, come_near, player, transfer
+from portalspace.actors.features.hands import HandAction, carried, player
 from portalspace.actors.features.inventory.possessions import (
     equipment,
     inventory,
@@ -24,6 +24,7 @@ from portalspace.actors.features.inventory.possessions import (
     pack_with_room,
 )
 from portalspace.actors.features.inventory.slots import MAIN_HAND, clashes, slot_of, usual_slot
+from portalspace.actors.features.reaching import come_near, transfer
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m

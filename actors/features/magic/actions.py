@@ -13,7 +13,8 @@ from portalspace.actors.events.entities import Spawned
 from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.combat.stances import take_stance
 from portalspace.actors.features.combat.state import CombatMode
-from portalspace.actors.features.hands import HandAction, check_alive, player, reach
+from portalspace.actors.features.hands import HandAction, check_alive, player
+from portalspace.actors.features.reaching import reach
 from portalspace.actors.features.sheet.events import VitalChanged
 from portalspace.actors.features.using.activation import check_use
 from portalspace.net import messages as m

@@ -7,9 +7,11 @@ import attrs
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure, as_procedure
 from portalspace.actors.errors import ActionError
+from portalspace.actors.features.movement.pilot import WALK_DEADLINE
+from portalspace.actors.features.movement.planning import Destination
+from portalspace.actors.features.movement.walk import Walk
 from portalspace.world.motion.orders import Follow, MoveTo, Order, Stop, Target
 
-WALK_DEADLINE = 300.0
 _DEADLINES: dict[type[Order], float] = {Follow: math.inf, MoveTo: WALK_DEADLINE}
 
 
@@ -27,6 +29,8 @@ class Obey(Procedure[None]):
 
     def run(self, me: Context) -> Waits[None]:
         me.allow(_DEADLINES.get(type(self.order), self.deadline))
+        if isinstance(self.order, Follow) and me.has_geometry:
+            return (yield from _keep_up(me, self.order))
         requests, stops = me.requests, me.requests.stops
         if isinstance(self.order, Stop):
             requests.stops += 1
@@ -37,6 +41,14 @@ class Obey(Procedure[None]):
                 raise ActionError("the move was stopped")
         me.sent = True
         yield from me.steer(self.order)
+
+
+def _keep_up(me: Context, order: Follow) -> Waits[None]:
+    walk = Walk(me, Destination(order.goal, order.within, jumps=True), run=order.run)
+    with walk.pilot.in_charge():
+        yield from walk.pilot.set_out()
+        me.commit()
+        yield from walk.keep_up(order)
 
 
 as_procedure.register(Order, Obey)

@@ -8,8 +8,9 @@ from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.hands import HANDS, HandAction, carried, reach
+from portalspace.actors.features.hands import HANDS, HandAction, carried
 from portalspace.actors.features.inventory.events import ItemReceived
+from portalspace.actors.features.reaching import reach
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.actors.features.trade.events import TradeChanged, TradeCompleted
 from portalspace.actors.features.trade.state import Trade

@@ -15,10 +15,13 @@ from portalspace.net.names import ErrorCode
 
 TRAVEL_DEADLINE = 60.0
 
+PORTAL_DELAY = 5.0
+"""How long after its use a portal may take to begin the teleport."""
+
 _RECALL_TIME = 16.0
 """The game's recalls take up to 15 seconds, after which ACE teleports or gives its reason."""
 
-_RECALLS: dict[str, type[m.GameAction]] = {
+RECALLS: dict[str, type[m.GameAction]] = {
     "lifestone": m.TeleToLifestone,
     "hometown": m.RecallAllegianceHometown,
     "marketplace": m.TeleToMarketPlace,
@@ -39,7 +42,7 @@ def travel(me: Context, within: float) -> Waits[None]:
 
 
 def _to_destination(name: str) -> str:
-    return choose("place to recall to", name, {each: each for each in _RECALLS})
+    return choose("place to recall to", name, {each: each for each in RECALLS})
 
 
 @attrs.frozen
@@ -48,7 +51,7 @@ class Recall(HandAction[None]):
 
     def do(self, me: Context) -> Waits[None]:
         yield from stand_still(me)
-        yield from me.ask(_RECALLS[self.to]())
+        yield from me.ask(RECALLS[self.to]())
         announced = any(notice.kind == "recall" for notice in me.replies(Notice))
         if not (announced or me.heard(EnteredPortalSpace)):
             raise last_reply(me, "The server did not begin the recall.")

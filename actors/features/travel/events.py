@@ -1,8 +1,9 @@
-"""Changes in the surroundings."""
+"""Journeys, and changes in the surroundings."""
 
 import attrs
 
 from portalspace.actors.events.base import Event
+from portalspace.world.navigation.atlas import Link
 
 
 @attrs.frozen
@@ -11,3 +12,10 @@ class EnvironmentChanged(Event):
 
     effect: str
     code: int
+
+
+@attrs.frozen
+class Travelled(Event):
+    """The character has arrived through a portal or by a recall."""
+
+    link: Link

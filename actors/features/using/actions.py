@@ -9,10 +9,12 @@ from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.entities import Removed, Updated
 from portalspace.actors.features.chat.events import Notice
-from portalspace.actors.features.hands import HandAction, carried, come_near, expect_to_be_busy
+from portalspace.actors.features.hands import HandAction, carried, expect_to_be_busy
 from portalspace.actors.features.inventory.possessions import is_carried
-from portalspace.actors.features.travel.actions import travel
-from portalspace.actors.features.using.activation import activate, use_done
+from portalspace.actors.features.reaching import activate, come_near
+from portalspace.actors.features.travel.actions import PORTAL_DELAY, travel
+from portalspace.actors.features.using.activation import use_done
+from portalspace.actors.features.using.doors import open_door
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
@@ -20,12 +22,7 @@ from portalspace.net import messages as m
 from portalspace.net.names import ItemType, ObjectFlag
 from portalspace.world.motion.orders import Target
 
-_PORTAL_DELAY = 5.0
 _READING_TIME = 5.0
-_DOOR_TRIES = 3
-_DOOR_SWING = 2.0
-_DOOR_IS_LOCKED = "is locked"
-_SHUTTING = 0x0C
 _FAILURES = (
     " cannot be used on ",
     "You fail to heal ",
@@ -48,7 +45,7 @@ class Use(HandAction[Reaction]):
         if thing.description.item_type & ItemType.WRITABLE:
             expect_to_be_busy(me, _READING_TIME)
         if thing.kind is Kind.PORTAL:
-            yield from travel(me, _PORTAL_DELAY)
+            yield from travel(me, PORTAL_DELAY)
         me.result = lambda: reaction_of(me, thing)
         return (yield from hear_out(me, thing))
 
@@ -71,43 +68,15 @@ class UseOn(HandAction[None]):
 
 @attrs.frozen
 class OpenDoor(HandAction[None]):
-    """A use toggles a door, and is ignored while the door moves. So it may take several."""
-
     door: Target = attrs.field(converter=to_target)
 
     def do(self, me: Context) -> Waits[None]:
         door = me.entity(self.door)
         if door.kind is not Kind.DOOR:
             raise ActionRefused(f"{door.name} is not a door.")
-
-        def is_open() -> object:
-            return me.entity(self.door).is_open
-
-        if not is_open():
+        if not door.is_open:
             yield from come_near(me, door)
-        for _ in range(_DOOR_TRIES):
-            if is_open():
-                return
-            try:
-                yield from activate(me, door, m.UseItem(door.guid), _DOOR_IS_LOCKED)
-            except ActionRefused as refusal:
-                if _DOOR_IS_LOCKED in str(refusal):
-                    # Only an appraisal puts the lock on the entity.
-                    yield from me.ask(m.IdentifyObject(door.guid))
-                raise
-            if _has_shut(me, door):
-                yield from me.expect(lambda: not is_open(), _DOOR_SWING)
-            else:
-                yield from me.expect(is_open, _DOOR_SWING)
-        if not is_open():
-            raise ActionRefused(f"{door.name} did not open.")
-
-
-def _has_shut(me: Context, door: Entity) -> bool:
-    """Someone else may have opened it just before our use. It stays passable as it swings."""
-    motions = [each.motion for each in me.heard(m.UpdateMotion) if each.guid == door.guid]
-    last = motions[-1] if motions else None
-    return isinstance(last, m.InterpretedMotion) and last.state.forward_command == _SHUTTING
+            yield from open_door(me, door)
 
 
 def _treated_nobody(me: Context, kit: Entity) -> bool:

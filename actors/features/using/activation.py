@@ -12,8 +12,8 @@ from portalspace.actors.features.chat.events import Tell
 from portalspace.actors.features.combat.events import Died
 from portalspace.actors.features.hands import (
     check_alive,
+    from_here,
     is_near,
-    reach,
     was_led,
 )
 from portalspace.actors.features.inventory.possessions import root_of
@@ -40,10 +40,10 @@ def check_use(me: Context, *failures: str) -> None:
         raise refused_by(notice)
 
 
-def activate(
+def activate_from_here(
     me: Context, thing: Entity, message: m.ClientMessage, *failures: str, tool: Entity | None = None
 ) -> Waits[None]:
-    """Uses `thing` from within reach. If anything got in the way, some effect must show."""
+    """Uses `thing`, which is near. If anything got in the way, some effect must show."""
 
     def exchange() -> Waits[None]:
         place, stops, sent_at = root_of(me.world, thing), me.requests.stops, me.now
@@ -64,7 +64,7 @@ def activate(
             raise ActionRefused(f"The character did not reach {thing.name}.")
         raise ActionError(f"The use of {thing.name} was interrupted, and has shown no effect.")
 
-    yield from reach(me, thing, exchange)
+    yield from from_here(me, thing, exchange)
 
 
 def _shows_an_effect(me: Context, thing: Entity, tool: Entity | None) -> bool:

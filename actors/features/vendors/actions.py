@@ -9,10 +9,10 @@ from portalspace.actors.character.arguments import check_amount, to_target, to_t
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, PartlyDone
-from portalspace.actors.features.hands import HandAction, carried, is_near, reach
+from portalspace.actors.features.hands import HandAction, carried, is_near
 from portalspace.actors.features.inventory.events import ItemReceived
+from portalspace.actors.features.reaching import activate, reach
 from portalspace.actors.features.reasons import refusal
-from portalspace.actors.features.using.activation import activate
 from portalspace.actors.features.vendors.events import VendorOpened
 from portalspace.actors.features.vendors.state import Sale, Vendor, Ware
 from portalspace.net import messages as m

@@ -6,7 +6,6 @@ from portalspace.api.verbs.combat import CombatVerbs
 from portalspace.api.verbs.containers import ContainersVerbs
 from portalspace.api.verbs.crafting import CraftingVerbs
 from portalspace.api.verbs.fellowship import FellowshipVerbs
-from portalspace.api.verbs.finding import Finding
 from portalspace.api.verbs.friends import FriendsVerbs
 from portalspace.api.verbs.inventory import InventoryVerbs
 from portalspace.api.verbs.magic import MagicVerbs
@@ -21,7 +20,7 @@ __all__ = ["Verbs"]
 
 
 class Verbs(
-    Finding,
+    TravelVerbs,
     AppraisalVerbs,
     ChatVerbs,
     CombatVerbs,
@@ -34,7 +33,6 @@ class Verbs(
     MovementVerbs,
     OptionsVerbs,
     TradeVerbs,
-    TravelVerbs,
     UsingVerbs,
     VendorsVerbs,
 ):

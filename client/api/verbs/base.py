@@ -10,6 +10,7 @@ from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import TargetGone
 from portalspace.actors.protocol.hosts import Action
 from portalspace.actors.snapshot import Snapshot
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.orders import Target
 from portalspace.world.position import InvalidPosition, Position
 
@@ -29,6 +30,11 @@ class Base(abc.ABC):
     @abc.abstractmethod
     def now(self) -> float:
         """The runtime's clock, in seconds from no particular moment."""
+
+    @property
+    def geometry(self) -> Geometry:
+        """The terrain that the client walks on."""
+        return NO_GEOMETRY
 
     @abc.abstractmethod
     async def _perform(self, action: Action, timeout: float | None) -> Any:

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Callable
 
-from portalspace.actors.character.arguments import Thing, choose
+from portalspace.actors.character.arguments import Thing, choose, to_target
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.features.inventory.possessions import root_of
+from portalspace.api.surveying import is_in_sight, nearest_on_foot
 from portalspace.api.verbs.base import plain_test
 from portalspace.api.verbs.reading import Reading
 from portalspace.world.cells import landblocks_apart
@@ -50,9 +51,24 @@ class Finding(Reading):
         kind: Kind | str | None = None,
         within: float | None = None,
         where: Where | None = None,
+        reachable: bool = False,
     ) -> Entity | None:
-        """The first that `find` gives, or None."""
-        return next(iter(self.find(name, kind=kind, within=within, where=where)), None)
+        """The first that `find` gives, or None.
+
+        With `reachable`, it is the one with the shortest walk, and `within` limits that walk. The
+        walks are planned in the caller's thread; `route_to` plans without holding it up.
+        """
+        found = self.find(name, kind=kind, within=within, where=where)
+        if not reachable:
+            return next(iter(found), None)
+        limit = math.inf if within is None else within
+        return nearest_on_foot(self.geometry, self.snapshot, found, limit)
+
+    def can_see(self, thing: Thing) -> bool:
+        """Whether no wall, hill, scenery or shut door is in the line of a shot or a spell."""
+        world = self.snapshot.world
+        entity = world.entities.get(to_target(thing).guid)
+        return entity is not None and is_in_sight(self.geometry, world, entity)
 
     def carried(self, name: Name | None = None, *, where: Where | None = None) -> list[Entity]:
         """The character's own items, packed ones first and then those worn or held."""

@@ -49,15 +49,22 @@ class MovementVerbs(Base):
     async def follow(
         self, leader: Thing, *, within: float = 2.0, timeout: float | None = None
     ) -> None:
-        """Keeps up with `leader` until cancelled. Raises TargetGone when the leader is lost."""
+        """Keeps up with `leader` round walls until cancelled. Raises TargetGone if it is lost."""
         await self._perform(Follow(self._target(leader), within), timeout)
 
-    async def jump(self, power: float | None = None, *, timeout: float | None = None) -> None:
+    async def jump(
+        self,
+        power: float | None = None,
+        *,
+        speed: float | None = None,
+        timeout: float | None = None,
+    ) -> None:
         """Jumps with a `power` of 0 to 1, and returns on landing. Raises ActionRefused.
 
-        Without a power, it uses the charge since `charge_jump`, or else full power.
+        Without a power, it uses the charge since `charge_jump`, or else full power. With a `speed`,
+        it goes straight ahead at so many metres a second, or as fast as the character runs.
         """
-        await self._perform(Jump(power), timeout)
+        await self._perform(Jump(power, speed), timeout)
 
     async def charge_jump(self, *, timeout: float | None = None) -> None:
         """Starts to charge the next `jump`, which is at full power after 1 s; returns at once.

@@ -4,14 +4,15 @@ import enum
 import itertools
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 from attrs.validators import deep_iterable, instance_of
 
-from portalspace import Position
+from portalspace import Client, Position
 from portalspace.hosting.paths import replace_file
 from portalspace.kit.nav import layout
+from portalspace.kit.nav.player import Enter, Player
 from portalspace.kit.nav.waypoints import JumpOff, NavWaypoint, Point, check_line
 from portalspace.kit.vtank_lines import VTankLines
 from portalspace.world.motion.formulas import GRAVITY, WALK_SPEED
@@ -82,6 +83,25 @@ class NavRoute:
         """Replaces the file whole or not at all. Raises ConfigError."""
         text = "".join(f"{layout.line_of(value)}\r\n" for value in self._values())
         replace_file(path, text.encode())
+
+    async def play(self, client: Client, enter: Enter, laps: int | None, start: int | None) -> None:
+        """`client.run_route` calls this."""
+        player, count = Player(client, self.waypoints, enter), len(self.waypoints)
+        if start is not None and not 0 <= start < count:
+            raise ValueError(f"start must be the index of one of {count} waypoints, not {start}")
+        if self.kind is NavKind.FOLLOW:
+            await player.follow(self.leader, self.leader_guid)
+        elif self.waypoints:
+            if start is None:
+                start = 0 if self.kind is NavKind.ONCE else player.nearest()
+            await player.play(itertools.islice(self._laps(start), laps))
+
+    def _laps(self, start: int) -> Iterator[Sequence[int]]:
+        forth = range(len(self.waypoints))
+        if self.kind is NavKind.ONCE:
+            return iter([forth[start:]])
+        lap = [*forth, *forth[-2:0:-1]] if self.kind is NavKind.LINEAR else [*forth]
+        return itertools.repeat(lap[start:] + lap[:start])
 
     def _values(self) -> Iterator[object]:
         yield from (_HEADER, list(NavKind).index(self.kind) + 1)

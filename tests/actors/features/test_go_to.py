@@ -1,0 +1,212 @@
+"""Planned walks in the academy, whose sandbox notes every step through a wall."""
+
+import pytest
+import trio
+
+from portalspace import (
+    ActionError,
+    Blocked,
+    CharacterDead,
+    Fate,
+    InvalidPosition,
+    Kind,
+    NoRoute,
+    TargetGone,
+    Vec3,
+    Why,
+)
+from portalspace.net import messages as m
+from portalspace.sandbox import ACADEMY, spot
+from portalspace.sandbox.worlds.dungeon import place
+from portalspace.testing import simulated
+from portalspace.world.geometry import NO_GEOMETRY
+
+in_the_academy = simulated(world="academy")
+
+
+async def start_at(sim, bot, position):
+    sim.server.teleport("Alice", position)
+    await bot.wait_until(lambda: bot.distance_to(position) < 1.5)
+    await bot.wait_until(lambda: not bot.snapshot.world.in_portal_space)
+    await bot.sleep(0.5)
+
+
+async def fails(kind, match, verb, *arguments):
+    with pytest.raises(kind, match=match):
+        await verb(*arguments)
+
+
+@simulated(2, world="academy", loss=0.2)
+async def test_it_goes_through_doors_and_down_a_floor_and_never_through_a_wall(sim):
+    async with sim.connect() as bot:
+        await bot.go_to(ACADEMY["exit"])
+        assert bot.distance_to(ACADEMY["exit"]) <= 0.6
+        assert bot.character.route is None
+        await bot.use(bot.nearest("Portal to Town"))
+        assert sim.server.position_of("Alice").distance_to(spot()) < 10
+        assert not sim.server.trespasses("Alice")
+
+
+@in_the_academy
+async def test_a_route_is_planned_without_moving_and_is_shown_while_it_is_walked(sim):
+    async with sim.connect() as bot, trio.open_nursery() as nursery:
+        start, route = bot.player.position, await bot.route_to(ACADEMY["key"])
+        assert route.length > start.distance_to(ACADEMY["key"]) + 20
+        assert bot.player.position == start
+        nursery.start_soon(fails, ActionError, "stopped", bot.go_to, ACADEMY["key"])
+        assert await bot.wait_until(lambda: bot.character.route) == route
+        await bot.wait_until(lambda: bot.character.route != route)
+        assert bot.character.route.waypoints[0] == route.waypoints[1]
+        await bot.stop()
+        stood = bot.player.position
+        await bot.sleep(3)
+        assert bot.player.position.distance_to(stood) < 0.01
+        assert bot.character.route is None
+
+
+@in_the_academy
+async def test_a_locked_door_is_named_and_then_opened_with_the_key_that_fits(sim):
+    async with sim.connect() as bot:
+        await start_at(sim, bot, ACADEMY["key"])
+        sim.server.give("Alice", "Iron Key")
+        with pytest.raises(Blocked, match=r"at 0x02F0.*Vault Door.*no key that fits") as caught:
+            await bot.go_to(ACADEMY["vault"])
+        assert caught.value.obstacle.is_locked
+        await bot.go_to(ACADEMY["key"], within=2)
+        await bot.pick_up(bot.nearest("Vault Key"))
+        await bot.go_to(ACADEMY["vault"])
+        assert bot.distance_to(ACADEMY["vault"]) <= 0.6
+        assert bot.carried("Iron Key")
+        assert not sim.server.trespasses("Alice")
+
+
+@in_the_academy
+async def test_where_no_way_leads_it_says_why_and_stays(sim):
+    async with sim.connect() as bot:
+        with pytest.raises(NoRoute, match=r"from 0x02F0.*only a portal") as caught:
+            await bot.go_to(spot())
+        assert (caught.value.reason, caught.value.fate) == (Why.OTHER_DUNGEON, Fate.NOT_SENT)
+        await fails(NoRoute, "nowhere to stand", bot.go_to, place("s", -30, 30))
+        await fails(TargetGone, "called 'Nobody'", bot.go_to, "Nobody")
+        await fails(InvalidPosition, "off the map", bot.go_to, "500N, 3E")
+        await fails(ValueError, "within", lambda: bot.go_to(spot(), within=-1))
+        assert not sim.server.received("Alice", m.MoveToState)
+
+
+@in_the_academy
+async def test_it_goes_to_a_name_in_a_building_and_to_map_coordinates(sim):
+    async with sim.connect() as bot:
+        await start_at(sim, bot, spot())
+        await bot.wait_until(lambda: bot.nearest("Innkeeper"))
+        await bot.go_to(" innkeeper")
+        assert bot.player.position.indoors
+        assert bot.distance_to(bot.nearest("Innkeeper")) < 2
+        coordinates = str(spot(-20, 100))
+        await bot.go_to(coordinates)
+        assert bot.distance_to(coordinates) <= 0.6
+        assert not sim.server.trespasses("Alice")
+
+
+@in_the_academy
+async def test_a_walk_that_the_server_puts_back_is_planned_again_and_at_last_given_up(sim):
+    async def put_back(times):
+        for _ in range(times):
+            await bot.sleep(2.5)
+            sim.server.force_position("Alice", ACADEMY["start"])
+
+    async with sim.connect() as bot:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(put_back, 1)
+            await bot.go_to(place("r", 2, 2))
+        assert bot.distance_to(place("r", 2, 2)) <= 0.6
+        await start_at(sim, bot, ACADEMY["start"])
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(put_back, 4)
+            await fails(Blocked, "putting the character back", bot.go_to, ACADEMY["rats"])
+
+
+@in_the_academy
+async def test_a_teleport_a_death_or_a_newer_walk_ends_it(sim):
+    async def die():
+        sim.server.hurt("Alice", 999)
+
+    async with sim.connect() as bot:
+        for kind, text, interfere in (
+            (ActionError, "teleported", lambda: start_at(sim, bot, place("t", 0, 2))),
+            (ActionError, "replaced", lambda: bot.go_to(ACADEMY["start"])),
+            (CharacterDead, "dead", die),
+        ):
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(fails, kind, text, bot.go_to, ACADEMY["exit"])
+                await bot.sleep(1.5)
+                await interfere()
+            assert bot.character.route is None
+
+
+@in_the_academy
+async def test_the_hands_are_free_while_it_walks(sim):
+    async with sim.connect() as bot, trio.open_nursery() as nursery:
+        apple = sim.server.give("Alice", "Apple")
+        nursery.start_soon(bot.go_to, place("r", 2, 2))
+        await bot.sleep(1)
+        await bot.use(apple)
+        assert bot.character.route is not None
+
+
+@in_the_academy
+async def test_it_goes_round_what_appears_on_the_way_and_never_into_a_portal(sim):
+    async with sim.connect() as bot:
+        await start_at(sim, bot, spot())
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(bot.go_to, spot(0, 28))
+            await bot.sleep(1)
+            sim.server.spawn("Portal to the Cliff", spot(0, 18))
+            sim.server.spawn("Town Crier", spot(0, 24))
+            began = bot.now
+        assert bot.distance_to(spot(0, 28)) <= 0.6
+        assert bot.now - began < 9
+
+
+@in_the_academy
+async def test_a_goal_that_moves_is_followed(sim):
+    async with sim.connect() as bot:
+        await start_at(sim, bot, spot())
+        guard = sim.server.spawn("Town Crier", spot(0, 25))
+        await bot.wait_until(lambda: guard in bot.entities)
+        sim.server.walk(guard, spot(20, 45))
+        await bot.go_to(guard)
+        assert sim.server.position_of(guard).distance_to(bot.player.position) < 2.5
+
+
+@in_the_academy
+async def test_follow_keeps_up_round_corners_and_through_doors(sim):
+    async with sim.connect() as bot, sim.connect("bob") as bob, trio.open_nursery() as nursery:
+        await bot.wait_until(lambda: bot.nearest("Bob"))
+        nursery.start_soon(bot.follow, bot.nearest("Bob"))
+        await bob.go_to(place("c"), run=False)
+        await bot.sleep(5)
+        assert bot.distance_to(place("c")) < 4
+        assert not sim.server.trespasses("Alice")
+        nursery.cancel_scope.cancel()
+
+
+@in_the_academy
+async def test_the_other_verbs_reach_their_target_round_a_wall(sim):
+    async with sim.connect() as bot:
+        rat = sim.server.spawn("Rat", place("s", 6.5, -2.5).moved(Vec3(6.5, 0, 0)), name="Hidden")
+        await start_at(sim, bot, place("s", 3, -3).moved(Vec3(8, 0, 0)))
+        assert not bot.can_see(rat)
+        assert bot.can_see(bot.nearest("Instructor"))
+        assert bot.nearest(kind=Kind.MONSTER).guid == rat
+        assert (await bot.kill(rat)).killed
+        await start_at(sim, bot, place("s", 3, -3).moved(Vec3(8, 0, 0)))
+        corpse = await bot.wait_until(lambda: bot.nearest(kind=Kind.CORPSE))
+        await bot.loot(corpse)
+        assert not sim.server.trespasses("Alice")
+
+
+@simulated()
+async def test_without_geometry_it_goes_straight(sim):
+    async with sim.connect(geometry=NO_GEOMETRY) as bot:
+        await bot.go_to(spot(0, 12), within=2)
+        assert 1.9 < bot.distance_to(spot(0, 12)) <= 2
