@@ -14,6 +14,7 @@ from portalspace.world.vectors import NORTH, Quat, Vec3
 
 CACHED_MESHES = 1024
 _CLUSTER_SIZE = 16
+_FAR = 1e4
 _AXES = [Vec3(*(sign * (axis == i) for i in range(3))) for axis in range(3) for sign in (1.0, -1.0)]
 
 
@@ -49,9 +50,13 @@ class Mesh(Bounded):
         """Of six lines from `point`, how many more meet the back of a face first than a front."""
         faces, count = self.faces, 0
         for axis in _AXES:
+            ray = Box.around([point, point.plus(axis.scaled(_FAR))])
             hits = [
                 (times, not face.two_sided and face.normal.dot(axis) > 0)
                 for face in faces
+                if face.west <= ray.east and face.east >= ray.west
+                if face.south <= ray.north and face.north >= ray.south
+                if face.bottom <= ray.top and face.top >= ray.bottom
                 if (times := face.crossing(point, axis)) is not None
             ]
             if hits:

@@ -42,12 +42,12 @@ class Room:
     visible: tuple[int, ...] = attrs.field(repr=False)
     seen_from_outside: bool
 
-    def holds(self, x: float, y: float, z: float) -> bool:
+    def holds(self, x: float, y: float, z: float, slack: float = EPSILON) -> bool:
         """The point is in landblock coordinates. One in a portal is in both rooms."""
         east, north, up = self.origin
         x, y, z = x - east, y - north, z - up
         for nx, ny, nz, offset in self.planes:
-            if nx * x + ny * y + nz * z + offset < -EPSILON:
+            if nx * x + ny * y + nz * z + offset < -slack:
                 return False
         return True
 

@@ -19,6 +19,8 @@ BARRED = Ground(0.0, UP, False, 0.0, open_sea=True)
 
 # How far a building or an object may hang over its landblock's edge and still be met there.
 _OVERHANG = 12.0
+# Rooms that do not quite meet are not to put an unseen wall across their portal.
+_SEAM = 0.02
 
 
 class Vicinity:
@@ -111,6 +113,9 @@ class Vicinity:
             return self.unknown
         if self.doorways or not cells.is_indoors(self.cell):
             return cells.locate(self._column << 24 | self._row << 16 | 1, x, y)[0]
+        for room, east, north in self.rooms.values():
+            if room.holds(x - east, y - north, z, _SEAM):
+                return room.cell
         return NO_CELL
 
     def is_outside(self, x: float, y: float, z: float, radius: float) -> bool:

@@ -53,7 +53,7 @@ NO_WAY = Way(float("inf"), ())
 class Chart:
     """Shared by all searches. What obstacles have changed is kept under keys that name them."""
 
-    regions: Memo[Region | None] = attrs.Factory(Memo)
+    regions: Memo[Region] = attrs.Factory(Memo)
     kinds: Memo[object] = attrs.Factory(Memo)
     borders: Memo[tuple[Spot, ...]] = attrs.Factory(Memo)
     gates: Memo[tuple[Gate, ...]] = attrs.Factory(Memo)
@@ -75,17 +75,13 @@ class Surveyor:
         ]
 
     def region(self, cell: int) -> Region | None:
-        try:
-            return self.chart.regions[cell]
-        except KeyError:
-            region = Region.of(self.walker.geometry, cell)
-        if region:
-            # A token is much quicker to hash than the shape that it stands for.
-            token = self.chart.kinds.get(region.kind) or self.chart.kinds.keep(
-                region.kind, object()
-            )
-            region = attrs.evolve(region, kind=token)
-        return self.chart.regions.keep(cell, region)
+        if region := self.chart.regions.get(cell):
+            return region
+        if (region := Region.of(self.walker.geometry, cell)) is None:
+            return None
+        # A token is much quicker to hash than the shape that it stands for.
+        token = self.chart.kinds.get(region.kind) or self.chart.kinds.keep(region.kind, object())
+        return self.chart.regions.keep(cell, attrs.evolve(region, kind=token))
 
     def gates(self, region: Region) -> tuple[Gate, ...]:
         key = region.cell, self._obstacles_in(region.box)

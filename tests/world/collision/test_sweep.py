@@ -11,7 +11,7 @@ from portalspace.world.geometry import NO_GEOMETRY, GeometryUnavailable, NoGeome
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN
 from portalspace.world.terrain import WATER, Landblock
-from portalspace.world.vectors import UP, Vec3
+from portalspace.world.vectors import UP, Frame, Vec3
 from tests.world.dat import samples
 from tests.world.support import HOME, ROOM, Island, at
 
@@ -60,6 +60,16 @@ def test_only_a_body_without_edge_slide_walks_off_a_height():
     assert top.position.origin == pytest.approx(in_town(20, 5.76, 2.005).origin, abs=0.01)
     off = move(TOWN, top.position, 0, -2, gait=Gait.WALK_OFF)
     assert (off.ground, off.fraction < 0.5) == (None, True)
+
+
+def test_a_seam_between_two_rooms_is_no_wall():
+    back_room = samples.CELL[samples.BACK_ROOM]
+    moved = back_room._replace(frame=Frame(back_room.frame.origin.plus(Vec3(0, 0.015))))
+    town = geometry_of(samples.PORTAL, samples.CELL | {samples.BACK_ROOM: moved})
+    here = in_town(10, 15.99, cell=samples.HALL)
+    for _ in range(10):
+        here = move(town, here, 0, 0.005).position
+    assert (here.cell, here.origin.y) == (samples.BACK_ROOM, pytest.approx(16.04))
 
 
 def test_a_cliff_turns_a_walker_along_its_foot():
