@@ -35,6 +35,15 @@ def test_left_alone_each_case_ends_as_it_says(machine):
     assert set(outcomes.values()) <= {"returned", "refused", "not_sent"}
 
 
+@pytest.mark.parametrize(("case", "gift"), [("buy", "bread"), ("sell", "pyreals")])
+def test_a_deal_that_the_server_puts_off_is_told_truly(machine, case, gift):
+    trouble = [("the_server_is_late", 0.0), (f"bob_gives_{gift}", 1.0)]
+
+    (attempt,) = machine.play([Plan(case, start=0.1)], trouble)
+
+    assert attempt.outcome == "returned"
+
+
 async def does_nothing(client, item, timeout):
     pass
 

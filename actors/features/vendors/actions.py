@@ -10,7 +10,7 @@ from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, PartlyDone
 from portalspace.actors.features.hands import HandAction, carried, is_near
-from portalspace.actors.features.inventory.events import ItemReceived
+from portalspace.actors.features.inventory.events import GiftReceived, ItemReceived
 from portalspace.actors.features.reaching import activate, reach
 from portalspace.actors.features.reasons import refusal
 from portalspace.actors.features.vendors.events import VendorOpened
@@ -54,16 +54,23 @@ def _deal(me: Context, vendor: Entity, order: m.ClientMessage) -> Waits[None]:
     yield from reach(me, vendor, exchange)
 
 
+def _moved(me: Context) -> list[m.ItemServerSaysContainId]:
+    """What the deal moved. If the server put the deal off, gifts may have come in between."""
+    if me.replies(m.UseDone):
+        return me.replies(m.ItemServerSaysContainId)
+    return me.heard(m.ItemServerSaysContainId)
+
+
 def _received(me: Context, vendor: Entity) -> Waits[list[Entity]]:
     """What the deal put in the packs. The objects themselves follow the server's answer."""
-    packed = me.replies(m.ItemServerSaysContainId)
-    guids = {each.guid for each in packed if each.container_guid != vendor.guid}
+    guids = {each.guid for each in _moved(me) if each.container_guid != vendor.guid}
 
     def items() -> list[Entity]:
         return [event.item for event in me.heard(ItemReceived) if event.item.guid in guids]
 
     yield from me.expect(lambda: len(items()) >= len(guids))
-    return items()
+    gifts = set() if me.replies(m.UseDone) else {gift.item.guid for gift in me.heard(GiftReceived)}
+    return [item for item in items() if item.guid not in gifts]
 
 
 @attrs.frozen
@@ -132,7 +139,7 @@ class Sell(HandAction[int]):
         yield from _deal(me, vendor, m.SellItems(vendor.guid, offer))
         if me.heard(m.InventoryServerSaveFailed):
             raise refusal(me, f"{vendor.name} would not buy that.")
-        gone = {each.guid for each in me.replies(m.ItemServerSaysContainId)}
+        gone = {each.guid for each in _moved(me)}
         sold = tuple(item for item in goods if item.guid in gone)
         unsold = tuple(item for item in goods if item.guid not in gone)
         pyreals = sum(coins.stack_size for coins in (yield from _received(me, vendor)))

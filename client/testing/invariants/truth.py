@@ -22,7 +22,7 @@ def check_model(server: Sandbox, name: str, model: Model) -> None:
 
 
 def difference(server: Sandbox, name: str, snapshot: Snapshot) -> str | None:
-    """The first disagreement. A cow never stands still, so it may be anywhere."""
+    """The first disagreement. It is meant for a world in which nothing moves."""
     world = snapshot.world
     if world.player is None or name not in server.players:
         return f"{name}'s session is {snapshot.session.phase}"
@@ -33,8 +33,6 @@ def difference(server: Sandbox, name: str, snapshot: Snapshot) -> str | None:
         stray = placed.get(min(strays))
         return f"{name} still has {stray!r}" if stray else f"{name} lacks 0x{min(strays):08X}"
     for guid, entity in placed.items():
-        if entity.name == "Cow":
-            continue
         is_other_player = entity.kind == "player" and guid != world.player.guid
         if is_other_player and entity.velocity.length:
             return f"{name} sees {entity!r} run on"

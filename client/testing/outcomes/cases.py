@@ -28,7 +28,7 @@ class Call:
     """Whether the server has done it. If that can no longer be told, `UNKNOWABLE`."""
     is_right: Callable[[Any], object] = lambda result: True
     """Whether what the verb returned is true."""
-    is_right_part: Callable[[Any], object] = lambda partial: True
+    is_right_part: Callable[[Any], object] = lambda partial: False
     """Whether the `partial` of a refusal is true."""
     only_asks: bool = False
     """Whether `happened` tells only that the server read the request, so it may yet refuse."""
@@ -320,7 +320,8 @@ async def browse(game: Game) -> Call:
 @case("bread")
 async def buy(game: Game) -> Call:
     await give(game, "Pyreal", 100)
-    shop = await spawn(game, "Shopkeeper", 0, 4)
+    shop = await spawn(game, "Shopkeeper", 0, 2)
+    await game.alice.browse(shop)  # So that what befalls the next request befalls the purchase.
 
     def bought() -> dict[int, int]:
         bread = (item for item in game.server.inventory_of("Alice") if item.name == "Bread")
@@ -335,7 +336,8 @@ async def buy(game: Game) -> Call:
 
 @case()
 async def sell(game: Game) -> Call:
-    item, shop = await give(game, "Garnet"), await spawn(game, "Shopkeeper", -4, 0)
+    item, shop = await give(game, "Garnet"), await spawn(game, "Shopkeeper", -2, 0)
+    await game.alice.browse(shop)
     return Call(
         partial(game.alice.sell, shop, item),
         lambda: not game.held(item),
@@ -407,7 +409,13 @@ async def _attack(game: Game, east: float, north: float, *weapons: str) -> Call:
             result.damage <= full - game.health(cow) or game.may_have_lost_evidence
         )
 
-    return Call(partial(game.alice.attack, cow), was_attacked, is_right, only_asks=True)
+    return Call(
+        partial(game.alice.attack, cow),
+        was_attacked,
+        is_right,
+        lambda part: not part.killed,
+        only_asks=True,
+    )
 
 
 @case("weapon")
@@ -428,6 +436,7 @@ async def kill(game: Game) -> Call:
         partial(game.alice.kill, rat),
         lambda: not game.health(rat),
         lambda result: result.killed,
+        lambda part: not part.killed,
     )
 
 

@@ -126,9 +126,15 @@ class Referee:
         if self._is_late:
             self._flush()
             game.dispatcher.advance(_LAST_EFFECTS)
-        self._await_agreement()
+        # A late attack begins after the request that should have called it off.
+        if game.server.is_attacking("Alice") and not self._is_late:
+            raise Violation(STOPS, f"Alice still attacks after {self._summary()}")
         for attempt in self.attempts:
             attempt.judge()
+        # While a monster roams or bites, a client on a bad link is always a little behind.
+        for guid in filter(game.health, game.made):
+            game.server.delete(guid)
+        self._await_agreement()
 
     def tidy(self) -> None:
         """Removes all that the round made, so that the next starts from the same possessions."""
@@ -167,9 +173,6 @@ class Referee:
 
     def _await_agreement(self) -> None:
         game, end = self.game, self.game.dispatcher.now() + LONGEST_WAIT / 4
-        # A late attack begins after the request that should have called it off.
-        if game.server.is_attacking("Alice") and not self._is_late:
-            raise Violation(STOPS, f"Alice still attacks after {self._summary()}")
         while wrong := next(filter(None, self._differences()), None):
             if game.dispatcher.now() > end:
                 raise Violation(AGREES, f"{wrong}, after {self._summary()}")

@@ -14,7 +14,7 @@ from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.faulty import Crash, FaultyGeometry, FaultyScreen, ReactingHost
 from portalspace.testing.scenarios.offline import PUBLISHED, Offline
 from portalspace.testing.scenarios.script import PLAYER, RAT
-from portalspace.testing.scenarios.server_objects import NAMES, NEWS, ServerObject
+from portalspace.testing.scenarios.server_objects import NAMES, NEWS, News, ServerObject
 from portalspace.world.geometry import Geometry
 from portalspace.world.motion.orders import MoveTo, Reposition, Target
 from portalspace.world.motion.orders import Stop as StopMoving
@@ -80,8 +80,9 @@ class CombinedRaces(Offline):
             "the land is unreadable": (crew.set_position, partial(self.disk.fail, "terrain", 0.2)),
         }
 
-    def _send_news(self, subject: ServerObject, news: Callable[[ServerObject], bytes]) -> None:
-        self.hear(news(subject))
+    def _send_news(self, subject: ServerObject, news: News) -> None:
+        said = news(subject)
+        self.hear(*(said if isinstance(said, tuple) else (said,)))
 
 
 _ORDERS: dict[str, Action] = {

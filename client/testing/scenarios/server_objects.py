@@ -1,5 +1,7 @@
 """The server's side of the objects in `combined-races`, and all that it may say of each."""
 
+from collections.abc import Callable
+
 import attrs
 
 from portalspace.testing.scenarios import script
@@ -74,6 +76,9 @@ class ServerObject:
     def moves_in_its_next_life(self) -> bytes:
         return self._position(script.ELSEWHERE, self.stamp + 2, 0, self.instance + 1)
 
+    def moves_and_only_then_is_reborn(self) -> tuple[bytes, bytes]:
+        return self.moves_in_its_next_life(), self.is_reborn()
+
     def appears_in_a_past_life(self) -> bytes:
         return script.create(self.guid, script.ELSEWHERE, instance=(self.instance - 1) & 0xFFFF)
 
@@ -121,7 +126,9 @@ _FOR_ALL = (
     ServerObject.is_seen_before_its_teleport,
     ServerObject.moves_in_a_past_life,
 )
-NEWS = {
+News = Callable[[ServerObject], bytes | tuple[bytes, ...]]
+
+NEWS: dict[int, tuple[News, ...]] = {
     PLAYER: (
         *_FOR_ALL,
         ServerObject.is_forced,
@@ -135,6 +142,7 @@ NEWS = {
         *_FOR_ALL,
         ServerObject.is_deleted,
         ServerObject.moves_in_its_next_life,
+        ServerObject.moves_and_only_then_is_reborn,
         ServerObject.appears_in_a_past_life,
         ServerObject.is_deleted_in_a_past_life,
         ServerObject.repeats_an_old_state,

@@ -7,6 +7,7 @@ from portalspace import Appraise
 from portalspace.actors.errors import Error, TargetGone
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.protocol.lifetime import Transmit
+from portalspace.actors.protocol.steering import Steer
 from portalspace.net.messages import AutonomousPosition, MoveToState
 from portalspace.runtime import Address
 from portalspace.runtime.search import Violation
@@ -72,6 +73,7 @@ class MoveToTargetReborn(Walk):
     """A walk to a deleted target fails, and never turns to the new holder of its GUID."""
 
     def interfere(self) -> None:
+        self.observe(_SameTarget(self.rat))
         # No server answers this, so only the rat's going can end it in time.
         self.appraisal = self.hosts[0].perform(Appraise(self.rat), timeout=self.settle)
         self.one_of(
@@ -121,6 +123,18 @@ class MoveToCancelled(Walk):
         if self.cancel.landed:
             assert self.error is not None
             assert self.is_near(HERE, within=HERE.distance_to(THERE) / 2), "the player walked on"
+
+
+class _SameTarget:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+
+    def before(self, sender: Address | None, to: Address, message: object) -> None:
+        if isinstance(message, Steer) and isinstance(message.order, MoveTo):
+            assert message.order.goal == self._target
+
+    def after(self, sender: Address | None, to: Address, message: object) -> None:
+        pass
 
 
 class _FirstReport:
