@@ -12,7 +12,7 @@ from portalspace.runtime import Failed
 from portalspace.testing.scenarios.faulty import Crash
 from portalspace.testing.scenarios.offline import Offline, Summary
 from portalspace.testing.scenarios.script import HERE, PLAYER, create, identify
-from portalspace.world.motion.orders import Stop, TurnTo
+from portalspace.world.motion.orders import TurnTo
 
 # All but the steps that only count, which cannot fail.
 _FALLIBLE = (*START_STEPS[2:], *STOP_STEPS[1:], *STOP_STEPS[1:])
@@ -48,10 +48,8 @@ class SessionLifecycle(Offline):
         member = draw.choice(self.crew.fence)
         breakdown = partial(self._failures.update, {member.name: draw.choice((1, 2))})
         self.fault(f"the reset of {member.name} fails", breakdown, on=member)
-        if draw.random() < 0.3:
-            host.perform(TurnTo(0.0))  # It waits in the Directory until the player is placed.
-        if draw.random() < 0.5:
-            self.fault("the host acts", partial(host.perform, Stop()), on=host.address)
+        if draw.random() < 0.7:  # The order waits in the Directory until the player is placed.
+            self.fault("the host turns", partial(host.perform, TurnTo(0.0)), on=host.address)
 
     def expects(self, failure: Failed) -> bool:
         return isinstance(failure.error, InjectedFailure) or super().expects(failure)
