@@ -213,7 +213,7 @@ class Blocked(ActionError):
 
 
 class NoRoute(ActionError):
-    """No way leads to the goal. `nearest` is the closest to it that one does lead, if known."""
+    """No way leads to the goal. `nearest` is the closest to it that the search came, if any."""
 
     def __init__(
         self, text: str, reason: Why = Why.WALLED_OFF, nearest: Position | None = None

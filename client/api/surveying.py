@@ -8,6 +8,7 @@ from portalspace.actors.features.hands import use_radius
 from portalspace.actors.features.inventory.possessions import root_of
 from portalspace.actors.features.movement.obstacles import obstacles_near, shape_of
 from portalspace.actors.features.movement.planning import Destination, request_for, whereabouts
+from portalspace.actors.features.using.doors import keys_in
 from portalspace.actors.snapshot import Snapshot, WorldView
 from portalspace.world.cells import landblocks_apart
 from portalspace.world.collision.sight import has_line_of_sight
@@ -22,11 +23,14 @@ def nearest_on_foot(
 ) -> Entity | None:
     """`things` come nearest first. No walk is shorter than its line, so few are planned."""
     world, nearest = snapshot.world, None
+    locked = (
+        () if keys_in(world) else {each.guid for each in world.entities.values() if each.is_locked}
+    )
     for thing in things:
         if thing.guid not in world.entities or world.distance_to(thing.position) > limit:
             continue
         destination = Destination(to_target(thing), use_radius(thing))
-        request = request_for(world, snapshot.character, destination)
+        request = request_for(world, snapshot.character, destination, locked)
         route = _to_the_end(find_route(geometry, request))
         if isinstance(route, Route):
             metres = route.length + route.waypoints[-1].position.distance_to(request.goal)

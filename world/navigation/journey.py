@@ -41,7 +41,7 @@ Stage = tuple[int | None, int | None]
 class RouteRequest:
     """The route goes round `portals` and `solids`, round `avoided` if it can, and through `doors`.
 
-    With `over_barriers`, a spot that is `within` the distance need not be in sight of the goal.
+    With `over_barriers`, a spot `within` the distance will do out of sight, if none is in sight.
     With `to_see`, the route ends as soon as a body of that shape at the goal is in sight.
     """
 
@@ -90,18 +90,20 @@ def _walk(geometry: Geometry, request: RouteRequest) -> Slow[Route | Unreachable
         return found
     if found.reason is Why.UNKNOWN_WALLS:
         return straight_route(request)
-    nearest = found.nearest
-    if request.over_barriers and nearest and nearest.distance_to(request.goal) <= request.within:
-        return (yield from _plan(geometry, attrs.evolve(request, goal=nearest, within=0.0)))
+    if request.over_barriers and found.reason is Why.WALLED_OFF:
+        return (yield from _plan(geometry, request, in_sight=False))
     return found
 
 
-def _plan(geometry: Geometry, request: RouteRequest) -> Slow[Route | Unreachable]:
+def _plan(
+    geometry: Geometry, request: RouteRequest, in_sight: bool = True
+) -> Slow[Route | Unreachable]:
     return planner_for(geometry).search(
         request.shape,
         request.start,
         request.goal,
         within=request.within,
+        in_sight=in_sight,
         any_height=request.any_height,
         obstacles=(*request.portals, *request.solids, *request.avoided),
         doors=request.doors,

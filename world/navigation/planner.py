@@ -59,12 +59,13 @@ class Planner:
         goal: Position,
         *,
         within: float = 0.0,
+        in_sight: bool = True,
         any_height: bool = False,
         obstacles: Iterable[Obstacle] = (),
         doors: Iterable[Obstacle] = (),
         jump: Leap | None = None,
     ) -> Slow[Route | Unreachable]:
-        """A route to the goal, or to a spot `within` that many metres and in sight of it.
+        """A route to the goal, or to a spot `within` that many metres and perhaps `in_sight`.
 
         With `any_height`, an outdoor goal is on the terrain. The route goes round `obstacles` and
         through `doors`. It has jumps only if `jump` is given and there is no way on foot.
@@ -72,7 +73,7 @@ class Planner:
         solid = tuple(each for each in obstacles if not each.ethereal)
         walker = Walker(self._geometry, shape, solid, Effort())
         try:
-            ends = self._ends(walker, start, goal, within, any_height)
+            ends = self._ends(walker, start, goal, within, any_height, in_sight)
         except GeometryUnavailable:
             return Unreachable(Why.UNKNOWN_WALLS)
         if isinstance(ends, Why):
@@ -96,7 +97,13 @@ class Planner:
         return _route(walker, _cut_short(walker, found, target), tuple(doors))
 
     def _ends(
-        self, walker: Walker, start: Position, goal: Position, within: float, any_height: bool
+        self,
+        walker: Walker,
+        start: Position,
+        goal: Position,
+        within: float,
+        any_height: bool,
+        in_sight: bool,
     ) -> tuple[Spot, Goal] | Why:
         geometry = self._geometry
         if not start.is_valid:
@@ -127,8 +134,9 @@ class Planner:
         eyes = walker.shape.moving_spheres[-1].centre
 
         def is_near_enough(here: Spot) -> bool:
-            is_close = here.distance_to(aim) <= within
-            return is_close and is_clear(geometry, here.position.moved(eyes), middle)
+            if here.distance_to(aim) > within:
+                return False
+            return not in_sight or is_clear(geometry, here.position.moved(eyes), middle)
 
         return Spot.of(first), Goal(spot, is_near_enough if within else None)
 

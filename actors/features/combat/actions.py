@@ -8,7 +8,7 @@ import attrs
 from portalspace.actors.character.arguments import check_fraction, choose, to_target
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity
-from portalspace.actors.errors import ActionRefused, OutOfAmmunition, TargetGone
+from portalspace.actors.errors import ActionRefused, NoRoute, OutOfAmmunition, TargetGone
 from portalspace.actors.features.combat.bouts import OUT_OF_AMMUNITION, Bout
 from portalspace.actors.features.combat.stances import held, take_stance
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
@@ -16,6 +16,7 @@ from portalspace.actors.features.hands import (
     HAND_DEADLINE,
     HandAction,
     check_alive,
+    distance_to,
     was_led,
 )
 from portalspace.actors.features.inventory.slots import MAIN_HAND
@@ -29,6 +30,9 @@ FIGHT_DEADLINE = 300.0
 
 _CHARGE_RANGE = 8.0
 """From further off we run up ourselves, since the server's charge gives up after 15 metres."""
+
+_LONGEST_BLOW = 4.0
+"""ACE lets a blow land on what is in sight this far off, say on a ledge."""
 
 _BLOCKED_SHOTS = 3
 _FALSE_STARTS = 2
@@ -69,7 +73,7 @@ class _Fight(HandAction[AttackResult]):
             if shooting:
                 yield from come_into_sight(me, foe)
             else:
-                yield from walk_up_to(me, foe, 1.0, _CHARGE_RANGE)
+                yield from _close_with(me, foe)
             kind = m.TargetedMissileAttack if shooting else m.TargetedMeleeAttack
             bout = Bout(me, foe, shooting)
             request = kind(foe.guid, self.height, self.power)
@@ -82,6 +86,15 @@ class _Fight(HandAction[AttackResult]):
                 break
         me.entity(self.target)
         raise refusal(me, f"The server would not let the character attack {foe.name}.")
+
+
+def _close_with(me: Context, foe: Entity) -> Waits[None]:
+    try:
+        yield from walk_up_to(me, foe, 1.0, _CHARGE_RANGE)
+    except NoRoute:
+        if distance_to(me, foe) > _LONGEST_BLOW:
+            raise
+        me.allow(HAND_DEADLINE)
 
 
 @attrs.frozen

@@ -4,6 +4,7 @@ from portalspace.runtime.search import Scenario
 from portalspace.testing.scenarios.actions import Actions
 from portalspace.testing.scenarios.combined import CombinedRaces
 from portalspace.testing.scenarios.full_client import FullClient
+from portalspace.testing.scenarios.journeys import ClosingDoor, LateRoute
 from portalspace.testing.scenarios.late_geometry import LateGeometry
 from portalspace.testing.scenarios.lifecycle import SessionLifecycle
 from portalspace.testing.scenarios.races import RACES
@@ -21,6 +22,8 @@ SCENARIOS: dict[str, type[Scenario]] = {
     "moveto-teleport": MoveToTeleport,
     "moveto-cancelled": MoveToCancelled,
     "late-geometry": LateGeometry,
+    "late-route": LateRoute,
+    "closing-door": ClosingDoor,
     "full-client": FullClient,
     "actions": Actions,
 }

@@ -24,6 +24,10 @@ class Online(Scenario):
     def stage(self) -> None:
         """Launches the clients, and declares what may happen to them."""
 
+    def place(self) -> dict[str, Any]:
+        """The sandbox's `geometry` and `start`, if not its usual ones."""
+        return {}
+
     def build(self) -> None:
         draw = self.random
         settings = Settings(
@@ -31,6 +35,7 @@ class Online(Scenario):
             world="empty",
             delay=draw.choice((0.0, 0.03, 0.1)),
             log_off_time=0.5,
+            **self.place(),
         )
         self.link_faults = {
             "loss": draw.choice((0.0, 0.05, 0.15, 0.3)),

@@ -5,6 +5,7 @@ from functools import cache
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType, ObjectFlag, PhysicsState
 from portalspace.world.geometry import NoGeometry
+from portalspace.world.motion.commands import DEAD
 from portalspace.world.position import Position
 from portalspace.world.terrain import LAND, Landblock
 from portalspace.world.vectors import Vec3
@@ -101,4 +102,11 @@ def pick_up(guid: int, *, stamp: int = 1, instance: int = 0) -> bytes:
 def approach(guid: int, goal: Position, *, stamp: int = 1, instance: int = 0) -> bytes:
     motion = m.MoveToPosition(cell=goal.cell, origin=goal.origin)
     order = m.UpdateMotion(guid=guid, instance_seq=instance, movement_seq=stamp, motion=motion)
+    return m.encode(order)
+
+
+@cache
+def die(guid: int, *, stamp: int = 1) -> bytes:
+    motion = m.InterpretedMotion(state=m.MotionState(forward_command=DEAD & 0xFFFF))
+    order = m.UpdateMotion(guid=guid, movement_seq=stamp, server_control_seq=stamp, motion=motion)
     return m.encode(order)

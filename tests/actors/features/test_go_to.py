@@ -17,9 +17,11 @@ from portalspace import (
 )
 from portalspace.net import messages as m
 from portalspace.sandbox import ACADEMY, spot
-from portalspace.sandbox.worlds.dungeon import place
+from portalspace.sandbox.worlds.dungeon import doorways, place
 from portalspace.testing import simulated
+from portalspace.world.dat.building import box, chamber
 from portalspace.world.geometry import NO_GEOMETRY
+from tests.world.navigation.test_planner import dungeon, inside
 
 in_the_academy = simulated(world="academy")
 
@@ -210,3 +212,61 @@ async def test_without_geometry_it_goes_straight(sim):
     async with sim.connect(geometry=NO_GEOMETRY) as bot:
         await bot.go_to(spot(0, 12), within=2)
         assert 1.9 < bot.distance_to(spot(0, 12)) <= 2
+
+
+@in_the_academy
+async def test_the_nearest_by_the_walk_is_not_the_one_behind_the_wall(sim):
+    async with sim.connect() as bot:
+        behind = sim.server.spawn("Rat", place("s", 13.5, -3), name="Prey")
+        across = sim.server.spawn("Rat", place("s", 6.5, -3), name="Prey")
+        await start_at(sim, bot, place("s", 10.5, -3))
+        assert bot.nearest("Prey").guid == behind
+        assert bot.nearest("Prey", reachable=True).guid == across
+        assert bot.nearest("Prey", reachable=True, within=3.5) is None
+
+
+@in_the_academy
+async def test_an_archer_walks_only_until_its_line_is_clear(sim):
+    async with sim.connect() as bot:
+        await bot.equip(bot.carried("Training Bow")[0])
+        await bot.equip(bot.carried("Arrow")[0])
+        door = next(doorways("D"))
+        await start_at(sim, bot, door.moved(Vec3(-7, 0, 0)))
+        rat = sim.server.spawn("Rat", door.moved(Vec3(9, 0, 0)))
+        await bot.wait_until(lambda: rat in bot.entities)
+        assert not bot.can_see(rat)
+        assert (await bot.attack(rat)).hits == 1
+        assert bot.nearest("Door").is_open
+        assert sim.server.position_of("Alice").distance_to(door) < 2
+
+
+def room(furniture, size=(3, 20)):
+    geometry = dungeon((chamber((0, 0, -12), (*size, 4)) + furniture, []))
+    return simulated(world="empty", geometry=geometry, start=inside(1, 1))
+
+
+@room(box((0, 0, -12), (3, 4, 0)) + box((0, 6.5, -12), (3, 20, 0)))
+async def test_a_pit_is_jumped_unless_that_is_forbidden(sim):
+    async with sim.connect() as bot:
+        await fails(NoRoute, "no way", lambda: bot.go_to(inside(2, 19), jumps=False))
+        await bot.go_to(inside(2, 19))
+        assert bot.distance_to(inside(2, 19)) <= 0.6
+        assert len(sim.server.received("Alice", m.Jump)) == 1
+
+
+@room(box((0, 0, -12), (1.6, 20, 0)), size=(1.6, 20))
+async def test_a_creature_that_fills_the_corridor_is_named(sim):
+    async with sim.connect() as bot:
+        keeper = sim.server.spawn("Shopkeeper", inside(0.8, 8))
+        with pytest.raises(Blocked, match="blocked by Shopkeeper") as caught:
+            await bot.go_to(inside(0.8, 18))
+        assert caught.value.obstacle.guid == keeper
+
+
+@room(box((0, 0, -12), (3, 20, 0)) + box((0, 10, 0), (3, 10.6, 1.0)))
+async def test_a_vendor_is_reached_over_a_counter(sim):
+    async with sim.connect() as bot:
+        vendor = sim.server.spawn("Shopkeeper", inside(1.5, 11.3))
+        await bot.wait_until(lambda: vendor in bot.entities)
+        await bot.sleep(1)
+        assert (await bot.browse(vendor)).wares

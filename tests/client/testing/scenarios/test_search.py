@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from portalspace.actors.features.movement.readers import Displacements
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime.search import Schedule, explore, replay
 from portalspace.testing.scenarios import SCENARIOS, races
+from portalspace.testing.scenarios.journeys import STALE_ROUTE
 from portalspace.testing.scenarios.stale_messages import StaleMessages
 from tests.actors.orderings import INBOUND, PUBLICATION, up_to
 
@@ -129,6 +131,27 @@ def test_late_geometry():
 
     assert {ending.outcome for ending in endings} >= {"arrived", "NotInWorld", "ActionError"}
     assert causes(endings) >= {"generation", "neighbourhood"}
+
+
+def test_a_route_that_comes_too_late():
+    _, endings = search(SCENARIOS["late-route"], schedules=60)
+
+    assert {each.outcome for each in endings} >= {"ActionError", "CharacterDead", "NotInWorld"}
+    assert causes(endings) >= {"generation", "work"}
+
+
+def test_a_route_that_outlives_a_teleport_is_caught(monkeypatch):
+    monkeypatch.setattr(Displacements, "__setattr__", lambda counts, name, value: None)
+    monkeypatch.setattr(Displacements, "teleports", 0)
+    monkeypatch.setattr(Displacements, "corrections", 0)
+
+    assert STALE_ROUTE in str(explore(SCENARIOS["late-route"], schedules=60, shrink=False).failure)
+
+
+def test_a_door_that_shuts_on_the_way():
+    _, endings = search(SCENARIOS["closing-door"], schedules=6)
+
+    assert {bool(own_uses) for own_uses, _ in endings} == {True, False}
 
 
 def test_a_walk_that_is_cancelled():
