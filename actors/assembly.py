@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from portalspace.actors.character.actor import Character
-from portalspace.actors.character.tables import Tables
 from portalspace.actors.crew import Crew
 from portalspace.actors.directory.actor import Directory
 from portalspace.actors.features import catalog
@@ -17,6 +16,7 @@ from portalspace.runtime import Address, Dispatcher
 from portalspace.runtime.workers import Worker, WorkPool
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.clock import LONGEST_STEP
+from portalspace.world.rules.tables import Tables
 
 
 def assemble(

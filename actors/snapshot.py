@@ -56,6 +56,8 @@ class SessionStatus:
     characters: tuple[CharacterEntry, ...] = ()
     clock_offset: float | None = None
     traffic: Traffic = Traffic()
+    account: str = ""
+    """As the server spells it."""
 
 
 @attrs.frozen

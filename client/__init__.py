@@ -63,6 +63,7 @@ if TYPE_CHECKING:
     from portalspace.actors.events.session import Disposed as Disposed
     from portalspace.actors.events.session import Echo as Echo
     from portalspace.actors.events.session import EnteredWorld as EnteredWorld
+    from portalspace.actors.events.session import RawMessage as RawMessage
     from portalspace.actors.events.session import TeardownStalled as TeardownStalled
     from portalspace.actors.events.session import UnknownMessage as UnknownMessage
     from portalspace.actors.features.allegiance.events import AllegianceChanged as AllegianceChanged
@@ -126,8 +127,12 @@ if TYPE_CHECKING:
     from portalspace.actors.features.magic.events import SpellForgotten as SpellForgotten
     from portalspace.actors.features.magic.events import SpellLearned as SpellLearned
     from portalspace.actors.features.magic.state import Enchantment as Enchantment
+    from portalspace.actors.features.magic.state import Spell as Spell
     from portalspace.actors.features.options.actions import SetOption as SetOption
     from portalspace.actors.features.properties.events import PropertyChanged as PropertyChanged
+    from portalspace.actors.features.sending import Send as Send
+    from portalspace.actors.features.sheet.actions import Improve as Improve
+    from portalspace.actors.features.sheet.actions import Train as Train
     from portalspace.actors.features.sheet.events import SheetChanged as SheetChanged
     from portalspace.actors.features.sheet.events import VitalChanged as VitalChanged
     from portalspace.actors.features.sheet.state import Skill as Skill
@@ -167,6 +172,7 @@ if TYPE_CHECKING:
     from portalspace.actors.hosts.backoff import Retrying as Retrying
     from portalspace.actors.hosts.host import Host as Host
     from portalspace.actors.protocol.hosts import Action as Action
+    from portalspace.actors.session.creation import NewCharacter as NewCharacter
     from portalspace.actors.snapshot import Course as Course
     from portalspace.actors.snapshot import Phase as Phase
     from portalspace.actors.snapshot import SessionStatus as SessionStatus
@@ -177,7 +183,9 @@ if TYPE_CHECKING:
     from portalspace.api.blocking import connect_blocking as connect_blocking
     from portalspace.api.client import Client as Client
     from portalspace.api.connecting import connect as connect
+    from portalspace.api.connecting import delete_character as delete_character
     from portalspace.api.connecting import list_characters as list_characters
+    from portalspace.api.connecting import restore_character as restore_character
     from portalspace.api.jobs import Job as Job
     from portalspace.api.jobs import JobCancelled as JobCancelled
     from portalspace.api.replay import Replay as Replay
@@ -309,6 +317,7 @@ else:
         "HoldKeys": "world.motion.orders",
         "Host": "actors.hosts.host",
         "HostDetached": "actors.errors",
+        "Improve": "actors.features.sheet.actions",
         "InvalidPosition": "world.notation",
         "ItemLost": "actors.features.inventory.events",
         "ItemMana": "actors.features.crafting.actions",
@@ -327,6 +336,7 @@ else:
         "MissingComponents": "actors.errors",
         "MoveItem": "actors.features.inventory.actions",
         "MoveTo": "world.motion.orders",
+        "NewCharacter": "actors.session.creation",
         "NoRoute": "actors.errors",
         "NotEnoughMana": "actors.errors",
         "NotInWorld": "actors.errors",
@@ -351,6 +361,7 @@ else:
         "Quat": "world.vectors",
         "Question": "actors.features.using.events",
         "QuitFellowship": "actors.features.fellowship.actions",
+        "RawMessage": "actors.events.session",
         "Reaction": "actors.features.using.state",
         "Recall": "actors.features.travel.actions",
         "RecallLink": "world.navigation.atlas",
@@ -372,6 +383,7 @@ else:
         "Say": "actors.features.chat.actions",
         "SayOn": "actors.features.chat.actions",
         "Sell": "actors.features.vendors.actions",
+        "Send": "actors.features.sending",
         "SendTell": "actors.features.chat.actions",
         "ServerSilent": "actors.errors",
         "SessionStatus": "actors.snapshot",
@@ -382,6 +394,7 @@ else:
         "SkillCheckFailed": "actors.errors",
         "Snapshot": "actors.snapshot",
         "Spawned": "actors.events.entities",
+        "Spell": "actors.features.magic.state",
         "SpellFizzled": "actors.errors",
         "SpellForgotten": "actors.features.magic.events",
         "SpellLearned": "actors.features.magic.events",
@@ -401,6 +414,7 @@ else:
         "TradeChanged": "actors.features.trade.events",
         "TradeCompleted": "actors.features.trade.events",
         "Traffic": "actors.snapshot",
+        "Train": "actors.features.sheet.actions",
         "Travelled": "actors.features.travel.events",
         "TurnTo": "world.motion.orders",
         "UnknownMessage": "actors.events.session",
@@ -419,9 +433,11 @@ else:
         "WorldView": "actors.snapshot",
         "connect": "api.connecting",
         "connect_blocking": "api.blocking",
+        "delete_character": "api.connecting",
         "destination": "api.scripts",
         "list_characters": "api.connecting",
         "open_sandbox": "hosting.links.loopback",
+        "restore_character": "api.connecting",
         "run_script": "api.scripts",
         "stop_requested": "api.stopping",
         "view": "viewer",

@@ -12,9 +12,11 @@ from portalspace.net.transport.faults import Link
 from portalspace.sandbox.login.accounts import Account
 from portalspace.sandbox.model import land
 from portalspace.sandbox.model.catalogue import TEMPLATES
+from portalspace.sandbox.model.sheet import describe
+from portalspace.sandbox.model.spells import SPELLS
 from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Creature, Mishap, Player, Thing, Trespass
-from portalspace.sandbox.play import belongings, chat, creatures, departure, harm, travel
+from portalspace.sandbox.play import belongings, chat, creatures, departure, harm, sheet, travel
 from portalspace.sandbox.play.crafting import mana
 from portalspace.sandbox.server import Server
 from portalspace.sandbox.worlds.terrain import spot
@@ -104,6 +106,22 @@ class Sandbox(Server):
             raise ValueError(f"{player.name} cannot take the {item.name}")
         belongings.receive(player, item)
         return item.guid
+
+    def award(self, who: Name, experience: int = 0, *, skill_credits: int = 0) -> None:
+        """Grant experience, which may bring levels, and skill credits."""
+        player = self._player(who)
+        if not (experience >= 0 and 0 <= skill_credits < 2**16):
+            raise ValueError("experience must be 0 or more, and credits from 0 to 65535")
+        sheet.earn(player, experience)
+        sheet.change_credits(player, skill_credits)
+
+    def teach(self, who: Name, spell: str | int) -> None:
+        player, wanted = self._player(who), spell.lower() if isinstance(spell, str) else spell
+        found = next((s for s in SPELLS.values() if wanted in (s.id, s.name.lower())), None)
+        if found is None:
+            raise LookupError(f"the sandbox has no spell {spell!r}")
+        player.spells[found.id] = found
+        player.send(m.MagicUpdateSpell(found.id))
 
     def delete(self, thing: Name) -> None:
         """Destroy a thing for good, on the land or wherever it is held."""
@@ -246,6 +264,10 @@ class Sandbox(Server):
         ]
 
     contents_of = inventory_of
+
+    def sheet_of(self, who: Name) -> m.PlayerDescription:
+        """The character's attributes, skills and spells, as a login would now describe them."""
+        return describe(self._character(who))
 
     def trespasses(self, who: Name) -> list[Trespass]:
         """The character's latest reports that passed through a wall or named the wrong cell."""

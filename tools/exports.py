@@ -15,6 +15,7 @@ SEARCHED = (
     "actors/features/*/actions.py",
     "actors/features/*/events.py",
     "actors/features/*/state.py",
+    "actors/features/sending.py",
     "actors/features/uninterpreted.py",
 )
 INTERNAL = {"Effects", "Modifier", "Obey", "Sheet"}
@@ -26,10 +27,11 @@ LISTED = {
     "actors.hosts.backoff": "Backoff Retrying",
     "actors.hosts.host": "Host",
     "actors.protocol.hosts": "Action",
+    "actors.session.creation": "NewCharacter",
     "actors.snapshot": "Course Phase SessionStatus Snapshot Traffic WorldView",
     "api.blocking": "BlockingClient connect_blocking",
     "api.client": "Client",
-    "api.connecting": "connect list_characters",
+    "api.connecting": "connect delete_character list_characters restore_character",
     "api.replay": "Replay",
     "api.runtime": "Runtime",
     "api.scripts": "destination run_script",

@@ -7,7 +7,6 @@ import attrs
 from portalspace.actors.character.host_queues import HostQueues, RetryReceipt, catch_up
 from portalspace.actors.character.procedure import as_procedure
 from portalspace.actors.character.runner import Runner, Wake
-from portalspace.actors.character.tables import Tables
 from portalspace.actors.character.tracker import Tracker
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.errors import ActionRefused, NotInWorld
@@ -29,6 +28,7 @@ from portalspace.actors.snapshot import Phase, Snapshot
 from portalspace.runtime import Address, Rejected, Stale, Versioned, handles
 from portalspace.runtime.workers import WorkDone, WorkFailed
 from portalspace.world.motion.formulas import Abilities
+from portalspace.world.rules.tables import Tables
 
 
 class Character(Member):

@@ -129,12 +129,12 @@ class Context:
 
     # Asking the server
 
-    def send(self, message: m.ClientMessage) -> None:
+    def send(self, message: m.Outbound) -> None:
         """Sends a message whose answer, if it has one, the action does not wait for."""
         self._go_on()
         self.requests.send(message)
 
-    def ask(self, message: m.ClientMessage) -> Waits[None]:
+    def ask(self, message: m.Outbound) -> Waits[None]:
         """Sends a request, and waits until the server has read it."""
         self._go_on()
         self.pings = _, after = self.requests.send_between_pings(message)
@@ -147,7 +147,7 @@ class Context:
         """From here on, a failure does not mean that nothing has happened."""
         self.sent |= not self._preparing
 
-    def exchange(self, message: m.ClientMessage, answered: Condition) -> Waits[None]:
+    def exchange(self, message: m.Outbound, answered: Condition) -> Waits[None]:
         """Sends a request, and waits for an answer that the server owes."""
         yield from self.ask(message)
         yield from self.await_answer(answered)

@@ -47,7 +47,7 @@ class Requests:
         """Whether the body is carrying out an order of ours."""
         return bool(self._orders) or self._keys_held
 
-    def send(self, *messages: m.ClientMessage) -> None:
+    def send(self, *messages: m.Outbound) -> None:
         """They leave in one datagram. Raises ActionRefused if one of them cannot be encoded."""
         try:
             for message in messages:
@@ -56,7 +56,7 @@ class Requests:
             raise ActionRefused(str(error)) from None
         self._owner.send(self._owner.crew.directory, Relay(self._owner.authority, messages))
         for message in messages:
-            self.pings += isinstance(message, m.PingRequest)
+            self.pings += message.label == m.PingRequest.label
             self.tracker.read(message)
 
     def ping(self) -> int:
@@ -64,7 +64,7 @@ class Requests:
         self.send(m.PingRequest())
         return self.pings
 
-    def send_between_pings(self, message: m.ClientMessage) -> tuple[int, int]:
+    def send_between_pings(self, message: m.Outbound) -> tuple[int, int]:
         self.send(m.PingRequest(), message, m.PingRequest())
         self._unread.append(self.pings - 1)
         return self.pings - 1, self.pings

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import attrs
 
-from portalspace.actors.character.tables import Tables
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import Snapshot, WorldView
 from portalspace.net.messages import ClientMessage, ServerMessage
+from portalspace.world.rules.tables import Tables
 
 Reader = Callable[["Tracker", Any], None]
 R = TypeVar("R", bound=Reader)

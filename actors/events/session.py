@@ -4,7 +4,13 @@ import attrs
 
 from portalspace.actors.errors import Error
 from portalspace.actors.events.base import Event
-from portalspace.net.messages import CharacterEntry
+from portalspace.net.messages import (
+    CharacterEntry,
+    MalformedMessage,
+    ServerMessage,
+    Unknown,
+    decode_server,
+)
 
 
 @attrs.frozen
@@ -77,3 +83,18 @@ class UnknownMessage(Event):
     """A server message that portalspace has no layout for, opcode first."""
 
     data: bytes
+
+
+@attrs.frozen
+class RawMessage(Event):
+    """Any message from the server, opcode first. It is told only while a stream asks for it."""
+
+    data: bytes
+
+    @property
+    def message(self) -> ServerMessage | Unknown | None:
+        """None if the bytes are malformed."""
+        try:
+            return decode_server(self.data)
+        except MalformedMessage:
+            return None

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import attrs
 
 from portalspace.actors.character.mappings import ByNumber, Numbers, by_name
-from portalspace.actors.character.tables import Tables
 from portalspace.actors.features.allegiance.state import Allegiance
 from portalspace.actors.features.appraisal.state import Appraisal
 from portalspace.actors.features.combat.state import CombatMode
@@ -13,6 +12,7 @@ from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.magic.state import Enchantment
 from portalspace.actors.features.properties.state import Properties
+from portalspace.actors.features.sheet import growth
 from portalspace.actors.features.sheet.state import Sheet, Skill, Stat, Vital
 from portalspace.actors.features.trade.state import Trade
 from portalspace.actors.features.using.events import Question
@@ -21,6 +21,7 @@ from portalspace.actors.values import Value
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.navigation.atlas import Atlas
 from portalspace.world.navigation.route import Route
+from portalspace.world.rules.tables import Tables
 
 
 @attrs.frozen(repr=False)
@@ -73,6 +74,14 @@ class CharacterState(Value):
         return self.sheet.number("total_experience")
 
     @property
+    def unspent_experience(self) -> int:
+        return self.sheet.number("available_experience")
+
+    @property
+    def skill_credits(self) -> int:
+        return self.sheet.number("available_skill_credits")
+
+    @property
     def pyreals(self) -> int:
         return self.sheet.number("coin_value")
 
@@ -114,6 +123,25 @@ class CharacterState(Value):
             return None
         abilities = self.sheet.abilities
         return abilities if self.stamina.current else attrs.evolve(abilities, stamina=0)
+
+    def cost_of(self, name: str, ranks: int = 1) -> int | None:
+        """The experience that so many more ranks of an attribute, vital or skill would take.
+
+        None past the highest rank, or for a skill that is not trained. Like the next two, it
+        raises ConfigError without the DAT files.
+        """
+        if ranks < 1:
+            raise ValueError(f"ranks must be 1 or more, not {ranks}")
+        return growth.Trait(self.sheet, growth.to_name(name)).cost(ranks)
+
+    def credits_to_train(self, skill: str) -> int | None:
+        """None if it is trained already, or cannot be."""
+        return growth.credits_to_train(self.sheet, growth.to_skill_name(skill))
+
+    def experience_to_level(self) -> int | None:
+        """What is left to earn before the next level. None at the highest."""
+        totals = growth.experience_table(self.sheet).level.totals
+        return totals[self.level + 1] - self.experience if self.level + 1 < len(totals) else None
 
     def skill_by_id(self, number: int) -> Skill:
         return self.sheet.skill(number)

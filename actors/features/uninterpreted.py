@@ -31,6 +31,6 @@ class MessageReceived(Event):
 @reads(m.GameOver, m.HouseProfile, m.HouseTransaction, m.HouseUpdateRestrictions, m.UpdateHAR)
 @reads(m.AvailableHouses, m.UpdateRentPayment, m.UpdateRentTime, m.PublicUpdateVital)
 @reads(m.PortalStormBrewing, m.PortalStormImminent, m.PortalStorm, m.PortalStormSubsided)
-@reads(m.DDDBeginDDD, m.DDDDataMessage, m.DDDErrorMessage, m.CharacterDelete)
+@reads(m.DDDBeginDDD, m.DDDDataMessage, m.DDDErrorMessage)
 def _pass_on(tracker: Tracker, message: m.ServerMessage) -> None:
     tracker.tell(MessageReceived(message))

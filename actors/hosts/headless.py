@@ -13,7 +13,7 @@ from portalspace.actors.events.entities import Arrived
 from portalspace.actors.hosts.backoff import NEVER, Backoff, Retrying
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Action
-from portalspace.actors.protocol.lifetime import Dispose, PlanRetry
+from portalspace.actors.protocol.lifetime import Choose, Dispose, Eavesdrop, PlanRetry
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Authority, Timer, handles
 from portalspace.runtime.timers import cancel
@@ -29,6 +29,8 @@ class Outlet(Protocol):
     def show(self, snapshot: Snapshot) -> None: ...
 
     def publish(self, event: Event) -> None: ...
+
+    def has_readers(self, kind: type[Event]) -> bool: ...
 
     def settle(self, ticket: int, result: object = None, error: Error | None = None) -> None: ...
 
@@ -111,6 +113,8 @@ class HeadlessHost(Host):
             return
         self._outlet.publish(event)
         match event:
+            case events.RawMessage() if not self._outlet.has_readers(events.RawMessage):
+                self.send(self._session, Eavesdrop(False))
             case events.Connecting():
                 cancel(self._retry)
             case events.EnteredWorld() if not self._passive:
@@ -146,6 +150,10 @@ class HeadlessHost(Host):
     def _on_act(self, message: Act) -> None:
         request = self.perform(message.action, message.timeout, message.authority)
         self._tickets[request] = message.ticket
+
+    @handles(Choose, Eavesdrop)
+    def _pass_to_session(self, message: Choose | Eavesdrop) -> None:
+        self.send(self._session, message)
 
     @handles(Remind)
     def _on_remind(self, message: Remind) -> None:

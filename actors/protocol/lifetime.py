@@ -4,7 +4,7 @@ import attrs
 
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import SessionStatus
-from portalspace.net.messages import ClientMessage, ServerMessage
+from portalspace.net.messages import Outbound, ServerMessage
 from portalspace.runtime import Versioned
 
 
@@ -33,6 +33,20 @@ class PlanRetry:
     """Host to Session: announce this `Retrying`, so that every host hears it in its place."""
 
     event: Event
+
+
+@attrs.frozen
+class Choose:
+    """Host to Session: from the next login on, enter the world as the character of this name."""
+
+    character: str
+
+
+@attrs.frozen
+class Eavesdrop:
+    """Host to Session: start or stop announcing each message of the server's as a `RawMessage`."""
+
+    on: bool
 
 
 @attrs.frozen
@@ -81,7 +95,7 @@ class Transmit(Versioned):
     It is `Rejected`, with nothing sent, outside the world or if any of them cannot be encoded.
     """
 
-    messages: tuple[ClientMessage, ...]
+    messages: tuple[Outbound, ...]
 
 
 @attrs.frozen
@@ -91,7 +105,7 @@ class Relay(Versioned):
     A request that overtook the report of a walk's last step would be cancelled by it.
     """
 
-    messages: tuple[ClientMessage, ...]
+    messages: tuple[Outbound, ...]
 
 
 @attrs.frozen

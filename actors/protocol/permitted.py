@@ -104,6 +104,8 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
         lifetime.Stop,
         lifetime.Dispose,
         lifetime.PlanRetry,
+        lifetime.Eavesdrop,
+        lifetime.Choose,
     },
     (Role.SESSION, Role.HOST): {lifetime.Accepted},
     (Role.SESSION, Role.SET_POSITION): {lifetime.Reset},

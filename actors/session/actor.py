@@ -83,6 +83,14 @@ class Session(Actor):
     def _on_plan_retry(self, message: commands.PlanRetry) -> None:
         self.life.announce(message.event)
 
+    @handles(commands.Choose)
+    def _on_choose(self, message: commands.Choose) -> None:
+        self.life.choose(message.character)
+
+    @handles(commands.Eavesdrop)
+    def _on_eavesdrop(self, message: commands.Eavesdrop) -> None:
+        self.life.inbox.eavesdropping = message.on
+
     @handles(commands.Transmit)
     def _on_transmit(self, command: commands.Transmit) -> None:
         if not self.life.commands_active:

@@ -6,7 +6,7 @@ from portalspace.actors.events.session import Echo
 from portalspace.actors.protocol.link import CloseSocket, OpenSocket, SendDatagrams
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.login import Login
-from portalspace.net.messages import ClientMessage, GameAction, ServerMessage, encode
+from portalspace.net.messages import GameAction, Outbound, ServerMessage, encode
 from portalspace.net.transport import (
     ClientConnection,
     Closed,
@@ -38,7 +38,7 @@ class LoginAttempt:
         session.send(link, OpenSocket(socket))
         self._flush(session.now)
 
-    def send(self, *messages: ClientMessage) -> None:
+    def send(self, *messages: Outbound) -> None:
         """Sends all of them, or raises UnencodableMessage and sends none."""
         actions, payloads = self._actions_sent, []
         for message in messages:

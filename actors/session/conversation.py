@@ -1,7 +1,7 @@
 """What the Session's steps need from a server, with the silent stand-in that a replay uses."""
 
 from portalspace.actors.errors import Error
-from portalspace.net.messages import CharacterEntry, CharacterList, ClientMessage, encode
+from portalspace.net.messages import CharacterEntry, CharacterList, Outbound, encode
 
 
 class Conversation:
@@ -27,7 +27,7 @@ class Conversation:
     def enter(self) -> bool:
         return True
 
-    def send(self, *messages: ClientMessage) -> None:
+    def send(self, *messages: Outbound) -> None:
         """Raises UnencodableMessage."""
         for message in messages:
             encode(message)

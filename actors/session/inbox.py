@@ -5,7 +5,7 @@ import logging
 import attrs
 
 from portalspace.actors.events.base import Event
-from portalspace.actors.events.session import UnknownMessage
+from portalspace.actors.events.session import RawMessage, UnknownMessage
 from portalspace.actors.snapshot import Traffic
 from portalspace.net.messages import MalformedMessage, ServerMessage, Unknown, decode_server
 from portalspace.net.transport import Statistics
@@ -22,12 +22,15 @@ class Inbox:
         self.messages: list[ServerMessage] = []
         self.notices: list[Event] = []
         self.clock_offset: float | None = None
+        self.eavesdropping = False
         self._received = self._unknown = self._malformed = 0
         self._earlier_links = Traffic()
         self._link = Statistics()
 
     def decode(self, payload: bytes) -> ServerMessage | None:
         self._received += 1
+        if self.eavesdropping:
+            self.notices.append(RawMessage(payload))
         try:
             message = decode_server(payload)
         except MalformedMessage as error:

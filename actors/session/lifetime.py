@@ -72,6 +72,10 @@ class Lifetime:
     def is_password(self, text: object) -> bool:
         return self._login is not None and self._login.is_password(text)
 
+    def choose(self, character: str) -> None:
+        if self._login is not None:
+            self._login = attrs.evolve(self._login, character=character)
+
     def run(self, step: str) -> bool:
         """Whether the step is finished."""
         return getattr(self, step)() is not False
@@ -85,6 +89,7 @@ class Lifetime:
             self.conversation.roster.characters,
             self.inbox.clock_offset,
             self.inbox.traffic(),
+            self.conversation.roster.account,
         )
         self._session.send(self._crew.directory, Announce(status, event))
 

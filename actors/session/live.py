@@ -21,7 +21,7 @@ from portalspace.actors.session.conversation import Conversation
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.login import Login
 from portalspace.net import messages as m
-from portalspace.net.names import describe_creation_result
+from portalspace.net.names import describe_character_error, describe_creation_result
 from portalspace.net.transport import Closed, CloseReason, Datagram
 from portalspace.runtime import Actor, Address, Timer
 from portalspace.runtime.timers import cancel
@@ -49,6 +49,7 @@ SESSION_MESSAGES: frozenset[type[m.ServerMessage]] = frozenset(
         m.AccountBanned,
         m.BootAccount,
         m.CharacterCreateResponse,
+        m.CharacterDelete,
         m.CharacterEnterWorldServerReady,
         m.CharacterError,
         m.CharacterList,
@@ -66,6 +67,7 @@ class Stage(enum.Enum):
     CONNECTING = enum.auto()
     LISTED = enum.auto()
     CREATING = enum.auto()
+    ON_ERRAND = enum.auto()
     ENTERING = enum.auto()
     IN_WORLD = enum.auto()
     LEAVING = enum.auto()
@@ -75,6 +77,7 @@ class Stage(enum.Enum):
 _AWAITED = {
     Stage.CONNECTING: "the list of characters",
     Stage.CREATING: "the new character",
+    Stage.ON_ERRAND: "the changed list of characters",
     Stage.ENTERING: "permission to enter the world",
 }
 
@@ -99,8 +102,9 @@ class LiveConversation(Conversation):
         self._attempt: LoginAttempt | None = None
         self._closing: set[int] = set()
         self._timer: Timer | None = None
+        self._slots: list[int] = []
         self._spoiled = self._refused = 0
-        self._answered = self._entry_sent = self._build_refused = False
+        self._answered = self._entry_sent = self._build_refused = self._errand_sent = False
 
     def connect(self) -> bool:
         if self._stage is Stage.NEW:
@@ -108,14 +112,17 @@ class LiveConversation(Conversation):
         return self._stage is Stage.LISTED
 
     def select(self) -> bool:
-        if self._stage is Stage.CREATING:
+        if self._stage in (Stage.CREATING, Stage.ON_ERRAND):
             return False
+        if self._errand_sent:
+            return True
         if not self.created and self._login.must_create(self.roster.characters):
             self._create()
             return False
-        if self._login.enter_world or self._login.create:
+        if self._login.enter_world or self._login.create or self._login.errand:
             self.character = self._login.choose(self.roster.characters)
-        return True
+            self._start_errand(self.character)
+        return not self._errand_sent
 
     def enter(self) -> bool:
         if self._stage is Stage.LISTED:
@@ -123,7 +130,7 @@ class LiveConversation(Conversation):
             self._ask_to_enter()
         return self._stage is Stage.IN_WORLD
 
-    def send(self, *messages: m.ClientMessage) -> None:
+    def send(self, *messages: m.Outbound) -> None:
         if self._attempt is not None:
             self._attempt.send(*messages)
 
@@ -176,6 +183,8 @@ class LiveConversation(Conversation):
         match heard:
             case Closed():
                 self._on_closed(heard)
+            case m.CharacterError() if stage is Stage.ON_ERRAND:
+                self._fail_errand(describe_character_error(heard.error))
             case m.CharacterError() | m.BootAccount() | m.AccountBanned():
                 self._on_refusal(heard)
             case m.DDDInterrogation():
@@ -184,13 +193,16 @@ class LiveConversation(Conversation):
                 self.send(m.DDDEndDDDRequest())
             case m.ServerName():
                 self.server_name = heard.name
-            case m.CharacterList() if stage is Stage.CONNECTING:
+            case m.CharacterList() if stage in (Stage.CONNECTING, Stage.ON_ERRAND):
+                self._slots = [character.guid for character in heard.characters]
                 # ACE lists the last played first. By age, an index means the same at every start.
                 by_age = sorted(heard.characters, key=lambda character: character.guid)
                 self.roster = attrs.evolve(heard, characters=tuple(by_age))
                 self._reach(Stage.LISTED)
             case m.CharacterCreateResponse() if stage is Stage.CREATING:
                 self._on_created(heard)
+            case m.CharacterCreateResponse() if stage is Stage.ON_ERRAND:
+                self._on_restored(heard)
             case m.CharacterEnterWorldServerReady() if stage is Stage.ENTERING:
                 assert self.character is not None
                 self._entry_sent = True
@@ -216,15 +228,41 @@ class LiveConversation(Conversation):
         name = " ".join(self._login.create.split())
         if len(self.roster.characters) >= self.roster.slots:
             raise CreationRefused(f"cannot create {name!r}: all {self.roster.slots} slots are used")
-        self.send(creation.request(self.roster.account, name, trained=not self._build_refused))
+        build = self._login.build or creation.usual_build(trained=not self._build_refused)
+        self.send(attrs.evolve(build, account=self.roster.account, name=name))
         self._reach(Stage.CREATING, ANSWER_TIMEOUT)
+
+    def _start_errand(self, character: m.CharacterEntry) -> None:
+        errand = self._login.errand
+        if errand is None or (errand == "delete") == bool(character.delete_seconds):
+            return
+        if errand == "delete":
+            slot = self._slots.index(character.guid)
+            self.send(m.CharacterDeleteRequest(self.roster.account, slot))
+        else:
+            self.send(m.CharacterRestore(character.guid))
+        self._errand_sent = True
+        self._reach(Stage.ON_ERRAND, ANSWER_TIMEOUT)
+
+    def _on_restored(self, response: m.CharacterCreateResponse) -> None:
+        if (restored := response.character) is None:
+            self._fail_errand(describe_creation_result(response.result))
+            return
+        characters = (restored if c.guid == restored.guid else c for c in self.roster.characters)
+        self.roster = attrs.evolve(self.roster, characters=tuple(characters))
+        self._reach(Stage.LISTED)
+
+    def _fail_errand(self, reason: str) -> None:
+        what = f"{self._login.errand} {self._login.character!r}"
+        self._fail(LoginRefused(f"the server would not {what}: {reason}", permanent=True))
 
     def _ask_to_enter(self) -> None:
         self.send(m.CharacterEnterWorldRequest())
         self._reach(Stage.ENTERING, ANSWER_TIMEOUT)
 
     def _on_created(self, response: m.CharacterCreateResponse) -> None:
-        if response.result == creation.BUILD_REFUSED and not self._build_refused:
+        may_ask_for_less = not (self._build_refused or self._login.build)
+        if response.result == creation.BUILD_REFUSED and may_ask_for_less:
             logger.warning("the server refused the usual skills, so only the free ones are trained")
             self._build_refused = True
             self._create()

@@ -1,9 +1,17 @@
 """Who logs in, and as which character."""
 
+from typing import Literal
+
 import attrs
 
 from portalspace.actors.errors import CharacterNotFound, ConfigError, CredentialError
-from portalspace.net.messages import CharacterEntry, DatIterations, UnreadableText, check_text
+from portalspace.net.messages import (
+    CharacterCreate,
+    CharacterEntry,
+    DatIterations,
+    UnreadableText,
+    check_text,
+)
 from portalspace.net.passwords import concealed
 from portalspace.net.transport import ClientConnection
 from portalspace.net.transport.client import LINK_TIMEOUT
@@ -29,6 +37,10 @@ class Login:
     link_timeout: float = LINK_TIMEOUT
     iterations: tuple[int, ...] = ()
     """The versions of the portal file and the cell file, if the client has them."""
+    build: CharacterCreate | None = None
+    """What `create` makes, if not the usual character."""
+    errand: Literal["delete", "restore"] | None = None
+    """What to do with `character`, in a login that does not enter the world."""
 
     @property
     def data_files(self) -> tuple[DatIterations, ...]:
@@ -52,7 +64,7 @@ class Login:
         if self.create is not None:
             _check_name(self.create)
         # These steps repeat the name in a message that ACE reads as ASCII.
-        if (self.enter_world or self.create) and not self.account.isascii():
+        if (self.enter_world or self.create or self.errand) and not self.account.isascii():
             raise CredentialError(
                 f"the account name {self.account!r} is not ASCII, so it cannot enter the world"
             )
@@ -66,21 +78,31 @@ class Login:
 
     def choose(self, characters: tuple[CharacterEntry, ...]) -> CharacterEntry:
         wanted = self.create if self.character is None else self.character
-        available = [entry for entry in characters if not entry.delete_seconds]
-        chosen = next(iter(available), None) if wanted is None else _find(wanted, characters)
-        if chosen in available:
-            assert chosen is not None
-            return chosen
-        if chosen is not None:
-            raise CharacterNotFound(f"{chosen.name} is being deleted")
-        if not available:
-            raise CharacterNotFound(
-                f"account {self.account!r} has no characters; name one with --create or create="
-            )
-        names = ", ".join(entry.name for entry in available)
+        if self.errand is None or wanted is None:
+            return playable(wanted, characters, self.account)
+        # If none by that name is in need of the errand, it has been run already.
+        due = tuple(c for c in characters if bool(c.delete_seconds) == (self.errand == "restore"))
+        found = _find(wanted, due) or _find(wanted, characters)
+        return found or playable(wanted, characters, self.account)
+
+
+def playable(
+    wanted: str | int | None, characters: tuple[CharacterEntry, ...], account: str
+) -> CharacterEntry:
+    """Raises CharacterNotFound."""
+    available = [entry for entry in characters if not entry.delete_seconds]
+    chosen = next(iter(available), None) if wanted is None else _find(wanted, characters)
+    if chosen in available:
+        assert chosen is not None
+        return chosen
+    if chosen is not None:
+        raise CharacterNotFound(f"{chosen.name} is being deleted")
+    if not available:
         raise CharacterNotFound(
-            f"account {self.account!r} has no character {wanted!r}; it has {names}"
+            f"account {account!r} has no characters; name one with --create or create="
         )
+    names = ", ".join(entry.name for entry in available)
+    raise CharacterNotFound(f"account {account!r} has no character {wanted!r}; it has {names}")
 
 
 def _check_name(name: str) -> None:
@@ -94,7 +116,9 @@ def _check_name(name: str) -> None:
 
 def _find(wanted: str | int, characters: tuple[CharacterEntry, ...]) -> CharacterEntry | None:
     if isinstance(wanted, str):
-        return next((c for c in characters if _plain(c.name) == _plain(wanted)), None)
+        # A character that is being deleted has given up its name, so two may have the same.
+        named = (c for c in characters if _plain(c.name) == _plain(wanted))
+        return min(named, key=lambda c: (bool(c.delete_seconds), -c.guid), default=None)
     if wanted >= FIRST_PLAYER_GUID:
         return next((c for c in characters if c.guid == wanted), None)
     return characters[wanted] if 0 <= wanted < len(characters) else None

@@ -13,6 +13,7 @@ from portalspace.actors.features.appraisal.state import Appraisal
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
 from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.friends.state import Person
+from portalspace.actors.features.magic.state import Spell
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.state import Reaction
 from portalspace.actors.features.vendors.state import Vendor, Ware
@@ -22,6 +23,7 @@ from portalspace.api.jobs import block_on
 from portalspace.api.playable import Playable
 from portalspace.api.verbs.finding import Where
 from portalspace.hosting.paths import AnyPath
+from portalspace.net.messages import Outbound
 from portalspace.world.navigation.atlas import Atlas
 from portalspace.world.navigation.route import Route
 from portalspace.world.position import Position
@@ -66,6 +68,13 @@ class BlockingCalls:
     def reconnect(self) -> None:
         """Logs off, and returns when back in the world."""
         return block(self._client.reconnect())
+
+    def switch_character(self, character: str | int) -> None:
+        """Logs off, and returns when in the world as another character of the account.
+
+        Raises CharacterNotFound, and stays where it is, if the account has no such character.
+        """
+        return block(self._client.switch_character(character))
 
     def wait_closed(self) -> None:
         """Returns when the client is closed, or raises the error that it gave up on."""
@@ -256,7 +265,7 @@ class BlockingCalls:
         return block(self._client.stack(timeout=timeout))
 
     def cast(
-        self, spell: int | str, target: Thing | None = None, *, timeout: float | None = None
+        self, spell: Spell | int | str, target: Thing | None = None, *, timeout: float | None = None
     ) -> None:
         """Casts on `target`, or else on the character. A name needs the DAT files.
 
@@ -343,6 +352,31 @@ class BlockingCalls:
     def set_option(self, name: str, on: bool = True, *, timeout: float | None = None) -> None:
         """Sets a character option such as "auto_repeat_attacks" or "AllowGive"."""
         return block(self._client.set_option(name, on, timeout=timeout))
+
+    def send(self, message: Outbound | bytes, *, timeout: float | None = None) -> None:
+        """Sends any message, and returns when the server has read it.
+
+        To see the answer, open `events(RawMessage)` first.
+        """
+        return block(self._client.send(message, timeout=timeout))
+
+    def improve(
+        self,
+        name: str,
+        ranks: int = 1,
+        *,
+        experience: int | None = None,
+        timeout: float | None = None,
+    ) -> int:
+        """Raises an attribute, a vital or a trained skill, and returns the experience spent.
+
+        Ranks need the DAT files. `experience` spends just that much, which may be part of a rank.
+        """
+        return block(self._client.improve(name, ranks, experience=experience, timeout=timeout))
+
+    def train(self, skill: str, *, price: int | None = None, timeout: float | None = None) -> None:
+        """Trains a skill, unless it is trained. Without the DAT files, give its exact `price`."""
+        return block(self._client.train(skill, price=price, timeout=timeout))
 
     def open_trade(self, player: Thing, *, timeout: float | None = None) -> None:
         """Walks to a player and opens a secure trade, which `character.trade` then shows."""

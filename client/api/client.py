@@ -6,10 +6,19 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar, overload
 
-from portalspace.actors.errors import ActionRefused, ActionTimedOut, FellBehind, RuntimeFailure
+from portalspace.actors.errors import (
+    ActionRefused,
+    ActionTimedOut,
+    FellBehind,
+    NotInWorld,
+    RuntimeFailure,
+)
 from portalspace.actors.events.base import Event
+from portalspace.actors.events.session import RawMessage
 from portalspace.actors.hosts.headless import Act, Close, LogInAgain, Remind, Withdraw
 from portalspace.actors.protocol.hosts import Action
+from portalspace.actors.protocol.lifetime import Choose, Eavesdrop
+from portalspace.actors.session.login import playable
 from portalspace.actors.snapshot import Snapshot
 from portalspace.api.base_client import BaseClient
 from portalspace.api.bookmarks import Bookmarks
@@ -127,6 +136,20 @@ class Client(BaseClient, Verbs):
         await self._call(LogInAgain)
         await self._unpacked()
 
+    async def switch_character(self, character: str | int) -> None:
+        """Logs off, and returns when in the world as another character of the account.
+
+        Raises CharacterNotFound, and stays where it is, if the account has no such character.
+        """
+        await self.ready()
+        session = self.snapshot.session
+        chosen = playable(character, session.characters, session.account)
+        if chosen.guid != self.snapshot.world.player_guid:
+            self._assembly.tell(Choose(chosen.name))
+            await self.reconnect()
+        if self.character.name.removeprefix("+") != chosen.name.removeprefix("+"):
+            raise NotInWorld(f"another login came before that of {chosen.name}; try again")
+
     async def wait_closed(self) -> None:
         """Returns when the client is closed, or raises the error that it gave up on."""
         await self._poll(self._outbox.changed, lambda: self._outbox.ended, None, "the end")
@@ -170,6 +193,8 @@ class Client(BaseClient, Verbs):
         for event in earlier:
             stream._offer(event)
         self._outbox.subscribe(stream)
+        if RawMessage in stream.kinds:
+            self._assembly.tell(Eavesdrop(True))
         return stream
 
     def _unread(self, kinds: Kinds) -> list[Event]:

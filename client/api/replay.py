@@ -13,7 +13,7 @@ from portalspace.hosting.capture_player import CapturePlayer
 from portalspace.hosting.journal.layout import MAGIC, BadJournal
 from portalspace.hosting.journal.player import JournalPlayer
 from portalspace.hosting.journal.rerun import Divergence
-from portalspace.hosting.options import check_step, default_dats, geometry_of, load_dats
+from portalspace.hosting.options import check_step, default_dats, geometry_of, load_dats, tables_of
 from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.net.capture import DEFAULT_PORTS, Capture, CapturedMessage, NotACapture
 from portalspace.world.geometry import Geometry
@@ -48,8 +48,9 @@ class Replay:
                     self._player = JournalPlayer(file, dats, hosts)
                 else:
                     capture = Capture(file, ports)
-                    tables = load_dats(dats) or (None if geometry else default_dats())
-                    geometry = geometry or geometry_of(tables)
+                    files = load_dats(dats) or (None if geometry else default_dats())
+                    geometry = geometry or geometry_of(files)
+                    tables = tables_of(files, geometry)
                     self._player = CapturePlayer(capture, geometry, tables, step, hosts, on_message)
             except OSError as error:
                 raise ConfigError(f"cannot read {path}: {error.strerror}") from None

@@ -25,6 +25,7 @@ from portalspace.hosting.options import (
     geometry_of,
     load_dats,
     read_dats_ahead,
+    tables_of,
 )
 from portalspace.hosting.paths import AnyPath
 from portalspace.hosting.waiting import in_trio
@@ -150,7 +151,8 @@ class Runtime:
         geometry = plan.geometry or self._geometry
         dats = load_dats(plan.dats) or self._dats or (None if geometry else default_dats())
         iterations = (dats.portal_iteration, dats.cell_iteration) if dats else ()
-        login = attrs.evolve(plan.login, iterations=iterations)
+        tables = tables_of(dats, geometry)
+        login = attrs.evolve(plan.login, iterations=iterations, build=plan.build(tables))
         with self._lock, contextlib.ExitStack() as on_failure:
             engine = self._running_engine()
             recording = Recording(plan.record, engine.dispatcher.now) if plan.record else None
@@ -165,7 +167,7 @@ class Runtime:
             assembly = Assembly(
                 engine.dispatcher,
                 geometry=geometry,
-                tables=dats,
+                tables=tables,
                 step=plan.step,
                 link=link,
                 login=login,

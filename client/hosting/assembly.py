@@ -10,7 +10,6 @@ import pykka
 
 from portalspace.actors.assembly import assemble
 from portalspace.actors.character.host_queues import EVENT_LIMIT
-from portalspace.actors.character.tables import Tables
 from portalspace.actors.crew import Crew
 from portalspace.actors.events.base import Event
 from portalspace.actors.hosts.backoff import NEVER, Backoff
@@ -25,6 +24,7 @@ from portalspace.hosting.private_files import PrivateFile
 from portalspace.runtime import Address, Dispatcher, MailboxFull
 from portalspace.runtime.workers import WorkPool
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
+from portalspace.world.rules.tables import Tables
 
 if TYPE_CHECKING:
     from portalspace.hosting.journal.opening import Journal

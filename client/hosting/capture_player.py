@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from portalspace.actors.character.tables import Tables
 from portalspace.actors.protocol.lifetime import Captured, Reconnect
 from portalspace.hosting.assembly import AnyHost, Assembly
 from portalspace.net.capture import Capture, CapturedMessage, Direction, in_handling_order
 from portalspace.net.messages import CharacterEnterWorldServerReady, encode
 from portalspace.runtime import ManualDispatcher
 from portalspace.world.geometry import Geometry
+from portalspace.world.rules.tables import Tables
 
 _ENTERING_AGAIN = encode(CharacterEnterWorldServerReady())
 

@@ -4,18 +4,18 @@ import contextlib
 import functools
 import mmap
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import attrs
 
 from portalspace.hosting.paths import AnyPath, user_path
-from portalspace.world.dat import tables
 from portalspace.world.dat.container import Container, DatKind
 from portalspace.world.dat.errors import DatError
 from portalspace.world.dat.geometry import DatGeometry
 from portalspace.world.geometry import Geometry
+from portalspace.world.rules.tables import Tables
 
 PORTAL_FILE = "client_portal.dat"
 CELL_FILE = "client_cell_1.dat"
@@ -24,18 +24,13 @@ CACHED_FOLDERS = 4
 
 @attrs.frozen(eq=False)
 class Dats:
-    """Safe on any thread. A table that the files lack is empty.
-
-    `vitals` is keyed by the ids of maximum health, stamina and mana: 1, 3 and 5.
-    """
+    """Safe on any thread."""
 
     folder: Path
     geometry: Geometry
     portal_iteration: int
     cell_iteration: int
-    spells: Mapping[int, tables.Spell] = attrs.field(repr=False)
-    skills: Mapping[int, tables.Skill] = attrs.field(repr=False)
-    vitals: Mapping[int, tables.Formula] = attrs.field(repr=False)
+    tables: Tables = attrs.field(repr=False)
 
 
 class _File(NamedTuple):
@@ -98,12 +93,11 @@ def _map(file: _File, kind: DatKind, name: str | None = None) -> Container:
 @functools.lru_cache(CACHED_FOLDERS)
 def _load(portal_file: _File, cell_file: _File) -> Dats:
     portal, cell = _map(portal_file, DatKind.PORTAL), _map(cell_file, DatKind.CELL)
+    geometry = DatGeometry(portal, cell)
     return Dats(
         folder=portal_file.path.parent,
-        geometry=DatGeometry(portal, cell),
+        geometry=geometry,
         portal_iteration=portal.iteration(),
         cell_iteration=cell.iteration(),
-        spells=portal.parse(tables.SPELL_TABLE_ID, tables.parse_spells) or {},
-        skills=portal.parse(tables.SKILL_TABLE_ID, tables.parse_skills) or {},
-        vitals=portal.parse(tables.VITAL_TABLE_ID, tables.parse_vitals) or {},
+        tables=geometry.tables,
     )

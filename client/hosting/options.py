@@ -2,21 +2,24 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Required, TypedDict
+from typing import TYPE_CHECKING, Literal, Required, TypedDict
 
 import attrs
 
 from portalspace.actors.errors import ConfigError
 from portalspace.actors.hosts.backoff import NEVER, Backoff
+from portalspace.actors.session.creation import NewCharacter, build_of
 from portalspace.actors.session.login import Login
 from portalspace.hosting.assembly import AnyHost
 from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.hosting.waiting import Bell
+from portalspace.net.messages import CharacterCreate
 from portalspace.net.passwords import concealed
 from portalspace.net.transport.client import LINK_TIMEOUT
 from portalspace.runtime.workers import Work, WorkPool
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
+from portalspace.world.rules.tables import Tables
 
 if TYPE_CHECKING:
     from portalspace.hosting.dats import Dats
@@ -30,7 +33,7 @@ class Choices(TypedDict, total=False):
     """The optional keywords of `connect`. `Plan` has their defaults."""
 
     character: str | int | None
-    create: str | None
+    create: str | NewCharacter | None
     dats: AnyPath | None
     geometry: Geometry | None
     reconnect: bool | Backoff
@@ -52,7 +55,7 @@ class Plan:
     account: str
     password: str = attrs.field(repr=False, converter=concealed)
     character: str | int | None = None
-    create: str | None = None
+    create: str | NewCharacter | None = None
     dats: AnyPath | None = None
     geometry: Geometry | None = None
     reconnect: bool | Backoff = True
@@ -63,6 +66,7 @@ class Plan:
     link_timeout: float = LINK_TIMEOUT
     hosts: Iterable[AnyHost] = ()
     enter_world: bool = True
+    errand: Literal["delete", "restore"] | None = None
 
     def __attrs_post_init__(self) -> None:
         check_step(self.step)
@@ -79,10 +83,15 @@ class Plan:
             self.account.strip(),
             self.password,
             self.character,
-            self.create,
+            self.create.name if isinstance(self.create, NewCharacter) else self.create,
             self.enter_world,
             self.link_timeout,
+            errand=self.errand,
         )
+
+    def build(self, tables: Tables | None) -> CharacterCreate | None:
+        """Raises CreationRefused if the tables show that the new character cannot be made."""
+        return build_of(self.create, tables) if isinstance(self.create, NewCharacter) else None
 
     @property
     def backoff(self) -> Backoff:
@@ -148,3 +157,9 @@ class _OpenDats(Work):
 
 def geometry_of(dats: "Dats | None") -> Geometry:
     return dats.geometry if dats else NO_GEOMETRY
+
+
+def tables_of(dats: "Dats | None", geometry: Geometry | None) -> Tables | None:
+    """A geometry that was read from DAT files, as the academy's is, brings their tables."""
+    tables = dats.tables if dats else getattr(geometry, "tables", None)
+    return tables if isinstance(tables, Tables) else None

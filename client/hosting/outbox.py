@@ -11,7 +11,7 @@ import attrs
 from portalspace.actors.errors import Error, NotInWorld
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import Arrived
-from portalspace.actors.events.session import Disconnected, Disconnecting
+from portalspace.actors.events.session import Disconnected, Disconnecting, RawMessage
 from portalspace.actors.snapshot import Snapshot
 from portalspace.hosting.history import EventHistory, Kinds
 from portalspace.hosting.waiting import Bell
@@ -65,8 +65,12 @@ class Outbox:
     def publish(self, event: Event) -> None:
         with self.lock:
             self.published = event.sequence
-            self.history.add(event)
-            for kind in type(event).__mro__ if self._subscribers else ():
+            kinds: tuple[type, ...] = type(event).__mro__
+            if isinstance(event, RawMessage):
+                kinds = (RawMessage,)  # So many would crowd out what other readers want.
+            else:
+                self.history.add(event)
+            for kind in kinds if self._subscribers else ():
                 if group := self._subscribers.get(kind):
                     for subscriber in group.values():
                         subscriber._offer(event)
@@ -78,6 +82,10 @@ class Outbox:
             self.changed.ring()
         elif isinstance(event, Disconnected):
             self.teardown = event.teardown
+
+    def has_readers(self, kind: type[Event]) -> bool:
+        with self.lock:
+            return bool(self._subscribers.get(kind))
 
     def settle(self, ticket: int, result: object = None, error: Error | None = None) -> None:
         if reply := self._replies.pop(ticket, None):

@@ -240,6 +240,12 @@ class CharacterCreate(ClientMessage):
     sentinel: Bool = False
     checksum: Annotated[U32 | None, Trailing()] = None
 
+    @property
+    def attributes(self) -> tuple[int, ...]:
+        """In the message's order, where coordination comes before quickness."""
+        physical = self.strength, self.endurance, self.coordination, self.quickness
+        return *physical, self.focus, self.willpower
+
 
 @record
 class CharacterCreateResponse(ServerMessage):

@@ -18,6 +18,7 @@ from portalspace.sandbox.worlds.layouts import Layout
 MAX_ACCOUNTS = 100_000
 MAX_CHARACTERS = 11
 MAX_NAME = 64
+RESTORE_TIME = 3600.0
 
 _ATTRIBUTE_RANGE = range(10, 101)
 _ATTRIBUTE_POINTS = 330
@@ -30,6 +31,8 @@ class Account:
     received: deque[m.ClientMessage | m.Unknown]
     characters: list[Player] = attrs.Factory(list)
     banned_until: float = -inf
+    deleted_at: dict[int, float] = attrs.Factory(dict)
+    """By GUID, for the characters that can still be restored."""
 
     def accepts(self, digest: bytes) -> bool:
         return hmac.compare_digest(self.digest, digest)
@@ -68,14 +71,7 @@ class Accounts:
     def create(
         self, account: Account, form: m.CharacterCreate, *, ready_made: bool = False
     ) -> CreationResult:
-        points = (
-            form.strength,
-            form.endurance,
-            form.coordination,
-            form.quickness,
-            form.focus,
-            form.willpower,
-        )
+        points = form.attributes
         if form.name.lower() in self._realm.characters:
             return CreationResult.NAME_IN_USE
         if not (form.name.strip() and form.name.isprintable() and len(form.name) <= MAX_NAME):
@@ -86,3 +82,28 @@ class Accounts:
         home = self._start or self._layout.home(len(self._realm.characters))
         account.characters.append(make_character(self._realm, form, home, ready_made=ready_made))
         return CreationResult.OK
+
+    def delete(self, account: Account, player: Player) -> None:
+        """Its name is free at once. It stays in the realm, whose count gives the next GUID."""
+        characters = self._realm.characters
+        characters[_grave(player)] = characters.pop(player.name.lower())
+        account.deleted_at[player.guid] = self._realm.now
+
+    def restore(self, account: Account, player: Player) -> CreationResult:
+        characters = self._realm.characters
+        if player.name.lower() in characters:
+            return CreationResult.NAME_IN_USE
+        characters[player.name.lower()] = characters.pop(_grave(player))
+        del account.deleted_at[player.guid]
+        return CreationResult.OK
+
+    def forget_the_deleted(self, account: Account) -> None:
+        for player in list(account.characters):
+            if account.deleted_at.get(player.guid, inf) + RESTORE_TIME < self._realm.now:
+                account.characters.remove(player)
+                del account.deleted_at[player.guid]
+
+
+def _grave(player: Player) -> str:
+    """A key that no name can equal."""
+    return f"\n{player.guid}"

@@ -3,6 +3,7 @@
 from typing import Any
 
 from portalspace.net.names import EquipMask, ItemType, Skill
+from portalspace.sandbox.model import components
 from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.worlds import dungeon
 from portalspace.sandbox.worlds.terrain import spot
@@ -154,6 +155,8 @@ TRICKSTER = _being("Drudge Trickster", Role.MONSTER, health=24, level=4, damage=
 TINKER = _being("Tinker", Role.VENDOR, lines=("Tools, and stones for your trinkets.",),
                 holds=((UST, 1), (MANA_STONE, 1), (MANA_CHARGE, 1), (AMULET, 1)))
 # fmt: on
+
+TEMPLATES |= {each.name.lower(): each for each in (*components.GOODS, components.ARCHMAGE)}
 
 PLAYER = Template("Player", 1, ItemType.CREATURE, Role.PLAYER, level=5, capacity=102)
 FLAME_BOLT = Template("Flame Bolt", _FIRST_WCID - 1, ItemType.MISC, Role.SCENERY)

@@ -1,7 +1,7 @@
 """The realm and what is in it: things, creatures and players. They all refer to each other."""
 
 import itertools
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import Literal, Protocol
@@ -24,6 +24,7 @@ from portalspace.sandbox.model.catalogue import PLAYER, PYREAL
 from portalspace.sandbox.model.grid import Grid
 from portalspace.sandbox.model.spells import Effect, Enchantment, Spell
 from portalspace.sandbox.model.stamps import Stamps
+from portalspace.sandbox.model.tables import EXPERIENCE, TABLES
 from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.schedule import NO_TASK, Schedule, Steps, Task, Tasks, Timer
 from portalspace.sandbox.settings import Settings
@@ -32,12 +33,13 @@ from portalspace.world.motion import formulas
 from portalspace.world.motion.commands import NON_COMBAT
 from portalspace.world.motion.measures import cylinder_distance
 from portalspace.world.position import Position
+from portalspace.world.rules.skills import SPECIALIZED_BONUS
 from portalspace.world.vectors import ZERO, Vec3
 
 IN_HAND = EquipMask.MELEE_WEAPON | EquipMask.MISSILE_WEAPON | EquipMask.HELD | EquipMask.TWO_HANDED
 SOLID = PhysicsState.REPORT_COLLISIONS | PhysicsState.GRAVITY | PhysicsState.EDGE_SLIDE
 VITALS = (Vital.HEALTH, Vital.STAMINA, Vital.MANA)
-VITAL_RANKS = 70
+VITAL_BONUS = 70  # Every character has this much of each vital on top of what it would in the game.
 SKILL_RANKS = 45
 PACK_SLOTS = 7
 
@@ -358,7 +360,7 @@ class Player(Creature):
         self.number = number
         self.name = form.name
         self.account = form.account
-        self.attributes = {
+        self.attributes: dict[int, int] = {
             Attribute.STRENGTH: form.strength,
             Attribute.ENDURANCE: form.endurance,
             Attribute.QUICKNESS: form.quickness,
@@ -366,6 +368,10 @@ class Player(Creature):
             Attribute.FOCUS: form.focus,
             Attribute.SELF: form.willpower,
         }
+        self.level = PLAYER.level
+        self.unspent = self.credits = 0
+        # The experience that has gone into each ("attribute", "vital" or "skill", id).
+        self.spent: Counter[tuple[str, int]] = Counter()
         self.vitae = 100  # in per cent
         self.vitae_worked_off = 0
         self.in_training = False  # It cannot recall until it has left the academy.
@@ -409,18 +415,23 @@ class Player(Creature):
 
     @property
     def run_rate(self) -> float:
-        skill = self.attributes[Attribute.QUICKNESS] + self.ranks.get(Skill.RUN, 0)
-        skill = (skill * self.vitae + 50) // 100
-        return formulas.run_rate(skill if self.stamina else 0, self.load)
+        return formulas.run_rate(self.skill(Skill.RUN) if self.stamina else 0, self.load)
+
+    def skill(self, key: int) -> int:
+        return (self.base_skill(key) * self.vitae + 50) // 100
+
+    def base_skill(self, key: int) -> int:
+        training = self.skills[key]
+        own = self.ranks.get(key, 0) + SPECIALIZED_BONUS * (training == Advancement.SPECIALIZED)
+        return own + TABLES.skills[key].formula_at(training).apply(self.attributes)
 
     def maximum(self, vital: Vital) -> int:
         return (self._unharmed_maximum(vital) * self.vitae + 50) // 100
 
     def _unharmed_maximum(self, vital: Vital) -> int:
-        endurance = self.attributes[Attribute.ENDURANCE]
-        if vital is Vital.HEALTH:
-            return VITAL_RANKS + (endurance + 1) // 2
-        return VITAL_RANKS + (self.attributes[Attribute.SELF] if vital is Vital.MANA else endurance)
+        key = vital - 1
+        ranks = EXPERIENCE.vital.rank(self.spent["vital", key])
+        return VITAL_BONUS + ranks + TABLES.vitals[key].apply(self.attributes)
 
     def current(self, vital: Vital) -> int:
         return (self.health, self.stamina, self.mana)[VITALS.index(vital)]
@@ -430,7 +441,7 @@ class Player(Creature):
         spells = (enchantment.spell for enchantment in self.enchantments)
         return max((spell.amount for spell in spells if spell.effect is effect), default=0)
 
-    def is_trained(self, skill: Skill) -> bool:
+    def is_trained(self, skill: int) -> bool:
         return self.skills[skill] >= Advancement.TRAINED
 
     def fails_check(self) -> bool:

@@ -16,6 +16,7 @@ from portalspace.sandbox.play import (  # noqa: F401
     movement,
     options,
     presence,
+    sheet,
     trade,
     travel,
     using,

@@ -70,7 +70,7 @@ def _sees_through(player: Player, thing: Thing) -> bool:
 def _figures(thing: Thing) -> dict[int, int]:
     template = thing.template
     if isinstance(thing, Creature):
-        return {PropertyInt.LEVEL: template.level}
+        return {PropertyInt.LEVEL: thing.level if isinstance(thing, Player) else template.level}
     return {
         PropertyInt.ENCUMBRANCE_VAL: thing.burden,
         PropertyInt.VALUE: thing.value,

@@ -160,7 +160,7 @@ def _roll(fellowship: Fellowship) -> m.FellowshipFullUpdate:
 def _fellow(player: Player) -> m.Fellow:
     return m.Fellow(
         guid=player.guid,
-        level=player.template.level,
+        level=player.level,
         max_health=player.max_health,
         max_stamina=player.maximum(Vital.STAMINA),
         max_mana=player.maximum(Vital.MANA),

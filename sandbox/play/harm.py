@@ -2,10 +2,10 @@
 
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, PropertyInt, Vital
-from portalspace.sandbox.model import descriptions, land, sheet
+from portalspace.sandbox.model import descriptions, land
 from portalspace.sandbox.model.catalogue import CORPSE
 from portalspace.sandbox.model.things import VITALS, Claim, Creature, Player, Thing
-from portalspace.sandbox.play import approach, motions, penalties, stances, travel, vitals
+from portalspace.sandbox.play import approach, motions, penalties, sheet, stances, travel, vitals
 from portalspace.sandbox.schedule import Steps
 from portalspace.world.motion.commands import NON_COMBAT
 
@@ -42,10 +42,7 @@ def vitals_after_death(player: Player) -> list[int]:
 
 def _reward(player: Player, experience: int) -> None:
     penalties.work_off_vitae(player, experience)
-    player.experience += experience
-    for key in sheet.EXPERIENCE:
-        count = player.count_change("int64", key)
-        player.send(m.PrivateUpdatePropertyInt64(seq=count, key=key, value=player.experience))
+    sheet.earn(player, experience)
 
 
 def _fall(creature: Creature, killer: Creature | None) -> Steps:

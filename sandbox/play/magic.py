@@ -1,4 +1,4 @@
-"""Casting, and enchantments that run out. No spell fizzles, and none needs components."""
+"""Casting, and enchantments that run out. Only under harsh rules can a spell fizzle by chance."""
 
 import itertools
 
@@ -9,9 +9,19 @@ from portalspace.sandbox.model.catalogue import FLAME_BOLT
 from portalspace.sandbox.model.spells import SPELLS, Effect, Enchantment, Spell
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Creature, Player, Thing
-from portalspace.sandbox.play import belongings, chat, creatures, harm, motions, projectiles, vitals
+from portalspace.sandbox.play import (
+    belongings,
+    chat,
+    components,
+    creatures,
+    harm,
+    motions,
+    projectiles,
+    vitals,
+)
 from portalspace.sandbox.play.handlers import Refused, handles, use_done
 from portalspace.sandbox.schedule import Steps
+from portalspace.world.rules.spells import FIZZLE_MANA
 
 _CASTING_TIME = 1.0
 _RECOIL_TIME = 0.5
@@ -56,14 +66,20 @@ def _suitable(player: Player, spell: Spell, target: Thing) -> Creature:
     suits = target.role is Role.MONSTER if spell.effect is Effect.BOLT else target is not player
     if not (suits and isinstance(target, Creature)):
         raise Refused(f"{target.name} is the wrong target for {spell.name}.")
-    if player.position.distance_to(target.position) > projectiles.RANGE:
+    if player.position.distance_to(target.position) > spell.rule.base_range:
         raise Refused(code=ErrorCode.MISSILE_OUT_OF_RANGE)
     return target
 
 
 def _cast(player: Player, spell: Spell, aimed_at: Thing) -> Steps:
+    harsh, rule = player.realm.settings.harsh, spell.rule
+    if harsh and not components.has_all(player, rule):
+        raise Refused(code=ErrorCode.YOU_DONT_HAVE_ALL_THE_COMPONENTS)
     target = _suitable(player, spell, aimed_at)
-    if player.mana < spell.mana:
+    chance = rule.chance(player.skill(rule.school.skill))
+    fizzles = harsh and player.realm.random.random() >= chance
+    mana = FIZZLE_MANA if fizzles else spell.mana
+    if player.mana < mana:
         raise Refused(code=ErrorCode.YOU_DONT_HAVE_ENOUGH_MANA_TO_CAST)
     if target is not player:
         yield player.occupy(motions.turn_to(player, target))
@@ -75,8 +91,13 @@ def _cast(player: Player, spell: Spell, aimed_at: Thing) -> Steps:
     motions.hold(player)
     if not target.alive or player.visit.in_portal_space:
         raise Refused(code=ErrorCode.TARGET_NOT_ACQUIRED)
-    vitals.change(player, Vital.MANA, -spell.mana)
-    _EFFECTS.get(spell.effect, _enchant)(player, spell, target)
+    vitals.change(player, Vital.MANA, -mana)
+    if harsh:
+        components.burn_some(player, rule)
+    if fizzles:
+        player.send(m.WeenieError(ErrorCode.YOUR_SPELL_FIZZLED))
+    else:
+        _EFFECTS.get(spell.effect, _enchant)(player, spell, target)
     yield player.occupy(_RECOIL_TIME)
     player.send(m.UseDone())
 

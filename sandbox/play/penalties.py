@@ -35,7 +35,7 @@ def work_off_vitae(player: Player, experience: int) -> None:
 
 def _cost(player: Player) -> int:
     """The experience that wins back one per cent."""
-    return int((2.5 * player.template.level**2.5 + 20) * (player.vitae / 100) ** 5 + 0.5)
+    return int((2.5 * player.level**2.5 + 20) * (player.vitae / 100) ** 5 + 0.5)
 
 
 def drop_belongings(player: Player, corpse: Thing) -> None:
@@ -49,7 +49,7 @@ def drop_belongings(player: Player, corpse: Thing) -> None:
     loose = (item for item in player.everything() if not (item.slot or item.attuned))
     items = [item for item in loose if item.role is not Role.PACK and item.template is not PYREAL]
     items.sort(key=lambda item: (-item.template.value, item.guid))
-    for item in items[: 1 + player.template.level // _LEVELS_PER_ITEM]:
+    for item in items[: 1 + player.level // _LEVELS_PER_ITEM]:
         dropped = item if item.amount == 1 else player.realm.make(item.template)
         belongings.consume(player, item, 1)
         corpse.put(dropped)

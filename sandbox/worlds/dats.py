@@ -1,10 +1,9 @@
-"""The academy's world as DAT files: its dungeon, and the land round its town."""
+"""The academy's world as DAT files: its dungeon, the land round its town, and the tables."""
 
 import functools
 
-from portalspace.net.names import ItemType
 from portalspace.sandbox.model.catalogue import DOOR
-from portalspace.sandbox.model.spells import SPELLS, Effect
+from portalspace.sandbox.model.tables import TABLES
 from portalspace.sandbox.worlds import dungeon, terrain
 from portalspace.world.dat import land, tables
 from portalspace.world.dat.building import Plan, box, chamber, rectangle
@@ -81,23 +80,12 @@ def _models() -> dict[int, object]:
         _SHELL: GfxObj.solid(box((-4.25, 0, 0), (4.25, 10.25, 3.25), [_FRONT_DOORWAY])),
         _BOARD: GfxObj.solid(box((-half, -0.1, 0), (half, 0.1, height))),
         DOOR.setup: SetupEntry(Setup((), (), half, height, 0.0, 0.0), (Part(_BOARD),)),
-        tables.SPELL_TABLE_ID: {number: _spell(number) for number in SPELLS},
+        **tables.records_of(TABLES),
     }
 
 
 def _post(radius: float, height: float) -> SetupEntry:
     return SetupEntry(Setup((), (CylSphere(ZERO, radius, height),), radius, height, 0.0, 0.0))
-
-
-def _spell(number: int) -> tables.Spell:
-    spell, flags, schools = SPELLS[number], tables.SpellFlags, tables.School
-    school = {Effect.BOLT: schools.WAR, Effect.STRENGTH: schools.CREATURE}.get(
-        spell.effect, schools.LIFE
-    )
-    traits = flags.RESISTABLE | flags.PROJECTILE if school is schools.WAR else flags.BENEFICIAL
-    if spell.on_self:
-        traits |= flags.SELF_TARGETED
-    return tables.Spell(number, spell.name, school, spell.mana, 1, traits, ItemType.CREATURE)
 
 
 def _land() -> dict[int, object]:

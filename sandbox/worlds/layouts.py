@@ -3,6 +3,7 @@
 import math
 
 from portalspace.sandbox.model import catalogue as c
+from portalspace.sandbox.model.components import ARCHMAGE
 from portalspace.sandbox.model.ground import grounded
 from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Player, Realm
@@ -138,6 +139,7 @@ class Academy(Town):
         self._plant_town(c.ACADEMY_PORTAL)
         self._plant_rings()
         self._plant(c.INNKEEPER, dats.INN.facing(180))
+        self._plant(ARCHMAGE, spot(5, 17).facing(180))
         self._plant(c.TINKER, spot(-14, 1).facing(90))
 
     def home(self, number: int) -> Position:

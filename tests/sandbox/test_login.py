@@ -224,7 +224,11 @@ def test_a_fight_with_a_player_holds_the_log_off_back(sandbox, alice):
     ("trained", "gear", "spells"),
     [
         ((), set(), []),
-        ((Skill.LIFE_MAGIC, Skill.HEALING), {"Training Wand", "Healing Kit"}, [5, 6, 23, 24]),
+        (
+            (Skill.LIFE_MAGIC, Skill.HEALING),
+            {"Training Wand", "Healing Kit", "Foci of Verdancy", "Lead Scarab", "Prismatic Taper"},
+            [5, 6, 23, 24],
+        ),
     ],
 )
 def test_under_harsh_rules_a_character_has_only_what_its_skills_bring(trained, gear, spells):

@@ -10,7 +10,9 @@ from portalspace.world.dat.catalog import Catalog
 from portalspace.world.dat.container import Container
 from portalspace.world.dat.errors import DatError
 from portalspace.world.dat.survey import Survey
+from portalspace.world.dat.tables import read_tables
 from portalspace.world.geometry import IndoorCell
+from portalspace.world.rules.tables import Tables
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Landblock
 
@@ -34,6 +36,11 @@ class DatGeometry:
         self._landblocks = functools.lru_cache(CACHED_LANDBLOCKS)(self._read_landblock)
         self._indoor_cells = functools.lru_cache(CACHED_INDOOR_CELLS)(self._read_indoor_cell)
         self._sites = functools.lru_cache(CACHED_SITES)(self._read_site)
+
+    @functools.cached_property
+    def tables(self) -> Tables:
+        """The rules that come in the same files."""
+        return read_tables(self.portal_file)
 
     def terrain(self, landblock: int) -> Landblock | None:
         return self._landblocks(landblock)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from typing import Any, NamedTuple
 
 from portalspace.world.cells import FIRST_INDOOR_CELL, LAST_INDOOR_CELL
-from portalspace.world.dat import land, models, motions, places, setups, tables
+from portalspace.world.dat import creation, land, models, motions, places, setups, tables
 from portalspace.world.dat.container import DatKind
 from portalspace.world.dat.cursor import Cursor, Pen
 
@@ -43,6 +43,33 @@ _KINDS = {
         RecordKind("VitalTable", {tables.VITAL_TABLE_ID}, tables.parse_vitals, tables.write_vitals),
         RecordKind("SkillTable", {tables.SKILL_TABLE_ID}, tables.parse_skills, tables.write_skills),
         RecordKind("SpellTable", {tables.SPELL_TABLE_ID}, tables.parse_spells, tables.write_spells),
+        RecordKind(
+            "SpellComponentTable",
+            {tables.COMPONENT_TABLE_ID},
+            tables.parse_components,
+            tables.write_components,
+        ),
+        RecordKind(
+            "ComponentClasses",
+            {tables.COMPONENT_CLASSES_ID},
+            tables.parse_classes,
+            tables.write_classes,
+        ),
+        RecordKind(
+            "ExperienceTable",
+            {tables.EXPERIENCE_TABLE_ID},
+            tables.parse_experience,
+            tables.write_experience,
+        ),
+        RecordKind(
+            "CharGen", {creation.CREATION_ID}, creation.parse_creation, creation.write_creation
+        ),
+        RecordKind(
+            "TabooTable",
+            {creation.BANNED_WORDS_ID},
+            creation.parse_banned_words,
+            creation.write_banned_words,
+        ),
         RecordKind("Scene", _SCENE_IDS, land.parse_scene, land.write_scene),
         RecordKind("Region", {land.REGION_ID}, land.parse_region, land.write_region),
     ),

@@ -1,151 +1,93 @@
-"""The portal file's tables of spells, skills and vitals, which no message carries."""
+"""Reads and writes the tables of skills, vitals, experience, spells and components."""
 
-import enum
+import itertools
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from immutables import Map
+
+from portalspace.world.dat import creation
+from portalspace.world.dat.container import Container
 from portalspace.world.dat.cursor import Cursor, Pen
 from portalspace.world.dat.errors import Malformed
+from portalspace.world.rules.components import Component, text_hash
+from portalspace.world.rules.experience import Experience, Ladder
+from portalspace.world.rules.skills import NOTHING, Formula, Price, SkillRule
+from portalspace.world.rules.spells import School, SpellFlags, SpellRule
+from portalspace.world.rules.tables import Tables
 
 VITAL_TABLE_ID = 0x0E000003
 SKILL_TABLE_ID = 0x0E000004
 SPELL_TABLE_ID = 0x0E00000E
+COMPONENT_TABLE_ID = 0x0E00000F
+EXPERIENCE_TABLE_ID = 0x0E000018
+COMPONENT_CLASSES_ID = 0x27000002
+
+_FIELDS = {
+    SKILL_TABLE_ID: "skills",
+    VITAL_TABLE_ID: "vitals",
+    EXPERIENCE_TABLE_ID: "experience",
+    SPELL_TABLE_ID: "spells",
+    COMPONENT_TABLE_ID: "components",
+    COMPONENT_CLASSES_ID: "component_classes",
+    creation.CREATION_ID: "creation",
+    creation.BANNED_WORDS_ID: "banned_words",
+}
 
 # The property ids of maximum health, stamina and mana, in the table's order.
 _VITAL_IDS = (1, 3, 5)
 # Enchantments, summoned portals and fellowship enchantments also say how long they last.
-_LIFETIME_SIZES = {1: 16, 7: 8, 12: 16}
+_LIFETIMES = {1: "d8x", 7: "d", 12: "d8x"}
+_FORMULA_SLOTS = 8
+_LAST_COMPONENT = 198
 _BUCKETS = 64
 
 T = TypeVar("T")
 
 
-class School(enum.IntEnum):
-    NONE = 0
-    WAR = 1
-    LIFE = 2
-    ITEM = 3
-    CREATURE = 4
-    VOID = 5
+def read_tables(portal: Container) -> Tables:
+    return Tables(
+        skills=portal.parse(SKILL_TABLE_ID, parse_skills) or Map(),
+        vitals=portal.parse(VITAL_TABLE_ID, parse_vitals) or Map(),
+        experience=portal.parse(EXPERIENCE_TABLE_ID, parse_experience),
+        spells=portal.parse(SPELL_TABLE_ID, parse_spells) or Map(),
+        components=portal.parse(COMPONENT_TABLE_ID, parse_components) or Map(),
+        component_classes=portal.parse(COMPONENT_CLASSES_ID, parse_classes) or Map(),
+        creation=portal.parse(creation.CREATION_ID, creation.parse_creation),
+        banned_words=portal.parse(creation.BANNED_WORDS_ID, creation.parse_banned_words) or (),
+    )
 
 
-class SpellFlags(enum.IntFlag):
-    RESISTABLE = 0x1
-    BENEFICIAL = 0x4
-    SELF_TARGETED = 0x8
-    NOT_INDOORS = 0x20
-    NOT_OUTDOORS = 0x40
-    PROJECTILE = 0x100
-    FELLOWSHIP = 0x2000
-    FAST_CAST = 0x4000
-    DAMAGE_OVER_TIME = 0x10000
-
-
-class Spell(NamedTuple):
-    """`target_types` is a mask of the item types it can be cast on, 0 if it is cast on none."""
-
-    id: int
-    name: str
-    school: School
-    mana: int
-    power: int
-    flags: SpellFlags
-    target_types: int
-
-    @property
-    def needs_target(self) -> bool:
-        """Whether the caster must choose one."""
-        return bool(self.target_types) and SpellFlags.SELF_TARGETED not in self.flags
-
-
-class Formula(NamedTuple):
-    """What attributes give to a skill or a vital: the sum of those with these ids, divided."""
-
-    attributes: tuple[int, ...]
-    divisor: int
-
-    def apply(self, values: Mapping[int, int]) -> int:
-        """`values` are by attribute id. A half rounds up, as on the server."""
-        total = sum(values.get(attribute, 0) for attribute in self.attributes)
-        return (2 * total + self.divisor) // (2 * self.divisor)
-
-
-class Skill(NamedTuple):
-    id: int
-    name: str
-    usable_untrained: bool
-    formula: Formula
-
-
-def parse_spells(cursor: Cursor) -> Mapping[int, Spell]:
-    return _rows(cursor, _spell)
-
-
-def parse_skills(cursor: Cursor) -> Mapping[int, Skill]:
-    return _rows(cursor, _skill)
-
-
-def parse_vitals(cursor: Cursor) -> Mapping[int, Formula]:
-    return MappingProxyType({vital: _formula(cursor) for vital in _VITAL_IDS})
+def records_of(tables: Tables) -> dict[int, object]:
+    """The tables as `write_dat` takes them."""
+    return {key: table for key, name in _FIELDS.items() if (table := getattr(tables, name))}
 
 
 def _rows(cursor: Cursor, parse_row: Callable[[int, Cursor], T]) -> Mapping[int, T]:
     (count,) = cursor.unpack("H2x")
-    rows = {}
-    for _ in range(count):
-        key = cursor.u32()
-        rows[key] = parse_row(key, cursor)
-    return MappingProxyType(rows)
+    return Map({(key := cursor.u32()): parse_row(key, cursor) for _ in range(count)})
 
 
-def _spell(spell_id: int, cursor: Cursor) -> Spell:
-    name = cursor.text(obfuscated=True)
-    cursor.text()  # description
-    school, flags, mana, power, kind = cursor.unpack("I8x2I8xI12xI4x")
-    if school > max(School):
-        raise Malformed(f"spell {spell_id} is of unknown school {school}")
-    cursor.take(_LIFETIME_SIZES.get(kind, 0))
-    (target_types,) = cursor.unpack("60xI4x")  # after components, effects and display order
-    return Spell(spell_id, name, School(school), mana, power, SpellFlags(flags), target_types)
-
-
-def _skill(skill_id: int, cursor: Cursor) -> Skill:
-    cursor.text()  # description
-    name = cursor.text()
-    (least_training,) = cursor.unpack("20xI")
-    formula = _formula(cursor)
-    cursor.take(24)  # learning rates
-    return Skill(skill_id, name, least_training == 1, formula)
-
-
-def _formula(cursor: Cursor) -> Formula:
-    in_use, divisor, *attributes = cursor.unpack("4xI4x3I")
-    if not (in_use and divisor):
-        return Formula((), 1)
-    return Formula(tuple(filter(None, attributes)), divisor)
-
-
-def write_spells(pen: Pen, spells: Mapping[int, Spell]) -> None:
-    pen.pack("2H", len(spells), _BUCKETS)
-    for key, spell in spells.items():
+def _write_rows(pen: Pen, rows: Mapping[int, T], write_row: Callable[[Pen, T], None]) -> None:
+    pen.pack("2H", len(rows), _BUCKETS)
+    for key, row in rows.items():
         pen.u32(key)
-        pen.text(spell.name, obfuscated=True)
-        pen.text("")
-        pen.pack("I8x2I8xI12x2I", spell.school, spell.flags, spell.mana, spell.power, 0, key)
-        pen.pack("60xI4x", spell.target_types)
-    pen.pack("2H", 0, _BUCKETS)  # equipment sets
+        write_row(pen, row)
 
 
-def write_skills(pen: Pen, skills: Mapping[int, Skill]) -> None:
-    pen.pack("2H", len(skills), _BUCKETS)
-    for key, skill in skills.items():
-        pen.u32(key)
-        pen.text("")
-        pen.text(skill.name)
-        pen.pack("20xI", 1 if skill.usable_untrained else 2)
-        _write_formula(pen, skill.formula)
-        pen.pack("24x")
+# Skills and vitals
+
+
+def parse_skills(cursor: Cursor) -> Mapping[int, SkillRule]:
+    return _rows(cursor, _skill)
+
+
+def write_skills(pen: Pen, skills: Mapping[int, SkillRule]) -> None:
+    _write_rows(pen, skills, _write_skill)
+
+
+def parse_vitals(cursor: Cursor) -> Mapping[int, Formula]:
+    return Map({vital: _formula(cursor) for vital in _VITAL_IDS})
 
 
 def write_vitals(pen: Pen, vitals: Mapping[int, Formula]) -> None:
@@ -153,6 +95,147 @@ def write_vitals(pen: Pen, vitals: Mapping[int, Formula]) -> None:
         _write_formula(pen, vitals[vital])
 
 
+def _skill(skill_id: int, cursor: Cursor) -> SkillRule:
+    description, name = cursor.text(), cursor.text()
+    train, in_all, least_training = cursor.unpack("4x2i8xI")
+    formula = _formula(cursor)
+    cursor.take(24)  # learning rates
+    price = Price(train, in_all - train)
+    return SkillRule(skill_id, name, least_training == 1, formula, price, description)
+
+
+def _write_skill(pen: Pen, skill: SkillRule) -> None:
+    pen.text(skill.description)
+    pen.text(skill.name)
+    pen.pack("4x2i8xI", skill.price.train, sum(skill.price), 1 if skill.usable_untrained else 2)
+    _write_formula(pen, skill.formula)
+    pen.pack("24x")
+
+
+def _formula(cursor: Cursor) -> Formula:
+    in_use, divisor, *attributes = cursor.unpack("4xI4x3I")
+    return Formula(tuple(filter(None, attributes)), divisor) if in_use and divisor else NOTHING
+
+
 def _write_formula(pen: Pen, formula: Formula) -> None:
     first, second, *_ = *formula.attributes, 0, 0
     pen.pack("4x5I", bool(first), bool(second), formula.divisor, first, second)
+
+
+# Experience
+
+
+def parse_experience(cursor: Cursor) -> Experience:
+    tops = cursor.unpack("5I")
+    attribute, vital, trained, specialized, level = (
+        _ladder(cursor.unpack(f"{top + 1}{code}")) for top, code in zip(tops, "IIIIQ", strict=True)
+    )
+    granted = cursor.unpack(f"{level.top + 1}I")
+    return Experience(attribute, vital, trained, specialized, level, granted)
+
+
+def write_experience(pen: Pen, table: Experience) -> None:
+    ladders = table[:5]
+    pen.pack("5I", *(ladder.top for ladder in ladders))
+    for ladder, code in zip(ladders, "IIIIQ", strict=True):
+        pen.pack(f"{ladder.top + 1}{code}", *ladder.totals)
+    pen.pack(f"{table.level.top + 1}I", *table.level_credits)
+
+
+def _ladder(totals: tuple[int, ...]) -> Ladder:
+    if any(later < earlier for earlier, later in itertools.pairwise(totals)):
+        raise Malformed("a total of experience is less than the one before it")
+    return Ladder(totals)
+
+
+# Spells and components
+
+
+def parse_spells(cursor: Cursor) -> Mapping[int, SpellRule]:
+    return _rows(cursor, _spell)
+
+
+def write_spells(pen: Pen, spells: Mapping[int, SpellRule]) -> None:
+    _write_rows(pen, spells, _write_spell)
+    pen.pack("2H", 0, _BUCKETS)  # equipment sets
+
+
+def parse_components(cursor: Cursor) -> Mapping[int, Component]:
+    return _rows(cursor, _component)
+
+
+def write_components(pen: Pen, components: Mapping[int, Component]) -> None:
+    _write_rows(pen, components, _write_component)
+
+
+def parse_classes(cursor: Cursor) -> Mapping[int, int]:
+    cursor.take(1)
+    return Map({cursor.u32(): cursor.u32() for _ in range(cursor.packed_count())})
+
+
+def write_classes(pen: Pen, classes: Mapping[int, int]) -> None:
+    pen.pack("x")
+    pen.packed_count(len(classes))
+    for pair in classes.items():
+        pen.pack("2I", *pair)
+    pen.pack("6x")  # three more lists, of names and of the server's ids
+
+
+def _spell(spell_id: int, cursor: Cursor) -> SpellRule:
+    name, description = cursor.text(obfuscated=True), cursor.text(obfuscated=True)
+    school, family, flags, mana, reach, per_rank, power = cursor.unpack("I4x3I2fI")
+    version, loss, kind = cursor.unpack("4xIfI4x")
+    if school > max(School):
+        raise Malformed(f"spell {spell_id} is of unknown school {school}")
+    (duration,) = cursor.unpack(_LIFETIMES[kind]) if kind in _LIFETIMES else (0.0,)
+    key = text_hash(name) + text_hash(description)
+    formula = (word - key & 0xFFFF_FFFF for word in cursor.unpack(f"{_FORMULA_SLOTS}I") if word)
+    target_types, mana_per_target = cursor.unpack("28x2I")  # after effects and display order
+    return SpellRule(
+        id=spell_id,
+        name=name,
+        school=School(school),
+        mana=mana,
+        power=power,
+        flags=SpellFlags(flags),
+        target_types=target_types,
+        description=description,
+        family=family,
+        kind=kind,
+        duration=duration,
+        base_range=reach,
+        range_per_rank=per_rank,
+        mana_per_target=mana_per_target,
+        # A few spells' keys are right only in their low byte.
+        formula=tuple(each & 0xFF if each > _LAST_COMPONENT else each for each in formula),
+        formula_version=version,
+        loss=loss,
+    )
+
+
+def _write_spell(pen: Pen, spell: SpellRule) -> None:
+    pen.text(spell.name, obfuscated=True)
+    pen.text(spell.description, obfuscated=True)
+    pen.pack("I4x3I", spell.school, spell.family, spell.flags, spell.mana)
+    pen.pack("2fI", spell.base_range, spell.range_per_rank, spell.power)
+    pen.pack("4xIf2I", spell.formula_version, spell.loss, spell.kind, spell.id)
+    if spell.kind in _LIFETIMES:
+        pen.pack(_LIFETIMES[spell.kind], spell.duration)
+    key, used = text_hash(spell.name) + text_hash(spell.description), len(spell.formula)
+    pen.pack(f"{used}I{4 * (_FORMULA_SLOTS - used)}x", *(each + key for each in spell.formula))
+    pen.pack("28x2I", spell.target_types, spell.mana_per_target)
+
+
+def _component(component_id: int, cursor: Cursor) -> Component:
+    name = cursor.text(obfuscated=True)
+    kind, gesture, time = cursor.unpack("8x2If")
+    word = cursor.text(obfuscated=True)
+    (loss,) = cursor.floats(1)
+    return Component(component_id, name, kind, word, loss, gesture, time)
+
+
+def _write_component(pen: Pen, component: Component) -> None:
+    pen.text(component.name, obfuscated=True)
+    pen.pack("8x2If", component.kind, component.gesture, component.time)
+    pen.text(component.word, obfuscated=True)
+    pen.pack("f", component.loss)

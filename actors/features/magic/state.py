@@ -1,15 +1,15 @@
-"""The spells that are on the character, and what they add up to."""
+"""The spells that the character can cast, those that are on it, and what they add up to."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import attrs
 
-from portalspace.actors.character.tables import Tables
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
 from portalspace.net.names import EnchantmentType
+from portalspace.world.rules.tables import Tables
 
 ATTRIBUTE = EnchantmentType.ATTRIBUTE.value
 VITAL = EnchantmentType.VITAL.value
@@ -21,6 +21,38 @@ _MULTIPLE = EnchantmentType.MULTIPLE_STAT.value
 _MULTIPLICATIVE = EnchantmentType.MULTIPLICATIVE.value
 _VITAE = EnchantmentType.VITAE.value
 _GROUPS = ATTACK_SKILLS | DEFENSE_SKILLS
+
+
+@attrs.frozen(kw_only=True)
+class Spell(Value):
+    """A spell as it was for this character at the moment of asking."""
+
+    id: int
+    name: str
+    description: str
+    school: str
+    family: int
+    """The `category` of the enchantment that it leaves. Of one family, the most powerful counts."""
+    level: int
+    power: int
+    beneficial: bool
+    needs_target: bool
+    duration: float
+    mana: int
+    """Mana Conversion may save some. A spell for armour costs more for each piece that is worn."""
+    range: float
+    chance: float
+    """That it does not fizzle."""
+    known: bool
+    words: str
+    formula: tuple[str, ...]
+    """The components that it takes, given the account and the foci that are carried."""
+    lacking: Mapping[str, int]
+    """How many more of each component the character needs."""
+
+    @property
+    def has_components(self) -> bool:
+        return not self.lacking
 
 
 @attrs.frozen

@@ -7,7 +7,6 @@ from functools import cached_property
 import attrs
 
 from portalspace.actors.character.mappings import ByNumber, by_name
-from portalspace.actors.character.tables import CopiedTables, Tables
 from portalspace.actors.features.magic.state import (
     ATTACK_SKILLS,
     ATTRIBUTE,
@@ -21,8 +20,9 @@ from portalspace.actors.values import Value
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import Advancement, Attribute, name_of
-from portalspace.world.dat.tables import Formula
 from portalspace.world.motion import formulas
+from portalspace.world.rules.skills import Formula
+from portalspace.world.rules.tables import Tables
 
 VITALS: Mapping[int, str] = {
     names.Vital.MAX_HEALTH: "health",
@@ -55,7 +55,6 @@ _STANDARD_SKILLS: Mapping[int, Formula] = {
     _S.RUN: Formula((Attribute.QUICKNESS,), 1),
     _S.JUMP: Formula((Attribute.STRENGTH, Attribute.COORDINATION), 2),
 }
-_NOTHING = Formula((), 1)
 
 _MELEE = {
     _S.HEAVY_WEAPONS,
@@ -131,11 +130,6 @@ class Sheet:
         run, jump = (self.skill(key).current or 0 for key in (_S.RUN, _S.JUMP))
         return formulas.Abilities(run, jump, self.burden)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """The tables may be read from an open file, so a pickle takes a copy of them."""
-        tables, *rest = attrs.astuple(self, recurse=False)
-        return Sheet, (tables and CopiedTables.of(tables), *rest)
-
     def number(self, name: str) -> int:
         return whole_number(self.properties, name)
 
@@ -183,8 +177,7 @@ class Sheet:
         row = self.tables.skills.get(key) if self.tables else None
         if row is None:
             return _STANDARD_SKILLS.get(key)
-        least = Advancement.UNTRAINED if row.usable_untrained else Advancement.TRAINED
-        return row.formula if advancement >= least else _NOTHING
+        return row.formula_at(advancement)
 
 
 def _group_of(skill: int) -> int:

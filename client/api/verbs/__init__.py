@@ -11,6 +11,8 @@ from portalspace.api.verbs.inventory import InventoryVerbs
 from portalspace.api.verbs.magic import MagicVerbs
 from portalspace.api.verbs.movement import MovementVerbs
 from portalspace.api.verbs.options import OptionsVerbs
+from portalspace.api.verbs.sending import Sending
+from portalspace.api.verbs.sheet import SheetVerbs
 from portalspace.api.verbs.trade import TradeVerbs
 from portalspace.api.verbs.travel import TravelVerbs
 from portalspace.api.verbs.using import UsingVerbs
@@ -32,6 +34,8 @@ class Verbs(
     MagicVerbs,
     MovementVerbs,
     OptionsVerbs,
+    Sending,
+    SheetVerbs,
     TradeVerbs,
     UsingVerbs,
     VendorsVerbs,

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity, PropertyValue
-from portalspace.actors.errors import ActionTimedOut, ConfigError, NotInWorld
+from portalspace.actors.errors import ActionTimedOut, NotInWorld
 from portalspace.actors.features.inventory import possessions
+from portalspace.actors.features.magic.spellbook import Spellbook
 from portalspace.actors.features.state import CharacterState
 from portalspace.actors.property_names import property_name
 from portalspace.api.verbs.base import Base
@@ -66,18 +67,7 @@ class Reading(Base):
 
     def spell_id(self, name: str) -> int:
         """Of spells with one name, one that the character knows. Needs the DAT files."""
-        character = self.character
-        tables = character.sheet.tables
-        if not (tables and tables.spells):
-            raise ConfigError(
-                f"the spell {name!r} cannot be found by name without client_portal.dat: "
-                "pass dats=, or give the spell's number"
-            )
-        wanted = " ".join(name.casefold().split())
-        matches = [row.id for row in tables.spells.values() if row.name.casefold() == wanted]
-        if not matches:
-            raise ValueError(f"no spell is called {name!r}")
-        return max(matches, key=lambda spell: spell in character.spells)
+        return Spellbook(self.snapshot).find(name).id
 
     async def _unpacked(self) -> None:
         """The possessions follow the character into the world, over several datagrams."""

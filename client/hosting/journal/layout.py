@@ -83,6 +83,8 @@ class Header:
         validator=deep_iterable([instance_of(int), in_(range(2**31))], instance_of(list)),
     )
     """The versions of the data files, as they were reported at login."""
+    build: str | None = attrs.field(default=None, validator=optional(_text))
+    """The request for a `NewCharacter`, in hexadecimal."""
 
     def encode(self) -> bytes:
         return MAGIC + json.dumps({"version": VERSION} | attrs.asdict(self)).encode() + b"\n"

@@ -11,6 +11,7 @@ from portalspace.hosting.journal.layout import Header
 from portalspace.hosting.journal.recorder import JournalFile, Recorder
 from portalspace.hosting.paths import AnyPath
 from portalspace.hosting.private_files import PrivateFile
+from portalspace.net.messages import encode
 from portalspace.runtime import Address, Dispatcher
 from portalspace.world.geometry import Geometry
 
@@ -49,6 +50,7 @@ class Journal:
             enter_world=login.enter_world,
             link_timeout=login.link_timeout,
             iterations=list(login.iterations),
+            build=encode(login.build).hex() if login.build else None,
             step=step,
             hosts=list(map(self.recorder.name_of, hosts)),
             dats=str(self._dats.folder) if self._dats else None,

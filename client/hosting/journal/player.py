@@ -16,8 +16,9 @@ from portalspace.hosting.journal.layout import U32, BadJournal, Header, Kind, Tu
 from portalspace.hosting.journal.mirror import Mirror, Reflect, Spectator
 from portalspace.hosting.journal.recorder import PASSWORD, Recorder
 from portalspace.hosting.journal.rerun import Rerun
-from portalspace.hosting.options import check_step, load_dats
+from portalspace.hosting.options import check_step, load_dats, tables_of
 from portalspace.hosting.paths import AnyPath
+from portalspace.net.messages import CharacterCreate, MalformedMessage, decode_client
 from portalspace.runtime import Trace
 from portalspace.runtime.search import Step
 from portalspace.runtime.text import printable
@@ -42,10 +43,10 @@ class JournalPlayer:
         self.drawn = range(0)
         """The steps that are to be kept in `diagram`."""
         self.diagram: list[Step] = []
-        login, tables = _login_of(header), _dats_of(header, dats)
+        login, files = _login_of(header), _dats_of(header, dats)
         self.rerun = rerun = Rerun(GameData(NO_GEOMETRY))
         self._recorded = RecordedGeometry(header.has_terrain, header.methods, rerun.reader)
-        geometry = self._geometry(tables)
+        geometry = self._geometry(files)
         rerun.data, dispatcher = GameData(geometry), rerun.dispatcher
 
         self.hosted = hosted = Hosted(dispatcher, header.account, geometry, hosts)
@@ -55,7 +56,7 @@ class JournalPlayer:
             link=rerun.address_of(f"{header.account}/link"),
             login=login,
             geometry=geometry,
-            tables=tables,
+            tables=tables_of(files, geometry),
             step=header.step,
             prefix=f"{header.account}/",
         )
@@ -173,6 +174,15 @@ class JournalPlayer:
             self.diagram.append(step)
 
 
+def _build_of(header: Header) -> CharacterCreate | None:
+    if header.build is None:
+        return None
+    with contextlib.suppress(ValueError, MalformedMessage):
+        if isinstance(build := decode_client(bytes.fromhex(header.build)), CharacterCreate):
+            return build
+    raise BadJournal("its header is damaged")
+
+
 def _login_of(header: Header) -> Login:
     login = Login(
         header.account,
@@ -182,6 +192,7 @@ def _login_of(header: Header) -> Login:
         header.enter_world,
         header.link_timeout,
         tuple(header.iterations),
+        _build_of(header),
     )
     try:
         check_step(header.step)

@@ -31,7 +31,7 @@ def _wield(player: Player, request: m.GetAndWieldItem) -> Steps:
 
 def free_slot(player: Player, item: Thing, wanted: int) -> int:
     """The client must first put away whatever clashes with the item. ACE gives no reason."""
-    if item.template.wield_level > player.template.level:
+    if item.template.wield_level > player.level:
         raise Refused(code=ErrorCode.LEVEL_TOO_LOW)
     slot = EquipMask(item.template.slots)
     others = (worn for worn in player.equipment if worn is not item)

@@ -1,7 +1,5 @@
 """A described character in the world, with the test answering as ACE does."""
 
-from types import SimpleNamespace
-
 import attrs
 
 from portalspace.actors.events.base import Event
@@ -11,17 +9,19 @@ from portalspace.actors.protocol.steering import SetAbilities
 from portalspace.net import messages as m
 from portalspace.net.names import Advancement, ItemType, ObjectFlag, PropertyInt, Skill
 from portalspace.net.names import EnchantmentType as Does
-from portalspace.world.dat import tables
 from portalspace.world.motion.orders import Target
+from portalspace.world.rules.skills import Formula, SkillRule
+from portalspace.world.rules.spells import School, SpellFlags, SpellRule
+from portalspace.world.rules.tables import Tables
 from tests.actors.directory.support import HOME, ME, Stage, at, create
 
 BOB = 0x5000_0002
 APPLE, CORPSE, DOOR, GEM, PACK, RAT, SHOP, WAND = range(0x8000_0010, 0x8000_0018)
 STRENGTH_SELF, FLAME_BOLT, RING = 2, 27, 1785
 
-TABLES = SimpleNamespace(
+TABLES = Tables(
     spells={
-        spell: tables.Spell(spell, name, tables.School.WAR, 5, 1, tables.SpellFlags(flags), types)
+        spell: SpellRule(spell, name, School.WAR, 5, 1, SpellFlags(flags), types)
         for spell, name, flags, types in (
             (STRENGTH_SELF, "Strength Self I", 0xC, 16),
             (FLAME_BOLT, "Flame Bolt I", 0x101, 16),
@@ -29,7 +29,7 @@ TABLES = SimpleNamespace(
         )
     },
     skills={
-        skill: tables.Skill(skill, skill.name, untrained, tables.Formula(attributes, divisor))
+        skill: SkillRule(skill, skill.name, untrained, Formula(attributes, divisor))
         for skill, untrained, attributes, divisor in (
             (Skill.RUN, True, (3,), 1),
             (Skill.HEAVY_WEAPONS, True, (1, 4), 3),
@@ -37,7 +37,7 @@ TABLES = SimpleNamespace(
             (Skill.WAR_MAGIC, False, (5, 6), 4),
         )
     },
-    vitals={1: tables.Formula((2,), 1), 3: tables.Formula((2,), 1), 5: tables.Formula((6,), 1)},
+    vitals={1: Formula((2,), 1), 3: Formula((2,), 1), 5: Formula((6,), 1)},
 )
 
 

@@ -30,9 +30,13 @@ def fill(folder, files):
 def test_everything_that_the_files_hold(tmp_path):
     dats = open_dats(fill(tmp_path, FILES))
     assert (dats.portal_iteration, dats.cell_iteration) == (12, 5)
-    assert (dats.spells[5].name, dats.skills[24].name) == ("Spark", "Run")
+    assert (dats.tables.spells[5].name, dats.tables.skills[24].name) == ("Spark", "Run")
     attributes = {2: 45, 6: 70}
-    assert {vital: f.apply(attributes) for vital, f in dats.vitals.items()} == {1: 23, 3: 45, 5: 70}
+    assert {vital: f.apply(attributes) for vital, f in dats.tables.vitals.items()} == {
+        1: 23,
+        3: 45,
+        5: 70,
+    }
     assert dats.geometry.terrain(0x1020).ground_at(5, 5).z == samples.HEIGHT_TABLE[6]
     assert dats.geometry.setup(0x02000007).step_down == 0.375
     assert dats.geometry.indoor_cell(0x10200100) == IndoorCell(True, {0x10200101})

@@ -11,8 +11,9 @@ from portalspace.world.dat.container import Container, DatKind
 from portalspace.world.dat.models import GfxObj
 from portalspace.world.dat.places import Stab
 from portalspace.world.dat.setups import Part, SetupEntry
-from portalspace.world.dat.tables import Formula, School, Skill, Spell, SpellFlags
 from portalspace.world.dat.writing import geometry_of, write_dat
+from portalspace.world.rules.skills import Formula, SkillRule
+from portalspace.world.rules.spells import School, SpellFlags, SpellRule
 from portalspace.world.shapes import CylSphere, Setup, Sphere
 from portalspace.world.vectors import ZERO, Frame, Quat, Vec3
 
@@ -54,9 +55,9 @@ PORTAL |= {
     ANIMATION: Animation(2, 2, (Frame(Vec3(0.0, 0.125, 0.0)),) * 2, (Hook(1, 3, 1), Hook(1, 5, 0))),
     MOTION_TABLE: MotionTable(1, Map({1: 2}), Map({3: _WALK}), Map(), Map({3: Map({4: _WALK})})),
     SCENE: land.Scene((land.SceneObject(POST, Frame(Vec3(3, 3, 0)), 0.5, (2, 2), (1, 2), 360),)),
-    tables.VITAL_TABLE_ID: {1: Formula((2,), 2), 3: Formula((2,), 1), 5: Formula((6,), 1)},
-    tables.SKILL_TABLE_ID: {24: Skill(24, "Run", True, Formula((3,), 1))},
-    tables.SPELL_TABLE_ID: {5: Spell(5, "Spark", School.WAR, 10, 50, SpellFlags(1), 0x10)},
+    tables.VITAL_TABLE_ID: Map({1: Formula((2,), 2), 3: Formula((2,), 1), 5: Formula((6,), 1)}),
+    tables.SKILL_TABLE_ID: Map({24: SkillRule(24, "Run", True, Formula((3,), 1))}),
+    tables.SPELL_TABLE_ID: Map({5: SpellRule(5, "Spark", School.WAR, 10, 50, SpellFlags(1), 0x10)}),
 }
 # Only the north-east of the landblock has scenery.
 CELL[land.landblock_entry_id(LANDBLOCK)] = land.LandblockEntry(

@@ -1,6 +1,7 @@
 from portalspace.world.dat import tables
 from portalspace.world.dat.cursor import Pen
-from portalspace.world.dat.tables import Formula, School, Skill, Spell, SpellFlags
+from portalspace.world.rules.skills import Formula, Price, SkillRule
+from portalspace.world.rules.spells import School, SpellFlags
 from tests.world.dat.samples import container, pack
 
 ID = 0x0E000001
@@ -48,8 +49,9 @@ def test_spells_of_every_layout():
     }
     spells = parse(tables.parse_spells, rows)
     flags = SpellFlags.PROJECTILE | SpellFlags.RESISTABLE
-    assert spells[9] == Spell(9, "Élan\N{EN DASH}II", School.VOID, 35, 50, flags, 16)
-    assert [spell.needs_target for spell in spells.values()] == [False, False, True, True]
+    assert spells[9][:7] == (9, "Élan\N{EN DASH}II", School.VOID, 35, 50, flags, 16)
+    assert [spells[key].duration for key in rows] == [1800, 60, 1800, 0]
+    assert [spells[key].needs_target for key in rows] == [False, False, True, True]
 
 
 def test_skills():
@@ -57,9 +59,9 @@ def test_skills():
         33: skill("Mending", formula(5, 6, 4), least_training=2),
         36: skill("Faith", formula(1, 0, 1, in_use=False)),
     }
-    assert parse(tables.parse_skills, rows) == {
-        33: Skill(33, "Mending", False, Formula((5, 6), 4)),
-        36: Skill(36, "Faith", True, Formula((), 1)),
+    assert dict(parse(tables.parse_skills, rows)) == {
+        33: SkillRule(33, "Mending", False, Formula((5, 6), 4), Price(6, 6), "Helps."),
+        36: SkillRule(36, "Faith", True, Formula((), 1), Price(6, 6), "Helps."),
     }
 
 
