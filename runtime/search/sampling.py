@@ -39,7 +39,7 @@ class Sampler(abc.ABC):
     def choose(self, run: Run, ready: Sequence[Move], faults: Sequence[Move]) -> Move:
         self._step += 1
         if faults and self._length:
-            first = min(faults, key=self._due_step)
+            first = min(faults, key=self._due_step) if len(faults) > 1 else faults[0]
             due = self._due_step(first)
             if due <= self._step or (ready[0] is END and due < math.inf):
                 self._step = max(self._step, int(due))

@@ -75,8 +75,8 @@ class Memory:
                 seed, prefix = lead.seed, [*lead.entries[: lead.step], lead.entry]
         run = Run(subject, seed).play(_Steered(self, prefix, sampler))
         # Looking for new moves takes time, so it is done ever more rarely while none turn up.
-        self._failures = 0 if self._leads else self._failures + 1
-        self._rest = self._failures**2
+        self._failures = self._failures // 2 if prefix else self._failures + 1
+        self._rest = 0 if self._leads else self._failures**2
         return run
 
     def offer(self, history: int, run: Run, entry: Entry) -> None:
@@ -97,8 +97,9 @@ class _Steered:
             self._histories.add(run.entries[-1])
         for each in (*ready, *faults):
             entry = entry_of(each)
-            if step >= len(self._prefix):
+            if step < len(self._prefix):
+                if entry == self._prefix[step]:
+                    return each
+            elif each is not move:
                 self._memory.offer(self._histories.after(entry), run, entry)
-            elif entry == self._prefix[step]:
-                return each
         return move
