@@ -123,12 +123,14 @@ def _theirs(model: Callable[[], None], schedules: int) -> bool:
     return result.failure is None
 
 
-def measure(schedules: int = SCHEDULES) -> Iterator[Row]:
+def measure(schedules: int = SCHEDULES, rounds: int = 3) -> Iterator[Row]:
+    """The best of several interleaved rounds, since a busy machine only ever slows one down."""
     for program in PROGRAMS:
-        agree, rates = True, []
-        for passes in (_ours, _theirs):
+        correct, buggy = (functools.partial(_and_stop, program, each) for each in (False, True))
+        best = dict.fromkeys((_ours, _theirs), 0.0)
+        agree = not any(passes(buggy, SCHEDULES) for passes in best)
+        for passes in [*best] * rounds:
             began = time.process_time()
-            agree &= passes(functools.partial(_and_stop, program, False), schedules)
-            rates.append(schedules / (time.process_time() - began))
-            agree &= not passes(functools.partial(_and_stop, program, True), SCHEDULES)
-        yield Row(program.__name__.replace("_", " "), agree, *rates)
+            agree &= passes(correct, schedules)
+            best[passes] = max(best[passes], schedules / (time.process_time() - began))
+        yield Row(program.__name__.replace("_", " "), agree, *best.values())

@@ -116,7 +116,7 @@ def simulation(quick: bool) -> Figures:
 def plain_pykka(quick: bool) -> Figures:
     if importlib.util.find_spec("interleave_test") is None:
         raise Skipped("it needs Python 3.12 or newer, and `pip install interleave-test`")
-    for row in pykka_programs.measure(20 if quick else pykka_programs.SCHEDULES):
+    for row in pykka_programs.measure(20, rounds=1) if quick else pykka_programs.measure():
         yield Figure(f"{row.program}: both verdicts agree", row.verdicts_agree, at_least=1)
         yield Figure(f"{row.program}: our schedules", row.ours, " /s")
         yield Figure(f"{row.program}: interleave-test's", row.theirs, " /s")

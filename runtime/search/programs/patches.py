@@ -19,7 +19,7 @@ from pykka import _introspection
 from portalspace.runtime.search.programs.locks import Lock, RLock
 from portalspace.runtime.search.programs.mail import Answer, Inbox
 from portalspace.runtime.search.programs.program import Program
-from portalspace.runtime.search.programs.tasks import Task, Wait, current_task
+from portalspace.runtime.search.programs.tasks import Task, Wait, current_task, end_idle_greenlets
 from portalspace.runtime.search.violations import ScenarioError
 
 EPOCH = 1_700_000_000.0
@@ -172,6 +172,7 @@ def patched(program: Program) -> Iterator[None]:
             for cls, name, member in _MEMBERS:
                 undo.callback(_put, cls, name, vars(cls).get(name, _ABSENT))
                 _put(cls, name, member)
+            undo.callback(end_idle_greenlets)
             undo.callback(random.setstate, random.getstate())
             _patched.append((program, threading.get_ident()))
             undo.callback(_patched.pop)

@@ -11,7 +11,7 @@ from typing import Any
 
 import attrs
 import pykka
-from greenlet import GreenletExit, getcurrent
+from greenlet import GreenletExit
 
 from portalspace.runtime.actor import require_plain
 from portalspace.runtime.search.moves import END, WAIT, Footprint, Move
@@ -113,9 +113,7 @@ class ProgramSystem:
         self.closed = True
         with patched(self._program):
             for task in self._tasks:
-                if task:
-                    task.parent = getcurrent()
-                    task.throw()
+                task.unwind()
 
     def fingerprint(self) -> object:
         return brief(self._result)
@@ -170,7 +168,7 @@ class ProgramSystem:
         self._inboxes.append(inbox)
         self.touch(None)
         if getattr(actor.on_start, "__func__", None) is pykka.Actor.on_start:
-            task.switch()  # only pykka's own code runs before its first message
+            task.resume()  # only pykka's own code runs before its first message
         else:
             starter.pause()
 
@@ -232,13 +230,9 @@ class ProgramSystem:
                 self._switch_to(task, expiry)
                 self._random = random.getstate()
             return
-        task.parent = getcurrent()
         if self.turns == 1:
             random.seed(self._seed)
-        if task:
-            task.switch(expiry)
-        else:
-            task.switch()
+        task.resume(expiry)
 
     def _wrote_shared(self) -> bool:
         if self._shared is None:

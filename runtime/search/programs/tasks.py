@@ -35,9 +35,35 @@ class Scheduler(Protocol):
         """Ends the run once the current step is over."""
 
 
-class Task(greenlet, Sealed):
+class _Carrier(greenlet):
+    """Runs one task after another, since a new greenlet costs more than most tasks do."""
+
+    task: "Task | None" = None
+
+    def run(self, *_: object) -> None:
+        while self.task is not None:
+            self.task.body()
+            self.task.dead, self.task = True, None
+            _idle.append(self)
+            assert self.parent is not None
+            self.parent.switch()
+
+
+_idle: list[_Carrier] = []
+
+
+def end_idle_greenlets() -> None:
+    """They belong to one thread, so they are not kept from one search to the next."""
+    while _idle:
+        carrier = _idle.pop()
+        carrier.parent = getcurrent()
+        carrier.switch()
+
+
+class Task(Sealed):
     def __init__(self, scheduler: Scheduler, name: str, body: Callable[[], object]) -> None:
-        super().__init__(body)
+        self.body, self.dead = body, False
+        self._carrier: _Carrier | None = None
         self.scheduler, self.name = scheduler, name
         self.key: Key = (Wait.kind, "", name)
         self.wait: Wait = Resume(self)
@@ -50,13 +76,28 @@ class Task(greenlet, Sealed):
     def now(self) -> float:
         return max(self.scheduler.now, self.late_until)
 
+    def resume(self, expiry: "Expiry | None" = None) -> None:
+        """Runs this task until it blocks or ends."""
+        carrier = self._carrier
+        if carrier is None:
+            carrier = self._carrier = _idle.pop() if _idle else _Carrier()
+            carrier.task, carrier.gr_context = self, None
+        carrier.parent = getcurrent()
+        carrier.switch(expiry)
+
+    def unwind(self) -> None:
+        if self._carrier is not None and not self.dead:
+            self._carrier.parent = getcurrent()
+            self._carrier.throw()
+
     def block(self, wait: "Wait") -> "Expiry | None":
         """Suspends this task until the search chooses it. Gives the `Expiry` if it timed out."""
         if self.scheduler.closed:
             raise GreenletExit
         self.wait = wait
-        assert self.parent is not None
-        expiry: Expiry | None = self.parent.switch()
+        assert self._carrier is not None
+        assert self._carrier.parent is not None
+        expiry: Expiry | None = self._carrier.parent.switch()
         return expiry
 
     def pause(self) -> None:
@@ -72,7 +113,7 @@ class Task(greenlet, Sealed):
 
 def current_task() -> Task | None:
     running = getcurrent()
-    return running if type(running) is Task else None
+    return running.task if type(running) is _Carrier else None
 
 
 class Wait:
