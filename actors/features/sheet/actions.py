@@ -1,6 +1,9 @@
 """Spending experience and skill credits. ACE refuses most of it in silence, so we check first."""
 
+from typing import Any
+
 import attrs
+from attrs.validators import ge, instance_of, lt, optional
 
 from portalspace.actors.character.arguments import check_amount
 from portalspace.actors.character.claims import Answers
@@ -17,6 +20,10 @@ SPENDING = Answers()
 """Each purchase changes what the next can afford, so they take turns."""
 
 
+def _within(least: int, limit: int) -> Any:
+    return optional([instance_of(int), ge(least), lt(limit)])
+
+
 @attrs.frozen
 class Improve(Procedure[int]):
     """Spends `experience` if it is given, or else what so many `ranks` cost. Returns the amount."""
@@ -24,7 +31,7 @@ class Improve(Procedure[int]):
     claims = (SPENDING,)
     name: str = attrs.field(converter=growth.to_name)
     ranks: int = attrs.field(default=1, validator=check_amount)
-    experience: int | None = attrs.field(default=None, validator=check_amount)
+    experience: int | None = attrs.field(default=None, validator=_within(1, 2**32))
 
     def __attrs_post_init__(self) -> None:
         if self.experience is not None and self.ranks != 1:
@@ -61,12 +68,7 @@ class Train(Procedure[None]):
 
     claims = (SPENDING,)
     skill: str = attrs.field(converter=growth.to_skill_name)
-    price: int | None = attrs.field(
-        default=None,
-        validator=attrs.validators.optional(
-            [attrs.validators.instance_of(int), attrs.validators.ge(0)]
-        ),
-    )
+    price: int | None = attrs.field(default=None, validator=_within(0, 2**31))
 
     def run(self, me: Context) -> Waits[None]:
         if Trait(me.state.sheet, self.skill).can_be_raised:
