@@ -77,11 +77,14 @@ class Invariants:
             check_nothing_remains(self.actors)
         if self._has_model:
             self.model.check(self.actors.character.snapshot, self.log.forgotten)
-        self._requests.check_end(self.host_logs)
+        self.check_requests()
         for host_log in self.host_logs:
             missed = len(self.log.events) - host_log.heard
             if missed and not host_log.detached:
                 raise Violation(IN_ORDER, f"{host_log.host.address.name} missed the last {missed}")
+
+    def check_requests(self) -> None:
+        self._requests.check_end(self.host_logs)
 
     def _watch(self, actor: Actor, *watchers: Watcher) -> None:
         for watcher in watchers:

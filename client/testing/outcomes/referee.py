@@ -114,13 +114,16 @@ class Referee:
                 with contextlib.suppress(JobCancelled):
                     job.result()
 
-    def finish(self) -> None:
-        """Waits until the server and the clients are quiet, and judges."""
-        game = self.game
-        if not game.run_until(lambda: all(job.done for job in self._jobs), LONGEST_WAIT):
+    def await_calls(self) -> None:
+        if not self.game.run_until(lambda: all(job.done for job in self._jobs), LONGEST_WAIT):
             waiting = [each.name for each in self.attempts if each.job and not each.job.done]
             raise Violation(ENDS, f"{' and '.join(waiting) or 'a disturbance'} did not")
         self.check()
+
+    def finish(self) -> None:
+        """Waits until the server and the clients are quiet, and judges."""
+        game = self.game
+        self.await_calls()
         self._flush()
         game.dispatcher.advance(_LAST_EFFECTS + LATE_BY * self._is_late)
         if self._is_late:

@@ -43,6 +43,8 @@ class Actions(Online):
 
     def check_end(self) -> None:
         self.heal()
+        self.referee.await_calls()
+        self.invariants["Alice"].check_requests()  # A cancelled call must have ended its action.
         self.referee.finish()
         self.await_agreement()
 
