@@ -153,7 +153,7 @@ class Academy(Town):
 class Spread(Layout):
     """Camps, out of each other's sight. One is furnished when the first of its people enters.
 
-    Nothing there moves by itself, so all of a swarm's load comes from its own behaviour.
+    Eight creatures stroll in each, so that even an idle client has a living world to follow.
     """
 
     PEOPLE = 11
@@ -167,7 +167,8 @@ class Spread(Layout):
         (c.CHEST, 24, 4),
         (c.APPLE, 28, 8),
         (c.RAT, 33, 5),
-        (c.STANDING_STONE, 50, 22),
+        (c.RABBIT, 40, 8),
+        (c.STANDING_STONE, 50, 14),
     )
 
     def populate(self) -> None:

@@ -170,6 +170,11 @@ def test_spread_gives_each_player_ten_others_and_fifty_objects():
         assert is_walkable(GEOMETRY, stage.sandbox.position_of(visitor.guid))
 
 
+def test_eight_creatures_stroll_in_each_camp_of_spread():
+    visitor = Stage("spread").enter()
+    assert len({each.guid for each in visitor.do(wait=55).of(m.UpdatePosition)}) == 8
+
+
 def test_a_slow_database_keeps_a_player_in_portal_space():
     stage = Stage(landblock_load_time=3)
     alice = stage.enter()
