@@ -40,10 +40,11 @@ def destination() -> Iterator[Destination]:
         yield there
 
 
-def run_script(bot: Bot, *, visitor: Bot | None = None) -> None:
+def run_script(bot: Bot, *, visitor: Bot | None = None, world: str = "town") -> None:
     """Runs `async def bot(client)` as the command line says, until it returns or is stopped.
 
     On the sandbox, `visitor` plays a second character beside it, and its return ends the script.
+    `world` is the sandbox's.
     """
     parser = _parser()
     parser.add_argument("--seconds", type=float, default=math.inf, help="log off after so long")
@@ -53,7 +54,7 @@ def run_script(bot: Bot, *, visitor: Bot | None = None) -> None:
     arguments = parser.parse_args()
     if not (arguments.seconds >= 0 and arguments.grace >= 0):
         parser.error("--seconds and --grace must be 0 or more")
-    with _destination(arguments) as there:
+    with _destination(arguments, world) as there:
         request, signalled = StopRequest(arguments.grace), trio.Event()
         visitor = None if arguments.server else visitor
         trio.run(_play, there, bot, visitor, arguments.seconds, request, signalled)
@@ -78,11 +79,12 @@ def _parser() -> argparse.ArgumentParser:
 
 
 @contextlib.contextmanager
-def _destination(arguments: argparse.Namespace) -> Iterator[Destination]:
+def _destination(arguments: argparse.Namespace, world: str = "town") -> Iterator[Destination]:
     if arguments.server is not None and arguments.account is None:
         _parser().error("--server needs --account")
     try:
-        with _sandbox(arguments) if arguments.server is None else _server(arguments) as there:
+        place = _sandbox(arguments, world) if arguments.server is None else _server(arguments)
+        with place as there:
             yield there
     except Error as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
@@ -92,10 +94,10 @@ def _destination(arguments: argparse.Namespace) -> Iterator[Destination]:
 
 
 @contextlib.contextmanager
-def _sandbox(arguments: argparse.Namespace) -> Iterator[Destination]:
+def _sandbox(arguments: argparse.Namespace, world: str) -> Iterator[Destination]:
     from portalspace.hosting.links.loopback import open_sandbox
 
-    with on_own_thread(open_sandbox(log_off_time=0), "sandbox") as sandbox:
+    with on_own_thread(open_sandbox(world=world, log_off_time=0), "sandbox") as sandbox:
         yield Destination(
             server=sandbox.address,
             account=arguments.account or "alice",
