@@ -38,6 +38,8 @@ class Pattern:
         """A pattern that once ran out of time is not tried again."""
         if self.fault:
             raise CannotJudge(self.fault)
+        if self._time_limit is None:  # Passing the argument costs as much as the search.
+            return self._compiled.search(text) is not None
         try:
             return self._compiled.search(text, timeout=self._time_limit) is not None
         except TimeoutError:

@@ -47,6 +47,9 @@ def _is_one_of(*classes: ObjectClass) -> Test:
     return lambda item: item.object_class in classes
 
 
+CLASS = 7
+"""The kind that asks for an object class."""
+
 DISABLED = Requirement("the rule is enabled", _never, kind=9999)
 
 _MELEE, _MISSILE = ObjectClass.MELEE_WEAPON, ObjectClass.MISSILE_WEAPON
@@ -79,7 +82,7 @@ def read_requirement(kind: int, lines: VTankLines, groups: ColorGroups) -> Requi
             return _number(kind, lines)
         case 0 | 9:
             return _spells(kind, lines)
-        case 7:
+        case _ if kind == CLASS:
             wanted = lines.integer("an object class")
             name = next((each.name.lower() for each in ObjectClass if each == wanted), wanted)
             return Requirement(f"the class is {name}", lambda item: item.object_class == wanted)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import attrs
 
 from portalspace.kit.loot.items import CannotJudge, Item
-from portalspace.kit.loot.requirements import DISABLED, Requirement
+from portalspace.kit.loot.requirements import CLASS, DISABLED, Requirement, Test
 
 
 class LootAction(enum.StrEnum):
@@ -138,15 +138,22 @@ class Shortlist:
     """Strikes out, in one quick pass, the rules that an item fails whatever an appraisal says."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._tests = [
-            (rule, [each.holds for each in rule.requirements if each.is_open is None])
-            for rule in rules
-            if rule.is_enabled
-        ]
+        self._rules = [rule for rule in rules if rule.is_enabled]
+        self._by_class: dict[int, list[tuple[Rule, list[Test]]]] = {}
+
+    def _for_class_of(self, item: Item) -> list[tuple[Rule, list[Test]]]:
+        """Most rules ask for a class, and that is answered once for all the items of one."""
+        if item.object_class not in self._by_class:
+            self._by_class[item.object_class] = [
+                (rule, _quick_tests(rule))
+                for rule in self._rules
+                if all(it.holds(item) for it in rule.requirements if it.kind == CLASS)
+            ]
+        return self._by_class[item.object_class]
 
     def for_item(self, item: Item) -> list[Rule]:
         rules = []
-        for rule, tests in self._tests:
+        for rule, tests in self._for_class_of(item):
             try:
                 for holds in tests:
                     if not holds(item):
@@ -156,3 +163,7 @@ class Shortlist:
             except CannotJudge:
                 rules.append(rule)
         return rules
+
+
+def _quick_tests(rule: Rule) -> list[Test]:
+    return [each.holds for each in rule.requirements if not each.is_open and each.kind != CLASS]
