@@ -57,9 +57,9 @@ async def test_a_new_character_can_fight_and_heal(sim):
 
 @simulated(world="empty", log_off_time=0)
 async def test_where_skills_cost_more_the_free_ones_are_asked_for(sim, monkeypatch, caplog):
-    def costly(self, account, form):
+    def costly(self, account, form, **options):
         free = form.skills == m.STARTING_SKILLS
-        return usual(self, account, form) if free else CreationResult.CORRUPT
+        return usual(self, account, form, **options) if free else CreationResult.CORRUPT
 
     usual = Accounts.create
     monkeypatch.setattr(Accounts, "create", costly)
