@@ -52,7 +52,9 @@ async def test_a_refusal_does_not_repeat_it(sim, password, caplog, tmp_path):
     assert_hidden(told_by(caught.value), caplog.text, recording.read_text("latin-1"))
 
 
-def test_a_crash_and_the_reconnect_after_it_do_not_show_it(caplog, tmp_path):
+def test_a_crash_and_the_reconnect_after_it_do_not_show_it(caplog, tmp_path, monkeypatch):
+    monkeypatch.setenv("PORTALSPACE_SHRINK", "0")  # so that the body runs once
+
     @simulated(world="empty", log_off_time=0)
     async def crash(sim):
         sim.runtime.dispatcher.observers += (trace,)

@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import shutil
 from pathlib import Path
@@ -145,13 +146,17 @@ def test_a_schedule_runs_no_file_outside_this_folder_unless_it_is_named(
     monkeypatch.chdir("inner")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
-    Path("link.py").symlink_to(tmp_path / "plain.py")
+    if spelling == "link.py":
+        if os.name == "nt":
+            pytest.skip("Windows lets few users make links")
+        Path("link.py").symlink_to(tmp_path / "plain.py")
     name = f"{spelling.format(tmp_path)}:echoes"
     search.Schedule(name, 0, ()).save("sent.json")
     assert "outside the current folder" in explore("--replay", "sent.json").error(3)
     assert not Path("ran").exists()
     command = explore(name, "--set", "word=1").out.split("Replay it with: ")[1]
-    assert explore(*shlex.split(command)[2:]).code == 1
+    words = shlex.split(command.replace("\\", "/") if os.name == "nt" else command)
+    assert explore(*words[2:]).code == 1
 
 
 def test_saving_replaces_no_file(explore):
