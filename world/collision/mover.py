@@ -47,6 +47,7 @@ class Mover:
         self.x, self.y, self.z = start.origin.plus(probe.foot)
         self.footing: Footing | None = None
         self.wall: Vec3 | None = None
+        self.has_overhung = False
         probe.look(self.x, self.y, self.z)
         if probe.near.bodies and gait is not Gait.MISSILE:
             probe.pass_through_overlapped(self.x, self.y, self.z, _ENTANGLED)
@@ -134,6 +135,8 @@ class Mover:
         if cells.is_indoors(cell) or cells.is_indoors(self.probe.near.cell):
             self.probe.enter(cell)
         self.x, self.y, self.z, self.footing = x, y, z, footing
+        if footing and footing.solid and abs(footing.stand - footing.touch) > EPSILON:
+            self.has_overhung = True
         return True
 
     def _to_contour(self, x: float, y: float, normal: Vec3) -> Vec3 | None:

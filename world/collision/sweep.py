@@ -36,6 +36,8 @@ class Swept(NamedTuple):
     """How much of the offset had been used when its gait ended the move; else 1."""
     missing: int | None
     """A landblock that barred the way because it is not loaded."""
+    overhung: bool = False
+    """At some point it stood on the edge of a floor, with its centre beyond it."""
 
 
 def sweep(
@@ -73,4 +75,5 @@ def sweep(
         tuple(probe.touched),
         fraction,
         probe.near.missing,
+        body.has_overhung,
     )

@@ -105,9 +105,11 @@ class Lattice:
         end = goal.spot
         if math.dist(spot[:2], end[:2]) >= 2 * self.spacing:
             return None
-        if self.walker.walks(spot, end, roomy=False):
+        # The goal may be by a wall, but a climb to it should not be one that is only just made.
+        is_climb = not self.walker.is_level_with(spot, end)
+        if self.walker.walks(spot, end, roomy=self.roomy and is_climb):
             return [end]
-        if self.roomy or not self.walker.is_level_with(spot, end):
+        if self.roomy or is_climb:
             return None
         # The goal may be at the very brink of a drop, where a straight walk does not go.
         reached = self.walker.slide(spot, end.x - spot.x, end.y - spot.y)

@@ -75,7 +75,14 @@ class Walker:
     shape: Shape
     obstacles: tuple[Obstacle, ...]
     effort: Effort
+    wary: Shape = attrs.field()
+    """The real body, but it does not count on a step that it would only just make."""
     wide: Shape = attrs.field()
+
+    @wary.default
+    def _make_wary(self) -> Shape:
+        shape = self.shape
+        return attrs.evolve(shape, step_up=0.85 * shape.step_up, step_down=0.93 * shape.step_down)
 
     @wide.default
     def _widen(self) -> Shape:
@@ -84,16 +91,15 @@ class Walker:
             Sphere(sphere.centre.plus(Vec3(z=inward)), sphere.radius + CLEARANCE)
             for sphere, inward in zip((foot, *head), (CLEARANCE, -0.8 * CLEARANCE), strict=False)
         ]
-        # It is not to count on a step that the real body would only just make.
-        step_up, step_down = 0.93 * self.shape.step_up, 0.93 * self.shape.drop
-        return Shape(tuple(spheres), (), 0.0, 0.0, step_up, step_down)
+        return Shape(tuple(spheres), (), 0.0, 0.0, self.wary.step_up, self.wary.drop)
 
     def advance(self, start: Spot, east: float, north: float) -> tuple[Spot, bool]:
         """How far a straight, roomy walk gets, and whether that is all the way."""
-        end, is_whole = self._move(self.wide, start, east, north, Gait.WALK_STRAIGHT)
-        if is_whole and abs(end.z - start.z) > cells.EPSILON:
-            # The wider body reaches steps that the real one does not.
-            return self._move(self.shape, start, east, north, Gait.WALK_STRAIGHT)
+        swept = self._sweep(self.wide, start, east, north, Gait.WALK_STRAIGHT)
+        end, is_whole = _outcome(swept)
+        if is_whole and (swept.overhung or abs(end.z - start.z) > cells.EPSILON):
+            # The wider body reaches steps, and keeps to edges, that the real one does not.
+            return self._move(self.wary, start, east, north, Gait.WALK_STRAIGHT)
         return end, is_whole
 
     def step(self, start: Spot, east: float, north: float, *, roomy: bool) -> Spot | None:
@@ -142,13 +148,18 @@ class Walker:
     def _move(
         self, shape: Shape, start: Spot, east: float, north: float, gait: Gait
     ) -> tuple[Spot, bool]:
-        position, ground, _, _, fraction, missing = self._sweep(shape, start, east, north, gait)
-        return Spot.of(position), ground is not None and fraction == 1 and missing is None
+        return _outcome(self._sweep(shape, start, east, north, gait))
 
     def _sweep(self, shape: Shape, start: Spot, east: float, north: float, gait: Gait) -> Swept:
         self.effort.sweeps += 1
         offset = Vec3(east, north)
         return sweep(self.geometry, shape, start.position, offset, self.obstacles, gait=gait)
+
+
+def _outcome(swept: Swept) -> tuple[Spot, bool]:
+    """Where a walk ended, and whether it was made whole and ended on a floor."""
+    is_whole = swept.ground is not None and swept.fraction == 1 and swept.missing is None
+    return Spot.of(swept.position), is_whole
 
 
 def spots_at(probe: Probe, x: float, y: float, low: float, high: float) -> list[Spot]:

@@ -35,7 +35,7 @@ def everywhere(geometry, start):
     return list(found.values())
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [4, 122, 127])
 def test_what_brute_force_reaches_has_a_route_that_can_be_walked(seed):
     dungeon, rng = random_dungeon(seed), random.Random(seed)
     planner, start = Planner(dungeon.geometry), dungeon.spot(rng)
