@@ -40,11 +40,13 @@ def destination() -> Iterator[Destination]:
         yield there
 
 
-def run_script(bot: Bot, *, visitor: Bot | None = None, world: str = "town") -> None:
+def run_script(
+    bot: Bot, *, visitor: Bot | None = None, world: str = "town", create: str | None = None
+) -> None:
     """Runs `async def bot(client)` as the command line says, until it returns or is stopped.
 
     On the sandbox, `visitor` plays a second character beside it, and its return ends the script.
-    `world` is the sandbox's.
+    `world` is the sandbox's. `create` names a character to play, and to make if need be.
     """
     parser = _parser()
     parser.add_argument("--seconds", type=float, default=math.inf, help="log off after so long")
@@ -55,6 +57,8 @@ def run_script(bot: Bot, *, visitor: Bot | None = None, world: str = "town") -> 
     if not (arguments.seconds >= 0 and arguments.grace >= 0):
         parser.error("--seconds and --grace must be 0 or more")
     with _destination(arguments, world) as there:
+        if create is not None:
+            there["character"], there["create"] = None, arguments.character or create
         request, signalled = StopRequest(arguments.grace), trio.Event()
         visitor = None if arguments.server else visitor
         trio.run(_play, there, bot, visitor, arguments.seconds, request, signalled)
@@ -75,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--account")
     parser.add_argument("--character", metavar="NAME")
     parser.add_argument("--dats", metavar="DIR", help="the folder of the game's data files")
+    parser.add_argument("--loss", type=float, default=0.0, help="the sandbox's, such as 0.2")
     return parser
 
 
@@ -82,6 +87,8 @@ def _parser() -> argparse.ArgumentParser:
 def _destination(arguments: argparse.Namespace, world: str = "town") -> Iterator[Destination]:
     if arguments.server is not None and arguments.account is None:
         _parser().error("--server needs --account")
+    if not 0 <= arguments.loss < 1 or (arguments.loss and arguments.server):
+        _parser().error("--loss is for the sandbox, and must be from 0 to below 1")
     try:
         place = _sandbox(arguments, world) if arguments.server is None else _server(arguments)
         with place as there:
@@ -97,7 +104,8 @@ def _destination(arguments: argparse.Namespace, world: str = "town") -> Iterator
 def _sandbox(arguments: argparse.Namespace, world: str) -> Iterator[Destination]:
     from portalspace.hosting.links.loopback import open_sandbox
 
-    with on_own_thread(open_sandbox(world=world, log_off_time=0), "sandbox") as sandbox:
+    opening = open_sandbox(world=world, loss=arguments.loss, log_off_time=0)
+    with on_own_thread(opening, "sandbox") as sandbox:
         yield Destination(
             server=sandbox.address,
             account=arguments.account or "alice",

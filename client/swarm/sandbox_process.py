@@ -12,18 +12,18 @@ _MOST_SESSIONS = 0xFFFE
 
 @contextlib.asynccontextmanager
 async def open_sandbox_process(
-    *, port: int = 0, loss: float = 0.0, seed: int = 0
+    *, port: int = 0, loss: float = 0.0, seed: int = 0, world: str = "spread"
 ) -> AsyncIterator[ServerAddress]:
     """As on a real server, a new account has no character. Logging off takes no time."""
     async with open_child(__name__, "the sandbox") as child:
-        yield ServerAddress.parse(await child.ask({"port": port, "loss": loss, "seed": seed}))
+        settings = {"port": port, "loss": loss, "seed": seed, "world": world}
+        yield ServerAddress.parse(await child.ask(settings))
 
 
 async def _serve(parent: Parent, settings: dict[str, Any]) -> None:
     from portalspace.hosting.links.loopback import open_sandbox
 
     async with open_sandbox(
-        world="spread",
         max_sessions=_MOST_SESSIONS,
         starter_character=False,
         log_off_time=0.0,

@@ -5,7 +5,7 @@ import json
 import trio
 
 from benchmarks import soak
-from examples import buff_bot, chat_logger, headless_client, hunter, test_my_bot
+from examples import buff_bot, chat_logger, headless_client, hunter, leave_the_academy, test_my_bot
 from portalspace import Tell
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
@@ -96,3 +96,12 @@ def test_a_soak_notices_growth():
 def test_the_tests_of_the_example_pass():
     test_my_bot.test_it_copes_with_a_bad_link()
     test_my_bot.test_an_anvil_does_not_keep_it_from_a_garnet()
+
+
+@simulated(world="academy", loss=0.2)
+async def test_a_new_character_leaves_the_academy(sim, capsys):
+    async with sim.connect(create="Wanderer") as client:
+        await leave_the_academy.bot(client)
+        assert sim.server.position_of("Wanderer").distance_to(spot()) < 20
+        assert not sim.server.trespasses("Wanderer")
+    assert "'Wanderer' is in town, by 'Shopkeeper'" in capsys.readouterr().out

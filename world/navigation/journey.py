@@ -11,8 +11,8 @@ from portalspace.world import cells
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.sight import has_line_of_sight
 from portalspace.world.collision.sites import has_walls, site_of
-from portalspace.world.collision.sweep import sweep
-from portalspace.world.geometry import Geometry, GeometryUnavailable
+from portalspace.world.collision.sweep import Gait, sweep
+from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
 from portalspace.world.motion.formulas import RUN_SPEED
 from portalspace.world.navigation.atlas import Atlas, Link, PortalLink
 from portalspace.world.navigation.planner import planner_for
@@ -81,6 +81,7 @@ def _walk(geometry: Geometry, request: RouteRequest) -> Slow[Route | Unreachable
     """Bodies collide only where walls are known."""
     with contextlib.suppress(GeometryUnavailable):
         request = attrs.evolve(request, goal=_in_its_cell(geometry, request.goal))
+        request = attrs.evolve(request, any_height=_wants_the_ground(geometry, request))
     if not has_walls(geometry, request.start.cell):
         request = attrs.evolve(request, solids=(), avoided=(), doors=())
     found = yield from _plan(geometry, request)
@@ -122,6 +123,20 @@ def _in_its_cell(geometry: Geometry, goal: Position) -> Position:
         return attrs.evolve(goal, cell=other.cell)
     outdoors = attrs.evolve(goal, cell=goal.landblock << 16 | 1)
     return goal if site.is_dungeon else outdoors.normalised()
+
+
+def _wants_the_ground(geometry: Geometry, request: RouteRequest) -> bool:
+    """An outdoor goal that was made by an offset may be in the air, or inside a hill."""
+    goal = request.goal
+    if request.any_height or (ground := ground_under(geometry, goal)) is None:
+        return request.any_height
+    height = goal.origin.z - ground.z
+    if abs(height) < request.shape.height:
+        return False
+    if height < 0:
+        return True
+    fallen = sweep(geometry, request.shape, goal, Vec3(0.0, 0.0, -height), gait=Gait.FLY)
+    return fallen.position.origin.z - ground.z < request.shape.height
 
 
 def _route_into_sight(

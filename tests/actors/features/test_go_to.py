@@ -38,7 +38,7 @@ async def fails(kind, match, verb, *arguments):
         await verb(*arguments)
 
 
-@simulated(2, world="academy", loss=0.2)
+@simulated(world="academy", loss=0.2)
 async def test_it_goes_through_doors_and_down_a_floor_and_never_through_a_wall(sim):
     async with sim.connect() as bot:
         await bot.go_to(ACADEMY["exit"])
@@ -270,3 +270,11 @@ async def test_a_vendor_is_reached_over_a_counter(sim):
         await bot.wait_until(lambda: vendor in bot.entities)
         await bot.sleep(1)
         assert (await bot.browse(vendor)).wares
+
+
+@pytest.mark.parametrize("error", [30, -30])
+@simulated(world="empty")
+async def test_a_goal_in_the_air_or_underground_means_the_ground(sim, error):
+    async with sim.connect() as bot:
+        await bot.go_to(spot(0, 30).moved(Vec3(0, 0, error)))
+        assert bot.distance_to(spot(0, 30)) <= 0.6
