@@ -162,7 +162,7 @@ class OutOfAmmunition(ActionRefused):
 
 
 class SkillCheckFailed(ActionRefused):
-    """A heal or a lockpick failed by chance, and a use was spent. Another try may work."""
+    """A heal, a lockpick or a tinkering failed by chance, and what it used is spent."""
 
 
 class SpellFizzled(ActionRefused):

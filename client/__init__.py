@@ -66,18 +66,31 @@ if TYPE_CHECKING:
     from portalspace.actors.events.session import RawMessage as RawMessage
     from portalspace.actors.events.session import TeardownStalled as TeardownStalled
     from portalspace.actors.events.session import UnknownMessage as UnknownMessage
+    from portalspace.actors.features.allegiance.actions import BreakAllegiance as BreakAllegiance
+    from portalspace.actors.features.allegiance.actions import SwearAllegiance as SwearAllegiance
     from portalspace.actors.features.allegiance.events import AllegianceChanged as AllegianceChanged
     from portalspace.actors.features.allegiance.state import Allegiance as Allegiance
     from portalspace.actors.features.appraisal.actions import Appraise as Appraise
     from portalspace.actors.features.appraisal.events import Appraised as Appraised
     from portalspace.actors.features.appraisal.state import Appraisal as Appraisal
+    from portalspace.actors.features.books.actions import DeletePage as DeletePage
+    from portalspace.actors.features.books.actions import Inscribe as Inscribe
+    from portalspace.actors.features.books.actions import ReadBook as ReadBook
+    from portalspace.actors.features.books.actions import WritePage as WritePage
+    from portalspace.actors.features.books.state import Book as Book
+    from portalspace.actors.features.books.state import Page as Page
+    from portalspace.actors.features.chat.actions import ClientCommand as ClientCommand
     from portalspace.actors.features.chat.actions import Command as Command
     from portalspace.actors.features.chat.actions import Emote as Emote
+    from portalspace.actors.features.chat.actions import Reply as Reply
     from portalspace.actors.features.chat.actions import Say as Say
     from portalspace.actors.features.chat.actions import SayOn as SayOn
     from portalspace.actors.features.chat.actions import SendTell as SendTell
+    from portalspace.actors.features.chat.actions import SetAfk as SetAfk
+    from portalspace.actors.features.chat.actions import Squelch as Squelch
     from portalspace.actors.features.chat.events import Chat as Chat
     from portalspace.actors.features.chat.events import Notice as Notice
+    from portalspace.actors.features.chat.events import SquelchesChanged as SquelchesChanged
     from portalspace.actors.features.chat.events import Tell as Tell
     from portalspace.actors.features.combat.actions import Attack as Attack
     from portalspace.actors.features.combat.actions import Kill as Kill
@@ -94,17 +107,29 @@ if TYPE_CHECKING:
     from portalspace.actors.features.combat.state import AttackResult as AttackResult
     from portalspace.actors.features.combat.state import CombatMode as CombatMode
     from portalspace.actors.features.containers.actions import Close as Close
+    from portalspace.actors.features.containers.actions import ListConsents as ListConsents
     from portalspace.actors.features.containers.actions import Loot as Loot
     from portalspace.actors.features.containers.actions import Open as Open
+    from portalspace.actors.features.containers.actions import Permit as Permit
+    from portalspace.actors.features.containers.actions import RemoveConsent as RemoveConsent
     from portalspace.actors.features.containers.events import ContainerClosed as ContainerClosed
     from portalspace.actors.features.containers.events import ContainerOpened as ContainerOpened
+    from portalspace.actors.features.crafting.actions import ConfirmCraft as ConfirmCraft
+    from portalspace.actors.features.crafting.actions import Craft as Craft
     from portalspace.actors.features.crafting.actions import Drain as Drain
     from portalspace.actors.features.crafting.actions import ItemMana as ItemMana
     from portalspace.actors.features.crafting.actions import Recharge as Recharge
     from portalspace.actors.features.crafting.actions import Salvage as Salvage
+    from portalspace.actors.features.crafting.actions import Tinker as Tinker
+    from portalspace.actors.features.crafting.state import Crafted as Crafted
     from portalspace.actors.features.fellowship.actions import CreateFellowship as CreateFellowship
+    from portalspace.actors.features.fellowship.actions import Dismiss as Dismiss
+    from portalspace.actors.features.fellowship.actions import PassLeadership as PassLeadership
     from portalspace.actors.features.fellowship.actions import QuitFellowship as QuitFellowship
     from portalspace.actors.features.fellowship.actions import Recruit as Recruit
+    from portalspace.actors.features.fellowship.actions import (
+        SetFellowshipOpen as SetFellowshipOpen,
+    )
     from portalspace.actors.features.fellowship.events import FellowshipChanged as FellowshipChanged
     from portalspace.actors.features.fellowship.state import Fellowship as Fellowship
     from portalspace.actors.features.friends.actions import AddFriend as AddFriend
@@ -141,11 +166,15 @@ if TYPE_CHECKING:
     from portalspace.actors.features.state import CharacterState as CharacterState
     from portalspace.actors.features.trade.actions import AcceptTrade as AcceptTrade
     from portalspace.actors.features.trade.actions import CloseTrade as CloseTrade
+    from portalspace.actors.features.trade.actions import DeclineTrade as DeclineTrade
     from portalspace.actors.features.trade.actions import Offer as Offer
     from portalspace.actors.features.trade.actions import OpenTrade as OpenTrade
+    from portalspace.actors.features.trade.actions import ResetTrade as ResetTrade
     from portalspace.actors.features.trade.events import TradeChanged as TradeChanged
     from portalspace.actors.features.trade.events import TradeCompleted as TradeCompleted
+    from portalspace.actors.features.trade.events import TradeOpened as TradeOpened
     from portalspace.actors.features.trade.state import Trade as Trade
+    from portalspace.actors.features.travel.actions import Die as Die
     from portalspace.actors.features.travel.actions import Recall as Recall
     from portalspace.actors.features.travel.events import EnvironmentChanged as EnvironmentChanged
     from portalspace.actors.features.travel.events import Travelled as Travelled
@@ -155,7 +184,6 @@ if TYPE_CHECKING:
     from portalspace.actors.features.travel.state import Environment as Environment
     from portalspace.actors.features.uninterpreted import MessageReceived as MessageReceived
     from portalspace.actors.features.using.actions import Confirm as Confirm
-    from portalspace.actors.features.using.actions import ConfirmCraft as ConfirmCraft
     from portalspace.actors.features.using.actions import OpenDoor as OpenDoor
     from portalspace.actors.features.using.actions import Use as Use
     from portalspace.actors.features.using.actions import UseOn as UseOn
@@ -247,6 +275,8 @@ else:
         "Backoff": "actors.hosts.backoff",
         "Blocked": "actors.errors",
         "BlockingClient": "api.blocking",
+        "Book": "actors.features.books.state",
+        "BreakAllegiance": "actors.features.allegiance.actions",
         "Browse": "actors.features.vendors.actions",
         "Buy": "actors.features.vendors.actions",
         "Cast": "actors.features.magic.actions",
@@ -257,6 +287,7 @@ else:
         "ChargeJump": "world.motion.orders",
         "Chat": "actors.features.chat.events",
         "Client": "api.client",
+        "ClientCommand": "actors.features.chat.actions",
         "Close": "actors.features.containers.actions",
         "CloseTrade": "actors.features.trade.actions",
         "Collided": "actors.events.entities",
@@ -265,7 +296,7 @@ else:
         "Command": "actors.features.chat.actions",
         "ConfigError": "actors.errors",
         "Confirm": "actors.features.using.actions",
-        "ConfirmCraft": "actors.features.using.actions",
+        "ConfirmCraft": "actors.features.crafting.actions",
         "Connected": "actors.events.session",
         "Connecting": "actors.events.session",
         "ConnectionFailed": "actors.errors",
@@ -273,14 +304,20 @@ else:
         "ContainerClosed": "actors.features.containers.events",
         "ContainerOpened": "actors.features.containers.events",
         "Course": "actors.snapshot",
+        "Craft": "actors.features.crafting.actions",
+        "Crafted": "actors.features.crafting.state",
         "CreateFellowship": "actors.features.fellowship.actions",
         "CreationRefused": "actors.errors",
         "CredentialError": "actors.errors",
         "DamageDealt": "actors.features.combat.events",
         "DamageTaken": "actors.features.combat.events",
+        "DeclineTrade": "actors.features.trade.actions",
+        "DeletePage": "actors.features.books.actions",
+        "Die": "actors.features.travel.actions",
         "Died": "actors.features.combat.events",
         "Disconnected": "actors.events.session",
         "Disconnecting": "actors.events.session",
+        "Dismiss": "actors.features.fellowship.actions",
         "Displaced": "actors.errors",
         "Disposed": "actors.events.session",
         "Divergence": "hosting.journal.rerun",
@@ -318,6 +355,7 @@ else:
         "Host": "actors.hosts.host",
         "HostDetached": "actors.errors",
         "Improve": "actors.features.sheet.actions",
+        "Inscribe": "actors.features.books.actions",
         "InvalidPosition": "world.notation",
         "ItemLost": "actors.features.inventory.events",
         "ItemMana": "actors.features.crafting.actions",
@@ -328,6 +366,7 @@ else:
         "Kill": "actors.features.combat.actions",
         "Killed": "actors.features.combat.events",
         "Kind": "actors.entity",
+        "ListConsents": "actors.features.containers.actions",
         "LoginRefused": "actors.errors",
         "Loot": "actors.features.containers.actions",
         "MapCoordinates": "world.notation",
@@ -348,7 +387,10 @@ else:
         "OutOfAmmunition": "actors.errors",
         "OutOfRange": "actors.errors",
         "Outcome": "actors.events.base",
+        "Page": "actors.features.books.state",
         "PartlyDone": "actors.errors",
+        "PassLeadership": "actors.features.fellowship.actions",
+        "Permit": "actors.features.containers.actions",
         "Person": "actors.features.friends.state",
         "Phase": "actors.snapshot",
         "Placed": "actors.events.entities",
@@ -363,16 +405,20 @@ else:
         "QuitFellowship": "actors.features.fellowship.actions",
         "RawMessage": "actors.events.session",
         "Reaction": "actors.features.using.state",
+        "ReadBook": "actors.features.books.actions",
         "Recall": "actors.features.travel.actions",
         "RecallLink": "world.navigation.atlas",
         "Recharge": "actors.features.crafting.actions",
         "Recruit": "actors.features.fellowship.actions",
         "RemoteCourse": "world.motion.course",
         "Removal": "actors.events.entities",
+        "RemoveConsent": "actors.features.containers.actions",
         "RemoveFriend": "actors.features.friends.actions",
         "Removed": "actors.events.entities",
         "Replay": "api.replay",
+        "Reply": "actors.features.chat.actions",
         "Reposition": "world.motion.orders",
+        "ResetTrade": "actors.features.trade.actions",
         "Retrying": "actors.hosts.backoff",
         "Route": "world.navigation.route",
         "RouteTo": "actors.features.travel.journeys",
@@ -387,7 +433,9 @@ else:
         "SendTell": "actors.features.chat.actions",
         "ServerSilent": "actors.errors",
         "SessionStatus": "actors.snapshot",
+        "SetAfk": "actors.features.chat.actions",
         "SetCombatMode": "actors.features.combat.actions",
+        "SetFellowshipOpen": "actors.features.fellowship.actions",
         "SetOption": "actors.features.options.actions",
         "SheetChanged": "actors.features.sheet.events",
         "Skill": "actors.features.sheet.state",
@@ -400,19 +448,24 @@ else:
         "SpellLearned": "actors.features.magic.events",
         "SpellResisted": "actors.errors",
         "Split": "actors.features.inventory.actions",
+        "Squelch": "actors.features.chat.actions",
+        "SquelchesChanged": "actors.features.chat.events",
         "Stack": "actors.features.inventory.actions",
         "Stat": "actors.features.sheet.state",
         "Stop": "world.motion.orders",
+        "SwearAllegiance": "actors.features.allegiance.actions",
         "Target": "world.motion.orders",
         "TargetGone": "actors.errors",
         "TeardownStalled": "actors.events.session",
         "Tell": "actors.features.chat.events",
         "TextErrorCode": "net.names.text_error_codes",
+        "Tinker": "actors.features.crafting.actions",
         "TooBusy": "actors.errors",
         "TooHeavy": "actors.errors",
         "Trade": "actors.features.trade.state",
         "TradeChanged": "actors.features.trade.events",
         "TradeCompleted": "actors.features.trade.events",
+        "TradeOpened": "actors.features.trade.events",
         "Traffic": "actors.snapshot",
         "Train": "actors.features.sheet.actions",
         "Travelled": "actors.features.travel.events",
@@ -431,6 +484,7 @@ else:
         "Waypoint": "world.navigation.route",
         "Why": "world.navigation.route",
         "WorldView": "actors.snapshot",
+        "WritePage": "actors.features.books.actions",
         "connect": "api.connecting",
         "connect_blocking": "api.blocking",
         "delete_character": "api.connecting",

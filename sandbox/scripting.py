@@ -9,12 +9,10 @@ import attrs
 from portalspace.net import messages as m
 from portalspace.net.names import CreationResult, ErrorCode
 from portalspace.net.transport.faults import Link
+from portalspace.sandbox.definitions import define, template_named
 from portalspace.sandbox.login.accounts import Account
 from portalspace.sandbox.model import land
-from portalspace.sandbox.model.catalogue import TEMPLATES
 from portalspace.sandbox.model.sheet import describe
-from portalspace.sandbox.model.spells import SPELLS
-from portalspace.sandbox.model.templates import Template
 from portalspace.sandbox.model.things import Creature, Mishap, Player, Thing, Trespass
 from portalspace.sandbox.play import belongings, chat, creatures, departure, harm, sheet, travel
 from portalspace.sandbox.play.crafting import mana
@@ -54,9 +52,8 @@ class Sandbox(Server):
         account = self._accounts.add(name, self._accounts.digest(password))
         for character in characters:
             form = m.CharacterCreate(account=account.name, name=character)
-            if (
-                result := self._accounts.create(account, form, ready_made=True)
-            ) is not CreationResult.OK:
+            result = self._accounts.create(account, form, ready_made=True)
+            if result is not CreationResult.OK:
                 raise ValueError(f"cannot create {character!r}: {result.name}")
 
     def ban(self, account: str, seconds: float) -> None:
@@ -91,17 +88,27 @@ class Sandbox(Server):
         """Lose every datagram in the directions that are true, until the next call."""
         self._inbound.blackout, self._outbound.blackout = inbound, outbound
 
+    def define(self, name: str, like: str, **traits: Any) -> int:
+        """Add a thing or a spell that is `like` another but for the traits. Returns its number."""
+        return define(self._realm, name, like, traits)
+
+    def set_quest(self, who: Name, flag: str, *, on: bool = True) -> None:
+        if not flag:
+            raise ValueError("a quest flag needs a name")
+        quests = self._character(who).quests
+        (quests.add if on else quests.discard)(flag)
+
     def spawn(
         self, template: str, at: Position | None = None, *, name: str | None = None, amount: int = 1
     ) -> int:
         """Put a new thing on the land, by default just north of the start. It never respawns."""
         self._begin()
-        sort = _template(template, amount)
+        sort = template_named(self._realm, template, amount)
         return creatures.spawn(self._realm, sort, _valid(at or spot(0, 3)), name, amount).guid
 
     def give(self, who: Name, template: str, amount: int = 1) -> int:
         player = self._player(who)
-        item = self._realm.make(_template(template, amount), amount)
+        item = self._realm.make(template_named(self._realm, template, amount), amount)
         if item.template.stuck or not belongings.has_room(player, [item]):
             raise ValueError(f"{player.name} cannot take the {item.name}")
         belongings.receive(player, item)
@@ -117,7 +124,9 @@ class Sandbox(Server):
 
     def teach(self, who: Name, spell: str | int) -> None:
         player, wanted = self._player(who), spell.lower() if isinstance(spell, str) else spell
-        found = next((s for s in SPELLS.values() if wanted in (s.id, s.name.lower())), None)
+        found = next(
+            (s for s in self._realm.spells.values() if wanted in (s.id, s.name.lower())), None
+        )
         if found is None:
             raise LookupError(f"the sandbox has no spell {spell!r}")
         player.spells[found.id] = found
@@ -244,6 +253,13 @@ class Sandbox(Server):
     def friends_of(self, who: Name) -> list[str]:
         return [friend.name for friend in self._player(who).friends.values()]
 
+    def quests_of(self, who: Name) -> set[str]:
+        return set(self._character(who).quests)
+
+    def patron_of(self, who: Name) -> str | None:
+        patron = self._character(who).patron
+        return patron.name if patron else None
+
     def fellows_of(self, who: Name) -> list[str]:
         """The members of the player's fellowship, its leader first."""
         fellowship = self._player(who).visit.fellowship
@@ -338,16 +354,6 @@ class Sandbox(Server):
         if not isinstance(player, Player):
             raise LookupError(f"{player.name} is not a player")
         return player
-
-
-def _template(name: str, amount: int) -> Template:
-    template = TEMPLATES.get(name.lower())
-    if template is None:
-        known = ", ".join(each.name for each in TEMPLATES.values())
-        raise LookupError(f"there is no template {name!r}; there are {known}")
-    if not 1 <= amount <= template.max_stack:
-        raise ValueError(f"a stack of {template.name} holds 1 to {template.max_stack}")
-    return template
 
 
 def _valid(position: Position) -> Position:

@@ -22,6 +22,13 @@ def check_type(_: object, field: "attrs.Attribute[Any]", value: object) -> None:
         raise TypeError(f"{field.name} must be of type {wanted}, not {given}")
 
 
+def check_ascii(owner: object, field: "attrs.Attribute[Any]", text: str) -> None:
+    """For text that is sent only after other requests, which it would be too late to take back."""
+    check_type(owner, field, text)
+    if not text.isascii():
+        raise ValueError(f"{field.name} must be ASCII, since ACE misreads anything else")
+
+
 def to_target(thing: Entity | Target | int) -> Target:
     if isinstance(thing, Entity | Target):
         return Target(thing.guid, thing.incarnation)
@@ -32,6 +39,11 @@ def to_target(thing: Entity | Target | int) -> Target:
 
 def to_optional_target(thing: Entity | Target | int | None) -> Target | None:
     return None if thing is None else to_target(thing)
+
+
+def to_person(who: str | Entity | Target | int) -> str | int:
+    """A name or a GUID, for a player who need not be in view."""
+    return who if isinstance(who, str) else to_target(who).guid
 
 
 def to_targets(things: Iterable[Entity | Target | int]) -> tuple[Target, ...]:

@@ -36,6 +36,12 @@ def refusal(me: Context, otherwise: str, code: int = 0) -> ActionRefused:
     return ActionRefused(describe_error(code), code) if code else ActionRefused(otherwise)
 
 
+def check_reply(me: Context, *good: str) -> None:
+    """For the handlers that answer with one line either way. A `good` phrase means success."""
+    if not any(words in line.text for line in me.replies(Notice) for words in good):
+        raise last_reply(me, "The server ignored the request.")
+
+
 def last_reply(me: Context, otherwise: str) -> ActionRefused:
     """As `refusal`, for the handlers that give their reason at once, as an ordinary line."""
     lines = [each.text for each in me.replies(Notice) if each.kind in ("broadcast", "fellowship")]

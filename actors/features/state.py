@@ -47,6 +47,8 @@ class CharacterState(Value):
     trade: Trade | None = None
     rooms: Mapping[str, int] = by_name({})
     """The number of each chat room that the character may speak in."""
+    squelched: tuple[str, ...] = ()
+    """The names of the players whose lines the server keeps from the character."""
     friends: ByNumber[Person] = ByNumber()
     fellowship: Fellowship | None = None
     allegiance: Allegiance | None = None
@@ -97,6 +99,11 @@ class CharacterState(Value):
     def burden(self) -> float:
         """1 is a full load, from where the character slows; at 3 it can carry no more."""
         return self.sheet.burden
+
+    @property
+    def vitae(self) -> float:
+        """What deaths have left of the vitals and skills: 1, or for example 0.95."""
+        return round(self.sheet.effects.vitae, 4)
 
     @property
     def dead(self) -> bool:

@@ -19,16 +19,16 @@ class MessageReceived(Event):
     message: m.ServerMessage
 
 
-@reads(m.AllegianceInfoResponse, m.AllegianceUpdateDone, m.FellowshipFellowUpdateDone)
+@reads(m.AllegianceUpdateDone, m.FellowshipFellowUpdateDone)
 @reads(m.BookDataResponse, m.BookPageDataResponse, m.ItemAppraiseDone, m.QueryItemManaResponse)
 @reads(m.CharacterTitle, m.UpdateTitle, m.HouseData, m.HouseStatus)
 @reads(m.SendClientContractTracker, m.SendClientContractTrackerTable)
 @reads(m.CombatCommenceAttack, m.OpenTrade, m.TradeFailure, m.Script, m.Sound)
 @reads(m.BookAddPageResponse, m.BookDeletePageResponse, m.BookModifyPageResponse)
-@reads(m.InscriptionResponse, m.SalvageOperationsResult, m.SetSquelchDB, m.QueryAgeResponse)
+@reads(m.InscriptionResponse, m.SalvageOperationsResult)
 @reads(m.ChannelIndex, m.ChannelList, m.StartBarber, m.AutonomousPositionUpdate)
 @reads(m.JoinGameResponse, m.StartGame, m.MoveResponse, m.OpponentTurn, m.OpponentStalemate)
-@reads(m.GameOver, m.HouseProfile, m.HouseTransaction, m.HouseUpdateRestrictions, m.UpdateHAR)
+@reads(m.GameOver, m.HouseProfile, m.HouseTransaction, m.HouseUpdateRestrictions)
 @reads(m.AvailableHouses, m.UpdateRentPayment, m.UpdateRentTime, m.PublicUpdateVital)
 @reads(m.PortalStormBrewing, m.PortalStormImminent, m.PortalStorm, m.PortalStormSubsided)
 @reads(m.DDDBeginDDD, m.DDDDataMessage, m.DDDErrorMessage)

@@ -2,15 +2,18 @@
 
 # Written by `python -m tools.generate` from client.py and verbs/. Do not edit.
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from typing import Any
 
 import trio
 
 from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity
+from portalspace.actors.features.allegiance.state import Allegiance
 from portalspace.actors.features.appraisal.state import Appraisal
+from portalspace.actors.features.books.state import Book
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
+from portalspace.actors.features.crafting.state import Crafted
 from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.magic.state import Spell
@@ -80,9 +83,37 @@ class BlockingCalls:
         """Returns when the client is closed, or raises the error that it gave up on."""
         return block(self._client.wait_closed())
 
+    def swear_allegiance(self, patron: Thing, *, timeout: float | None = None) -> Allegiance:
+        """Walks to a player, and returns when they have taken the character as a vassal."""
+        return block(self._client.swear_allegiance(patron, timeout=timeout))
+
+    def break_allegiance(
+        self, who: str | Thing | None = None, *, timeout: float | None = None
+    ) -> None:
+        """Leaves the patron, or parts with the vassal that is named. They need not be online."""
+        return block(self._client.break_allegiance(who, timeout=timeout))
+
     def appraise(self, thing: Thing, *, timeout: float | None = None) -> Appraisal:
         """Looks closely at something, from any distance."""
         return block(self._client.appraise(thing, timeout=timeout))
+
+    def read_book(self, book: Thing, *, timeout: float | None = None) -> Book:
+        """Returns all the pages of a book, a letter or a sign, walking to it if need be."""
+        return block(self._client.read_book(book, timeout=timeout))
+
+    def write_page(
+        self, book: Thing, text: str, page: int | None = None, *, timeout: float | None = None
+    ) -> int:
+        """Writes a new last page in a carried book, or replaces one. Returns its number, from 0."""
+        return block(self._client.write_page(book, text, page, timeout=timeout))
+
+    def delete_page(self, book: Thing, page: int, *, timeout: float | None = None) -> None:
+        """Tears a page out of a carried book. Pages are numbered from 0."""
+        return block(self._client.delete_page(book, page, timeout=timeout))
+
+    def inscribe(self, item: Thing, text: str, *, timeout: float | None = None) -> None:
+        """Writes on a carried item. Empty text removes the character's own inscription."""
+        return block(self._client.inscribe(item, text, timeout=timeout))
 
     def say(self, text: str, *, timeout: float | None = None) -> None:
         """Returns when those nearby have heard it."""
@@ -96,6 +127,10 @@ class BlockingCalls:
         """Tells a player anywhere by name, or anyone in view."""
         return block(self._client.tell(to, text, timeout=timeout))
 
+    def reply(self, text: str, *, timeout: float | None = None) -> None:
+        """Tells the player who was the last to send the character a tell."""
+        return block(self._client.reply(text, timeout=timeout))
+
     def say_on(self, channel: str, text: str, *, timeout: float | None = None) -> None:
         """Speaks on a channel such as "general", "trade", "allegiance", "fellow" or "patron"."""
         return block(self._client.say_on(channel, text, timeout=timeout))
@@ -104,9 +139,23 @@ class BlockingCalls:
         """Runs a server command, with or without its @, and returns its immediate reply."""
         return block(self._client.command(text, timeout=timeout))
 
-    def type_line(self, line: str, *, timeout: float | None = None) -> None:
-        """Carries out a line of the game's chat box: speech, a tell, a recall or a command."""
+    def type_line(self, line: str, *, timeout: float | None = None) -> list[str]:
+        """Carries out a line of the game's chat box, and returns any lines of immediate reply."""
         return block(self._client.type_line(line, timeout=timeout))
+
+    def squelch(self, name: str, *, account: bool = False, timeout: float | None = None) -> None:
+        """Has the server keep a player's lines from the character, or a whole account's."""
+        return block(self._client.squelch(name, account=account, timeout=timeout))
+
+    def unsquelch(self, name: str, *, account: bool = False, timeout: float | None = None) -> None:
+        """Undoes `squelch`."""
+        return block(self._client.unsquelch(name, account=account, timeout=timeout))
+
+    def set_afk(
+        self, away: bool = True, message: str | None = None, *, timeout: float | None = None
+    ) -> None:
+        """While the character is away, the server answers each tell with the `message`."""
+        return block(self._client.set_afk(away, message, timeout=timeout))
 
     def set_combat_mode(self, mode: CombatMode | str, *, timeout: float | None = None) -> None:
         """Takes the stance "peace", "melee", "missile" or "magic"."""
@@ -165,6 +214,18 @@ class BlockingCalls:
         """
         return block(self._client.loot(container, where, timeout=timeout))
 
+    def permit(self, name: str, allowed: bool = True, *, timeout: float | None = None) -> None:
+        """Lets a player loot one of the character's corpses within the hour, or takes that back."""
+        return block(self._client.permit(name, allowed, timeout=timeout))
+
+    def consents(self, *, timeout: float | None = None) -> list[str]:
+        """The names of the players who have permitted the character to loot a corpse of theirs."""
+        return block(self._client.consents(timeout=timeout))
+
+    def remove_consent(self, name: str | None = None, *, timeout: float | None = None) -> None:
+        """Gives up the right to loot one player's corpse, or without a name everyone's."""
+        return block(self._client.remove_consent(name, timeout=timeout))
+
     def salvage(
         self, *items: Thing, spill: bool = False, timeout: float | None = None
     ) -> list[Entity]:
@@ -173,6 +234,24 @@ class BlockingCalls:
         ACE destroys what overflows when bags are combined, so that is refused without `spill`.
         """
         return block(self._client.salvage(*items, spill=spill, timeout=timeout))
+
+    def craft(
+        self, tool: Thing, target: Thing, *, min_chance: float = 0.0, timeout: float | None = None
+    ) -> Crafted:
+        """Uses one item on another by a recipe, unless the odds are below `min_chance`.
+
+        Only a recipe's own words tell a failure from a success, so look at what was `made`.
+        """
+        return block(self._client.craft(tool, target, min_chance=min_chance, timeout=timeout))
+
+    def tinker(
+        self, bag: Thing, item: Thing, *, min_chance: float = 1.0, timeout: float | None = None
+    ) -> Crafted:
+        """Applies a bag of salvage to an item, unless the odds are below `min_chance`.
+
+        A failure destroys both, and raises SkillCheckFailed.
+        """
+        return block(self._client.tinker(bag, item, min_chance=min_chance, timeout=timeout))
 
     def item_mana(self, item: Thing, *, timeout: float | None = None) -> float | None:
         """How full of mana a carried item is, from 0 to 1. None if it holds no mana."""
@@ -206,6 +285,18 @@ class BlockingCalls:
     def quit_fellowship(self, *, disband: bool = False, timeout: float | None = None) -> None:
         """Leaves the fellowship, if there is one. Its leader may `disband` it."""
         return block(self._client.quit_fellowship(disband=disband, timeout=timeout))
+
+    def dismiss(self, fellow: str | Thing, *, timeout: float | None = None) -> None:
+        """As the leader, sends a fellow away. The fellow need not be in view."""
+        return block(self._client.dismiss(fellow, timeout=timeout))
+
+    def pass_leadership(self, fellow: str | Thing, *, timeout: float | None = None) -> None:
+        """Makes a fellow the leader in the character's place."""
+        return block(self._client.pass_leadership(fellow, timeout=timeout))
+
+    def set_fellowship_open(self, on: bool = True, *, timeout: float | None = None) -> None:
+        """As the leader, decides whether any fellow may recruit."""
+        return block(self._client.set_fellowship_open(on, timeout=timeout))
 
     def add_friend(self, name: str, *, timeout: float | None = None) -> Person:
         """Puts a player on the list of friends."""
@@ -386,12 +477,26 @@ class BlockingCalls:
         """Adds an item to the character's side of the trade."""
         return block(self._client.offer(item, timeout=timeout))
 
-    def accept_trade(self, *, timeout: float | None = None) -> list[Entity]:
+    def accept_trade(
+        self,
+        *,
+        expect: Mapping[str, int] | Iterable[Thing] | None = None,
+        timeout: float | None = None,
+    ) -> list[Entity]:
         """Accepts the trade as it stands, waits for the partner, and returns what was gained.
 
+        `expect` is exactly what the partner must offer: amounts by name, or the items themselves.
         Raises ActionRefused if the partner changes or declines it. Giving up declines it.
         """
-        return block(self._client.accept_trade(timeout=timeout))
+        return block(self._client.accept_trade(expect=expect, timeout=timeout))
+
+    def decline_trade(self, *, timeout: float | None = None) -> None:
+        """Withdraws the character's acceptance, and tells the partner. The offers stay."""
+        return block(self._client.decline_trade(timeout=timeout))
+
+    def reset_trade(self, *, timeout: float | None = None) -> None:
+        """Takes everything off both sides of the trade, which stays open."""
+        return block(self._client.reset_trade(timeout=timeout))
 
     def close_trade(self, *, timeout: float | None = None) -> None:
         """Closes the trade, if there is one."""
@@ -449,8 +554,15 @@ class BlockingCalls:
         return block(self._client.run_route(route, on_command=on_command, laps=laps, start=start))
 
     def recall(self, to: str = "lifestone", *, timeout: float | None = None) -> None:
-        """Recalls to the "lifestone", "hometown", "marketplace", "house" or "mansion"."""
+        """Recalls to the "lifestone", "hometown", "marketplace", "house" or "mansion".
+
+        A player killer may also recall to the "pk_arena" or the "pkl_arena".
+        """
         return block(self._client.recall(to, timeout=timeout))
+
+    def die(self, *, timeout: float | None = None) -> None:
+        """Kills the character, at the usual cost, and returns when it is alive again."""
+        return block(self._client.die(timeout=timeout))
 
     def load_atlas(self, source: AnyPath | Atlas, *, timeout: float | None = None) -> None:
         """Adds a file's portals and recalls to those that are known. Raises ConfigError."""

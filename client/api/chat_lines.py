@@ -4,9 +4,9 @@ import difflib
 import re
 
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendTell
-from portalspace.actors.features.travel.actions import Recall
+from portalspace.actors.features.chat.actions import Command, Emote, Reply, Say, SayOn, SendTell
 from portalspace.actors.protocol.hosts import Action
+from portalspace.api.client_commands import client_command, forms_of
 
 _CHANNELS = {
     "allegiance": "allegiance",
@@ -24,14 +24,15 @@ _CHANNELS = {
     "society": "society",
     "cs": "society",
     "olthoi": "olthoi",
-}
-
-_RECALLS = {
-    **dict.fromkeys(("lifestone", "ls"), "lifestone"),
-    **dict.fromkeys(("marketplace", "mp"), "marketplace"),
-    **dict.fromkeys(("allegiance hometown", "allegiance ho", "alh", "ah"), "hometown"),
-    **dict.fromkeys(("house recall", "house re", "hr"), "house"),
-    "house mansion_recall": "mansion",
+    "patron": "patron",
+    "p": "patron",
+    "vassals": "vassals",
+    "v": "vassals",
+    "monarch": "monarch",
+    "m": "monarch",
+    "covassals": "co_vassals",
+    "c": "co_vassals",
+    "ab": "allegiance_broadcast",
 }
 
 # In the game's own client these words follow /allegiance, and may be cut short.
@@ -52,7 +53,7 @@ def split_word(line: str) -> tuple[str, str]:
 def action_of_line(line: str) -> Action:
     """A line that starts with / or @ is a command, and any other is speech.
 
-    Raises ActionRefused for a command that is incomplete, or that only the game's client has.
+    Raises ActionRefused for a command that is incomplete or misspelt.
     """
     line = line.strip()
     if not line.startswith(("/", "@")):
@@ -68,15 +69,20 @@ def action_of_line(line: str) -> Action:
             if not (name and words):
                 raise ActionRefused("a tell is written /tell Name, text")
             return SendTell(words, name)
-        case name if place := _RECALLS.get(f"{name} {text.lower()}".strip()):
-            return Recall(place)
+        case "reply" | "r":
+            return Reply(text)
+        case _ if action := client_command(line[1:]):
+            return action
         case "allegiance" if command := _allegiance_command(text):
-            raise ActionRefused(
-                f"this looks like /allegiance {command}, which only the game's client has; "
-                "to say it on the channel, use /a"
-            )
+            forms = forms_of("allegiance", command) or forms_of("allegiance")
+            raise ActionRefused(f"{_usage(forms)}; to say it on the channel, use /a")
         case name if name in _CHANNELS:
             return SayOn(text, _CHANNELS[name])
+        # Servers have commands of their own that begin with /house.
+        case "house" if forms := forms_of("house", *text.split()[:1]):
+            raise ActionRefused(_usage(forms))
+        case name if name != "house" and (forms := forms_of(name)):
+            raise ActionRefused(_usage(forms))
     return Command(line[1:].strip())
 
 
@@ -89,6 +95,10 @@ def is_for_a_plugin(line: str) -> bool:
         return line.startswith("/") and isinstance(action_of_line(line), Command)
     except ActionRefused:
         return True
+
+
+def _usage(forms: list[str]) -> str:
+    return f"this command is written {', or '.join(forms)}"
 
 
 def _allegiance_command(text: str) -> str | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from portalspace.net.names import EquipMask, ItemType, Skill
 from portalspace.sandbox.model import components
-from portalspace.sandbox.model.templates import Role, Template
+from portalspace.sandbox.model.templates import Reply, Role, Template
 from portalspace.sandbox.worlds import dungeon
 from portalspace.sandbox.worlds.terrain import spot
 from portalspace.world.position import Position
@@ -121,7 +121,11 @@ CROSSBOW = _sort("Crossbow", ItemType.MISSILE_WEAPON, value=150, burden=500, dam
 QUARREL = _sort("Quarrel", ItemType.MISSILE_WEAPON, value=1, burden=2, max_stack=1000,
                 slots=EquipMask.MISSILE_AMMO, ammo_type=_BOLTS)
 LOCKPICK = _sort("Lockpick", ItemType.MISC, Role.LOCKPICK, value=30, burden=10, uses=20)
-COLLECTOR = _being("Collector", Role.COLLECTOR, lines=("Come back when you have a rat tail.",))
+COLLECTOR = _being("Collector", Role.COLLECTOR, lines=("Come back when you have a rat tail.",),
+                   replies=(
+    Reply(wants="Rat Tail", says="Thank you kindly.", gives={"Pyreal": 10}, sets="rat tail"),
+    Reply(wants="Garnet", keeps=False, says="A fine stone. Keep it safe."),
+))
 
 # Salvage, and the mana of items.
 UST = _sort("Ust", ItemType.TINKERING_TOOL, wcid=20646, value=10, burden=10)
@@ -154,6 +158,14 @@ SKULKER = _being("Drudge Skulker", Role.MONSTER, health=24, level=4, damage=4, r
 TRICKSTER = _being("Drudge Trickster", Role.MONSTER, health=24, level=4, damage=4, deception=900)
 TINKER = _being("Tinker", Role.VENDOR, lines=("Tools, and stones for your trinkets.",),
                 holds=((UST, 1), (MANA_STONE, 1), (MANA_CHARGE, 1), (AMULET, 1)))
+
+# Recipes and books.
+FLOUR = _sort("Flour", ItemType.CRAFT_COOKING_BASE, Role.INGREDIENT, value=2, burden=10,
+              max_stack=100)
+PIE = _sort("Apple Pie", ItemType.FOOD, Role.FOOD, value=20, burden=30, max_stack=100, restores=60,
+            made_from=("Flour", "Apple"), difficulty=10)
+JOURNAL = _sort("Journal", ItemType.WRITABLE, Role.BOOK, value=30, burden=20,
+                pages=("Whoever finds this may write in it.",))
 # fmt: on
 
 TEMPLATES |= {each.name.lower(): each for each in (*components.GOODS, components.ARCHMAGE)}

@@ -1,6 +1,7 @@
 """What all things of one sort have in common."""
 
 import enum
+from collections.abc import Mapping
 
 import attrs
 
@@ -18,6 +19,8 @@ class Role(enum.Enum):
     LOCKPICK = enum.auto()
     SALVAGE = enum.auto()
     MANA_STONE = enum.auto()
+    INGREDIENT = enum.auto()
+    BOOK = enum.auto()
     PACK = enum.auto()
     CHEST = enum.auto()
     DOOR = enum.auto()
@@ -42,6 +45,8 @@ _FLAGS = {
     Role.LOCKPICK: ObjectFlag.ATTACKABLE | ObjectFlag.LOCKPICK,
     Role.SALVAGE: ObjectFlag.ATTACKABLE,
     Role.MANA_STONE: ObjectFlag.ATTACKABLE,
+    Role.INGREDIENT: ObjectFlag.ATTACKABLE,
+    Role.BOOK: ObjectFlag.ATTACKABLE | ObjectFlag.BOOK,
     Role.PACK: ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.REQUIRES_PACK_SLOT,
     Role.CHEST: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE,
     Role.CORPSE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.CORPSE,
@@ -52,6 +57,23 @@ _FLAGS = {
     Role.MONSTER: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE,
     Role.PLAYER: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.PLAYER,
 }
+
+
+@attrs.frozen(kw_only=True)
+class Reply:
+    """What an NPC does when it is handed the item that it `wants`, or without one when it is used.
+
+    The first reply counts for which the player has the quest flag `needs`, and lacks `unless`.
+    """
+
+    wants: str = ""
+    keeps: bool = True
+    needs: str = ""
+    unless: str = ""
+    says: str = ""
+    gives: Mapping[str, int] = attrs.Factory(dict)
+    experience: int = attrs.field(default=0, validator=attrs.validators.ge(0))
+    sets: str = ""
 
 
 @attrs.frozen(eq=False)
@@ -93,6 +115,12 @@ class Template:
     # A chest's contents, a monster's loot or a vendor's stock, with the amount of each.
     holds: tuple[tuple["Template", int], ...] = ()
     destination: Position | None = None
+    # The quest flag without which a portal refuses a player.
+    needs: str = ""
+    # The names of the tool and the target of the recipe that makes it, and how hard that is.
+    made_from: tuple[str, ...] = ()
+    difficulty: int = 0
+    pages: tuple[str, ...] = ()
 
     level: int = 1
     health: int = 0
@@ -101,10 +129,12 @@ class Template:
     roams: float = 0.0
     attacks_within: float = 0.0
     lines: tuple[str, ...] = ()
+    replies: tuple[Reply, ...] = ()
 
     @property
     def flags(self) -> ObjectFlag:
-        return _FLAGS.get(self.role, ObjectFlag.STUCK)
+        flags = _FLAGS.get(self.role, ObjectFlag.STUCK)
+        return flags | ObjectFlag.INSCRIBABLE if self.workmanship or self.pages else flags
 
     @property
     def stuck(self) -> bool:

@@ -20,9 +20,9 @@ from portalspace.net.names import (
     Skill,
     Vital,
 )
-from portalspace.sandbox.model.catalogue import PLAYER, PYREAL
+from portalspace.sandbox.model.catalogue import PLAYER, PYREAL, TEMPLATES
 from portalspace.sandbox.model.grid import Grid
-from portalspace.sandbox.model.spells import Effect, Enchantment, Spell
+from portalspace.sandbox.model.spells import SPELLS, Effect, Enchantment, Spell
 from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.tables import EXPERIENCE, TABLES
 from portalspace.sandbox.model.templates import Role, Template
@@ -71,6 +71,8 @@ class Realm:
         self.players_by_place: Grid[Player] = Grid()
         self.characters: dict[str, Player] = {}
         self.online: dict[str, Player] = {}
+        # What there can be here, which a script may add to.
+        self.templates, self.spells = dict(TEMPLATES), dict(SPELLS)
         self._guids = itertools.count(_FIRST_THING_GUID)
 
     @property
@@ -99,7 +101,7 @@ class Thing:
         self.realm = realm
         self.guid = guid
         self.template = template
-        self.name = template.name
+        self.name, self.description = template.name, template.description
         self.setup = realm.geometry.setup(template.setup)
         self.tasks = Tasks(realm.schedule)
 
@@ -131,6 +133,9 @@ class Thing:
         self.material, self.workmanship = template.material, template.workmanship
         self.charge: float = template.mana
         self.claim: Claim | None = None
+        self.times_tinkered = 0
+        self.inscription: tuple[str, Player] | None = None
+        self.pages = [m.Page(author="A stranger", text=text) for text in template.pages]
 
     @property
     def role(self) -> Role:
@@ -203,9 +208,14 @@ class Thing:
     def audience(self) -> list["Player"]:
         return list(self.watchers.values())
 
-    def broadcast(self, message: m.ServerMessage, within: float | None = None) -> None:
+    def broadcast(
+        self, message: m.ServerMessage, within: float | None = None, kind: int | None = None
+    ) -> None:
+        """A line that has a `kind` does not reach those who have squelched it."""
         payload = m.encode(message)
         for player in self.audience():
+            if kind is not None and player.ignores(self, kind):
+                continue
             if player.session and (
                 within is None or self.position.distance_to(player.position) <= within
             ):
@@ -259,6 +269,7 @@ class Claim:
     victim: Creature
     killer: Creature | None
     ends: float
+    guests: list["Player"] = attrs.Factory(list)
 
 
 @attrs.define(eq=False)
@@ -349,6 +360,10 @@ class Visit:
     mishap: Mishap | None = None
     unlucky: bool = False
     burning: Task = NO_TASK
+    dying: Task = NO_TASK
+    away: bool = False
+    # Whose corpses it may loot, and until when.
+    consents: dict["Player", float] = attrs.Factory(dict)
     # The thing that was last looked at, when that was, and the last one that showed itself.
     appraised: tuple[int, float] = (0, 0.0)
     understood: int = 0
@@ -384,6 +399,13 @@ class Player(Creature):
         self.options = {1: names.DEFAULT_OPTIONS1, 2: names.DEFAULT_OPTIONS2}
         self.friends: dict[int, Player] = {}
         self.friend_of: dict[int, Player] = {}
+        self.patron: Player | None = None
+        self.vassals: list[Player] = []
+        self.message_of_the_day = ""
+        self.away_message = ""
+        self.squelched: dict[Player, bool] = {}  # True if the whole account is
+        self.filtered: set[int] = set()
+        self.quests: set[str] = set()
         self.entered_at = float("-inf")
         self.left_at = 0.0
         self.trespasses: deque[Trespass] = deque(maxlen=realm.settings.message_history)
@@ -399,6 +421,26 @@ class Player(Creature):
         visit = self.visit
         occupied = visit.in_portal_space or visit.leaving or self.realm.now < visit.busy_until
         return occupied or not self.alive
+
+    @property
+    def monarch(self) -> "Player":
+        """The character itself, if it has no patron."""
+        top = self
+        while top.patron:
+            top = top.patron
+        return top
+
+    @property
+    def followers(self) -> list["Player"]:
+        found = list(self.vassals)
+        for follower in found:
+            found += follower.vassals
+        return found
+
+    @property
+    def allies(self) -> list["Player"]:
+        """The whole allegiance with its monarch first, or nobody."""
+        return [self.monarch, *self.monarch.followers] if self.patron or self.vassals else []
 
     @property
     def coins(self) -> int:
@@ -448,6 +490,15 @@ class Player(Creature):
         """Whether a script has arranged for this test of skill or luck to fail."""
         fails, self.visit.unlucky = self.visit.unlucky, False
         return fails
+
+    def ignores(self, speaker: Thing, kind: int) -> bool:
+        if speaker is self:
+            return False
+        account = speaker.account if isinstance(speaker, Player) else None
+        return kind in self.filtered or any(
+            other is speaker or (whole_account and other.account == account)
+            for other, whole_account in self.squelched.items()
+        )
 
     def has_option(self, option: CharacterOption) -> bool:
         return option.is_set(self.options[1], self.options[2])

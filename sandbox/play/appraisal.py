@@ -11,6 +11,7 @@ from portalspace.net.names import (
     Skill,
     Vital,
 )
+from portalspace.sandbox.model import odds
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Creature, Player, Thing
 from portalspace.sandbox.play import belongings
@@ -42,9 +43,7 @@ def _appraise(player: Player, request: m.IdentifyObject) -> None:
             bools={PropertyBool.LOCKED: thing.locked}
             if thing.role in (Role.CHEST, Role.DOOR)
             else {},
-            strings={PropertyString.LONG_DESC: template.description}
-            if template.description
-            else {},
+            strings={key: text for key, text in _texts(thing).items() if text},
             armor=m.ArmorProfile() if template.armor else None,
             creature=_profile(thing) if isinstance(thing, Creature) else None,
             weapon=weapon if template.damage and template.slots else None,
@@ -60,11 +59,20 @@ def _sees_through(player: Player, thing: Thing) -> bool:
         return guid == visit.understood
     visit.appraised = thing.guid, realm.now
     if realm.settings.harsh and (deception := thing.template.deception):
-        lead = player.ranks.get(Skill.ASSESS_CREATURE, 0) - deception
-        if realm.random.random() >= (1 + math.tanh(0.015 * lead)) / 2:
+        chance = odds.chance(player.skill(Skill.ASSESS_CREATURE), deception)
+        if realm.random.random() >= chance:
             return False
     visit.understood = thing.guid
     return True
+
+
+def _texts(thing: Thing) -> dict[int, str]:
+    text, scribe = thing.inscription or ("", None)
+    return {
+        PropertyString.LONG_DESC: thing.description,
+        PropertyString.INSCRIPTION: text,
+        PropertyString.SCRIBE_NAME: scribe.name if scribe else "",
+    }
 
 
 def _figures(thing: Thing) -> dict[int, int]:
@@ -81,6 +89,7 @@ def _figures(thing: Thing) -> dict[int, int]:
         PropertyInt.ATTUNED: int(template.attuned),
         PropertyInt.MATERIAL_TYPE: thing.material,
         PropertyInt.ITEM_WORKMANSHIP: round(thing.workmanship),
+        PropertyInt.NUM_TIMES_TINKERED: thing.times_tinkered,
         PropertyInt.ITEM_CUR_MANA: math.ceil(thing.charge),
         PropertyInt.ITEM_MAX_MANA: template.mana,
     }

@@ -17,6 +17,7 @@ from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Attack, Creature, Player
 from portalspace.sandbox.play import (
     belongings,
+    chat,
     creatures,
     harm,
     motions,
@@ -34,6 +35,7 @@ _HALF_SWING = 0.5
 _HIT_CHANCE = 0.9
 _FIST_DAMAGE = 4
 _STAMINA_COST = 2
+_FAREWELL_TIME = 15.0
 
 
 def _attack_done(player: Player, request: object, code: int) -> tuple[m.ServerMessage, ...]:
@@ -63,7 +65,18 @@ def _select(player: Player, request: m.QueryHealth) -> None:
 
 @handles(m.Suicide)
 def _suicide(player: Player, request: m.Suicide) -> None:
-    harm.wound(player, player.health, player)
+    if not player.alive or player.visit.in_portal_space:
+        raise Refused(ErrorCode.YOURE_TOO_BUSY)
+    if not player.visit.dying.running:
+        player.visit.dying = player.tasks.start(_say_farewell(player))
+
+
+def _say_farewell(player: Player) -> Steps:
+    deaths = player.deaths
+    chat.speak(player, "Farewell.")
+    yield _FAREWELL_TIME
+    if player.deaths == deaths:
+        harm.wound(player, player.health, player)
 
 
 @handles(m.TargetedMeleeAttack, _attack_done)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from portalspace.net import messages as m
 from portalspace.net.names import ChatType
 from portalspace.sandbox.model import land
-from portalspace.sandbox.model.catalogue import PLACES, TEMPLATES
+from portalspace.sandbox.model.catalogue import PLACES
 from portalspace.sandbox.model.ground import ahead_of, grounded
 from portalspace.sandbox.model.things import VITALS, Player
 from portalspace.sandbox.play import chat, creatures, harm, travel, vitals
@@ -77,7 +77,7 @@ def _reincarnate(player: Player, argument: str) -> None:
 
 
 def _create(player: Player, argument: str) -> None:
-    if template := TEMPLATES.get(argument.lower()):
+    if template := player.realm.templates.get(argument.lower()):
         realm = player.realm
         thing = creatures.spawn(realm, template, ahead_of(realm.geometry, player.position, 3.0))
         thing.tasks.after(_CREATED_THINGS_LAST, land.remove, thing)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Generator
 
 from portalspace.net import messages as m
-from portalspace.net.names import DamageType
+from portalspace.net.names import DamageType, EquipMask
 from portalspace.sandbox.model import descriptions, land, sight, walls
 from portalspace.sandbox.model.ground import grounded, is_walkable, walked
 from portalspace.sandbox.model.spells import Effect
@@ -216,12 +216,20 @@ def _reach(gap: float) -> float:
     return 2 * HUMAN.radius + gap
 
 
+def _protects(item: Thing, player: Player, monster: Creature) -> bool:
+    """A shield counts only in a fighting stance, and against a blow from the front."""
+    if item.slot & EquipMask.SHIELD:
+        aside = (player.position.bearing_to(monster.position) - player.position.heading) % 360
+        return player.stance != NON_COMBAT and not 90 < aside < 270
+    return bool(item.charge or not item.template.mana_rate)
+
+
 def _strike(monster: Creature, player: Player) -> None:
     random = monster.realm.random
     if random.random() >= _HIT_CHANCE:
         player.send(m.EvasionDefenderNotification(monster.name))
         return
-    working = (item for item in player.equipment if item.charge or not item.template.mana_rate)
+    working = (item for item in player.equipment if _protects(item, player, monster))
     armor = player.bonus(Effect.ARMOR) + sum(item.template.armor for item in working)
     damage = math.ceil(monster.template.damage * random.uniform(0.5, 1) * 100 / (100 + armor))
     harm.wound(player, damage, monster)

@@ -2,7 +2,15 @@
 
 from portalspace.sandbox.model import land
 from portalspace.sandbox.model.things import Player, Visit
-from portalspace.sandbox.play import containers, fellowship, friends, motions, questions, trade
+from portalspace.sandbox.play import (
+    allegiance,
+    containers,
+    fellowship,
+    friends,
+    motions,
+    questions,
+    trade,
+)
 from portalspace.sandbox.schedule import Steps
 
 _PLAYER_FIGHT_COUNTS_FOR = 120.0
@@ -33,4 +41,5 @@ def leave(player: Player) -> None:
     del realm.online[player.name.lower()]
     land.remove(player)
     friends.announce(player)
+    allegiance.announce(player)
     player.left_at, player.visit = realm.now, Visit()

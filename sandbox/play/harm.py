@@ -83,6 +83,7 @@ def _leave_corpse(creature: Creature, killer: Creature | None) -> None:
     realm = creature.realm
     corpse = realm.make(CORPSE)
     corpse.name = f"Corpse of {creature.name}"
+    corpse.description = f"Killed by {killer.name if killer else 'misadventure'}."
     realm.fill(corpse, creature.template.holds)
     lasts = realm.settings.corpse_time
     if realm.settings.harsh and isinstance(creature, Player):

@@ -6,7 +6,7 @@ from portalspace.net import messages as m
 from portalspace.net.names import ChatType, CombatMode, ErrorCode, Vital
 from portalspace.sandbox.model import sheet
 from portalspace.sandbox.model.catalogue import FLAME_BOLT
-from portalspace.sandbox.model.spells import SPELLS, Effect, Enchantment, Spell
+from portalspace.sandbox.model.spells import Effect, Enchantment, Spell
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Creature, Player, Thing
 from portalspace.sandbox.play import (
@@ -43,14 +43,15 @@ def _cast_at(player: Player, request: m.MagicCastTargetedSpell) -> Steps:
     target = belongings.find_anywhere(player, request.target_guid)
     if target is None or (isinstance(target, Player) and target.visit.in_portal_space):
         raise Refused(code=ErrorCode.TARGET_NOT_ACQUIRED)
-    return _cast(player, SPELLS[request.spell], target)
+    return _cast(player, player.spells[request.spell], target)
 
 
 @handles(m.MagicCastUntargetedSpell, use_done)
 def _cast_untargeted(player: Player, request: m.MagicCastUntargetedSpell) -> Steps | None:
     _require_ready(player)
     # Here ACE does not answer for a spell that the caster does not know.
-    return _cast(player, SPELLS[request.spell], player) if request.spell in player.spells else None
+    spell = player.spells.get(request.spell)
+    return _cast(player, spell, player) if spell else None
 
 
 def _require_ready(player: Player) -> None:

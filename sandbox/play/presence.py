@@ -6,6 +6,7 @@ from portalspace.sandbox.model import descriptions, land, sheet
 from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.things import SOLID, Player
 from portalspace.sandbox.play import (
+    allegiance,
     belongings,
     chat,
     creatures,
@@ -14,6 +15,7 @@ from portalspace.sandbox.play import (
     harm,
     magic,
     motions,
+    squelches,
     travel,
     vitals,
 )
@@ -36,6 +38,8 @@ def enter(player: Player) -> None:
     realm.online[player.name.lower()] = player
 
     player.send(sheet.describe(player), m.CharacterTitle(), friends.whole_list(player))
+    if player.squelched:
+        squelches.report(player)
     player.send(m.PlayerCreate(player.guid))
     # The player's own description comes first, and already has it on the land.
     player.placed = True
@@ -49,6 +53,7 @@ def enter(player: Player) -> None:
     land.place(player, player.position)
     player.inform(f"Welcome to {realm.settings.name}. For its commands, type @acehelp.")
     friends.announce(player)
+    allegiance.announce(player)
     vitals.recover(player)
     mana.burn(player)
 
@@ -86,6 +91,7 @@ def _resend_looks(player: Player, request: m.ForceObjectDescSend) -> None:
         player.send(descriptions.looks(thing))
 
 
-@handles(m.HouseQuery)
-def _no_house(player: Player, request: m.HouseQuery) -> None:
-    player.send(m.HouseStatus())
+@handles(m.QueryAge)
+def _age(player: Player, request: m.QueryAge) -> None:
+    """ACE counts every visit, and the sandbox only this one."""
+    player.send(m.QueryAgeResponse("", f"{int(player.realm.now - player.entered_at)}s"))

@@ -3,6 +3,7 @@
 from portalspace.net import messages as m
 from portalspace.net.names import ChatType, ErrorCode, PhysicsState, Vital
 from portalspace.sandbox.model import descriptions, sight
+from portalspace.sandbox.model.catalogue import PLACES
 from portalspace.sandbox.model.things import SOLID, Player
 from portalspace.sandbox.play import approach, chat, containers, departure, motions, stances, vitals
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle
@@ -76,9 +77,19 @@ def _require_free_to_recall(player: Player) -> None:
 
 
 @handles(m.TeleToLifestone)
-def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
+def _recall_to_lifestone(player: Player, request: m.TeleToLifestone) -> Steps:
     _require_free_to_recall(player)
     vitals.change(player, Vital.MANA, -(player.mana // 2))
+    return _recall(player, player.home)
+
+
+@handles(m.TeleToMarketPlace)
+def _recall_to_market(player: Player, request: m.TeleToMarketPlace) -> Steps:
+    _require_free_to_recall(player)
+    return _recall(player, PLACES["town"])
+
+
+def _recall(player: Player, to: Position) -> Steps:
     stances.make_peace(player)
     notice = m.SystemChat(f"{player.name} begins to recall.", ChatType.RECALL)
     player.broadcast(notice, chat.EARSHOT)
@@ -87,10 +98,25 @@ def _recall(player: Player, request: m.TeleToLifestone) -> Steps:
     yield player.occupy(_RECALL_TIME)
     if player.position.distance_to(start) > _RECALL_DRIFT:
         raise Refused(ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
-    teleport(player, player.home)
+    teleport(player, to)
 
 
-@handles(m.RecallAllegianceHometown)
-def _recall_to_hometown(player: Player, request: m.RecallAllegianceHometown) -> None:
+# The sandbox has none of these places.
+_NOWHERE_TO_GO: dict[type[m.GameAction], ErrorCode] = {
+    m.RecallAllegianceHometown: ErrorCode.YOUR_ALLEGIANCE_DOES_NOT_HAVE_HOMETOWN,
+    m.TeleToMansion: ErrorCode.YOUR_MONARCH_DOES_NOT_OWN_A_MANSION_OR_VILLA,
+    m.TeleToHouse: ErrorCode.YOU_MUST_OWN_HOUSE_TO_USE_COMMAND,
+    m.TeleToPkArena: ErrorCode.ONLY_PKS_MAY_USE_COMMAND,
+    m.TeleToPklArena: ErrorCode.ONLY_PK_LITE_MAY_USE_COMMAND,
+}
+
+
+def _refuse_recall(player: Player, request: m.GameAction) -> None:
     _require_free_to_recall(player)
-    raise Refused(ErrorCode.YOU_ARE_NOT_IN_ALLEGIANCE)
+    if isinstance(request, m.RecallAllegianceHometown | m.TeleToMansion) and not player.allies:
+        raise Refused(ErrorCode.YOU_ARE_NOT_IN_ALLEGIANCE)
+    raise Refused(_NOWHERE_TO_GO[type(request)])
+
+
+for _kind in _NOWHERE_TO_GO:
+    handles(_kind)(_refuse_recall)

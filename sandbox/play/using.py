@@ -17,18 +17,20 @@ from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import (
     belongings,
+    books,
     chat,
     containers,
     doors,
     motions,
     questions,
+    quests,
     stances,
     travel,
     vendors,
     vitals,
 )
 from portalspace.sandbox.play.approach import approach
-from portalspace.sandbox.play.crafting import mana
+from portalspace.sandbox.play.crafting import mana, recipes
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle, use_done
 from portalspace.sandbox.schedule import Steps
 
@@ -58,10 +60,16 @@ def _use_on(player: Player, request: m.UseWithTarget) -> Steps:
     if tool is None or target is None:
         raise Refused
     belongings.require_free(player, tool, to_leave=False)
-    if not descriptions.TARGET_TYPES.get(tool.role, 0) & target.template.item_type:
+    is_recipe = recipes.product_of(tool, target) is not None
+    if (
+        not is_recipe
+        and not descriptions.TARGET_TYPES.get(tool.role, 0) & target.template.item_type
+    ):
         raise Refused(f"The {tool.name} does nothing to the {target.name}.")
     yield from _go_to(player, target)
-    if tool.role is Role.HEALING_KIT:
+    if is_recipe or tool.role in (Role.SALVAGE, Role.INGREDIENT):
+        yield from recipes.work(player, tool, target)
+    elif tool.role is Role.HEALING_KIT:
         yield from _heal(player, tool, target)
     elif tool.role is Role.MANA_STONE:
         mana.use_stone(player, tool, target)
@@ -94,6 +102,9 @@ def _eat(player: Player, food: Thing) -> Steps:
 
 def _step_through(player: Player, portal: Thing) -> None:
     assert portal.template.destination
+    if portal.template.needs and portal.template.needs not in player.quests:
+        player.send(m.WeenieError(ErrorCode.YOU_MUST_COMPLETE_QUEST_TO_USE_PORTAL))
+        return
     travel.teleport(player, portal.template.destination)
 
 
@@ -105,7 +116,10 @@ def _attune(player: Player, stone: Thing) -> None:
 
 
 def _greet(player: Player, speaker: Thing) -> None:
-    chat.tell(speaker, player, player.realm.random.choice(speaker.template.lines))
+    if reply := quests.reply_to(player, speaker):
+        quests.play(player, speaker, reply)
+    elif speaker.template.lines:
+        chat.tell(speaker, player, player.realm.random.choice(speaker.template.lines))
 
 
 def _browse(player: Player, vendor: Thing) -> None:
@@ -177,6 +191,7 @@ def _wear_out(player: Player, tool: Thing) -> None:
 
 _USES: dict[Role, Callable[[Player, Thing], Steps | None]] = {
     Role.FOOD: _eat,
+    Role.BOOK: books.show,
     Role.CHEST: containers.toggle,
     Role.CORPSE: containers.toggle,
     Role.DOOR: doors.toggle,

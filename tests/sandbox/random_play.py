@@ -27,18 +27,21 @@ WORDS = [
     "@reincarnate rat",
     "@teleloc 1",
 ]
+FLAGS = ("value", "accepted", "open", "away", "squelched", "allowed", "visible")
 NUMBERS = [0, 1, 1, 2, 2, 3, 4, 6, 8, 27, 100, 0x800, 0x7FFF_FFFF]
 FLOATS = [0.0, 0.5, 1.0, -1.0, 3e38, math.inf, math.nan]
 
 
 class RandomPlay:
-    def __init__(self, seed, things, **settings):
+    def __init__(self, seed, things, carried=(), **settings):
         self.random = Random(seed)
         self.stage = Stage(seed=seed, **settings)
         self.sandbox = self.stage.sandbox
         for thing in things:
             self.sandbox.spawn(thing, spot(0, 1))
         self.visitors = [self.stage.enter(name) for name in ("alice", "bob", "carol")]
+        for item in carried:
+            self.sandbox.give("Alice", item)
 
     def step(self, kinds=EVERYTHING):
         random = self.random
@@ -50,13 +53,15 @@ class RandomPlay:
         fields = [
             field for field in attrs.fields(kind) if field.name not in ("envelope", "raw_state")
         ]
-        message = kind(**{field.name: self._value(visitor, field) for field in fields})
+        message = kind(**{field.name: self._value(visitor, kind, field) for field in fields})
         visitor.do(message, wait=random.choice((0, 0, 0.2, 1.0)))
 
-    def _value(self, visitor, field):
+    def _value(self, visitor, kind, field):
         random, name = self.random, field.name
         if name.endswith("guid"):
             return self._guid(visitor, name)
+        if name == "items" and kind is m.CreateTinkeringTool:
+            return tuple(self._guid(visitor, "guid") for _ in range(3))
         if name == "items":
             return tuple(m.ItemAmount(guid=self._guid(visitor, "guid")) for _ in range(3))
         if name.endswith("_seq"):
@@ -68,11 +73,12 @@ class RandomPlay:
             "equip_mask": [0, 0x7FFF_FFFF],
             "context": [1, 2],
             "amount": [-1, 0, 1, 1, 1, 2, 100],
+            "index": [-1, 0, 1, 100],
             "mode": [0, 1, 2, 2, 4, 8],
-            **dict.fromkeys(("text", "name", "target"), WORDS),
+            **dict.fromkeys(("text", "name", "target", "title", "reason"), WORDS),
             **dict.fromkeys(("power", "accuracy", "extent"), FLOATS),
         }
-        is_flag = name in ("value", "accepted", "open") or isinstance(field.default, bool)
+        is_flag = name in FLAGS or isinstance(field.default, bool)
         return random.choice([False, True] if is_flag else choices.get(name, NUMBERS))
 
     def _guid(self, visitor, field):

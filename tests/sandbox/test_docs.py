@@ -4,9 +4,10 @@ from tests import checkout
 PAGE = checkout.page("sandbox")
 
 
-def test_the_sample_runs():
-    (sample,) = checkout.samples("sandbox")
-    exec(sample, {})
+def test_the_samples_run():
+    scripting, defining = checkout.samples("sandbox")
+    exec(scripting, {})
+    exec(defining, {})
 
 
 def test_every_public_name_is_described():

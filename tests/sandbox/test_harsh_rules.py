@@ -1,6 +1,6 @@
 import pytest
 
-from portalspace import ActionRefused, Arrived, ErrorCode
+from portalspace import ActionRefused, Arrived, DamageTaken, ErrorCode
 from portalspace.sandbox import Settings, spot
 from portalspace.testing import simulated
 from tests.client.api.verbs.support import assert_agrees, given, spawn
@@ -54,6 +54,7 @@ async def test_a_corpse_is_its_killers_for_a_time(sim):
     async with sim.connect("Alice") as alice, sim.connect("Bob") as bob:
         await alice.kill(await spawn(sim, alice, "Rat"))
         corpse = await bob.wait_until(lambda: bob.nearest(kind="corpse"), timeout=5)
+        assert (await bob.appraise(corpse)).properties["long_desc"] == "Killed by Alice."
         with pytest.raises(ActionRefused, match="right to loot"):
             await bob.loot(corpse)
         await bob.sleep(25)
@@ -86,3 +87,17 @@ async def test_nobody_recalls_before_leaving_the_academy(sim):
         await bot.wait_for(Arrived, lambda event: not event.entity.position.indoors, timeout=20)
         await bot.recall()
         assert bot.distance_to(spot()) < 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "north", "protects"), [("melee", 2, True), ("melee", -2, False), ("peace", 2, False)]
+)
+@simulated(world="empty")
+async def test_a_shield_protects_the_front_of_a_fighter(sim, mode, north, protects):
+    sim.server.define("Wall", like="Kite Shield", armor=9_900)
+    sim.server.define("Brute", like="Rat", damage=20, attacks_within=5)
+    async with sim.connect() as bot:
+        await bot.equip(await given(sim, bot, "Wall"))
+        await bot.set_combat_mode(mode)
+        await spawn(sim, bot, "Brute", east=0, north=north)
+        assert ((await bot.wait_for(DamageTaken, timeout=30)).damage == 1) == protects

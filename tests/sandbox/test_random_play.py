@@ -34,7 +34,8 @@ def test_items_are_neither_made_nor_lost_by_any_request():
 
 def test_no_request_breaks_the_sandbox_or_leaves_anything_behind():
     fixtures = ("Chest", "Strongbox", "Shopkeeper", "Ferryman", "Life Stone", "Portal to Town")
-    play = RandomPlay(2, (*fixtures, "Drudge Prowler", "Cow", "Iron Key", "Town Guard"))
+    tools = ("Ust", "Iron Mace", "Iron Salvage", "Mana Stone", "Gold Ring", "Flour", "Journal")
+    play = RandomPlay(2, (*fixtures, "Drudge Prowler", "Cow", "Iron Key", "Town Guard"), tools)
     for _ in range(450):
         play.step()
     guids = [item.guid for item in all_items(play)]

@@ -1,4 +1,4 @@
-"""Speech, tells, channels and server commands. The server answers each of them at once."""
+"""Speech, tells, channels and commands. The server answers each of them at once."""
 
 import math
 
@@ -12,8 +12,9 @@ from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.entities import EnteredPortalSpace
 from portalspace.actors.features.chat.events import Chat, Notice, Tell
+from portalspace.actors.features.chat.readers import LastTell
 from portalspace.actors.features.chat.state import ROOMS, plain_name
-from portalspace.actors.features.reasons import complaint, last_reply, refusal
+from portalspace.actors.features.reasons import check_reply, complaint, last_reply, refusal
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, TurbineChatType
 from portalspace.net.passwords import hide_passwords
@@ -102,6 +103,18 @@ class SendTell(Procedure[None]):
         _check(me, to_itself or any(n.kind == "outgoing_tell" for n in me.replies(Notice)))
 
 
+@attrs.frozen
+class Reply(Procedure[None]):
+    claims = (VOICE,)
+    text: str = attrs.field(validator=check_type)
+
+    def run(self, me: Context) -> Waits[None]:
+        sender = me.memory(LastTell).sender
+        if sender is None:
+            raise ActionRefused("No player has told the character anything.")
+        yield from SendTell(self.text, sender).run(me)
+
+
 def _to_channel(name: str) -> str:
     return choose("channel", name, _CHANNELS)
 
@@ -159,3 +172,50 @@ def _check_allowed(me: Context, command: str) -> Waits[None]:
         if any(line.text == f"{_UNKNOWN}: {command}" for line in me.replies(m.SystemChat)):
             raise ActionRefused(f"This account may not use @{command}.")
         allowed.add(command)
+
+
+@attrs.frozen
+class ClientCommand(Procedure[list[str]]):
+    """A command that the game's own client turns into a message, and whose answer is only words."""
+
+    claims = (VOICE,)
+    message: m.GameAction = attrs.field(validator=check_type)
+
+    def run(self, me: Context) -> Waits[list[str]]:
+        yield from me.ask(self.message)
+        for line in me.replies(Notice):
+            if line.kind == "error":
+                raise ActionRefused(line.text, line.code)
+        return [line.text for line in me.replies(Notice)]
+
+
+@attrs.frozen
+class Squelch(Procedure[None]):
+    name: str = attrs.field(validator=check_type)
+    on: bool = attrs.field(default=True, converter=bool)
+    account: bool = attrs.field(default=False, converter=bool)
+
+    def run(self, me: Context) -> Waits[None]:
+        name = plain_name(self.name)
+        if self.account:
+            yield from me.ask(m.ModifyAccountSquelch(self.on, name))
+        else:
+            yield from me.ask(m.ModifyCharacterSquelch(self.on, name=name))
+        if not me.replies(m.SetSquelchDB):
+            check_reply(me, " is already squelched" if self.on else " is not squelched")
+
+
+@attrs.frozen
+class SetAfk(Procedure[None]):
+    """`away` is None to leave it as it is, and `message` likewise."""
+
+    away: bool | None = attrs.field(default=True, converter=attrs.converters.optional(bool))
+    message: str | None = attrs.field(
+        default=None, validator=attrs.validators.optional(attrs.validators.instance_of(str))
+    )
+
+    def run(self, me: Context) -> Waits[None]:
+        if self.message is not None:
+            yield from me.ask(m.SetAfkMessage(self.message))
+        if self.away is not None:
+            yield from me.ask(m.SetAfkMode(self.away))

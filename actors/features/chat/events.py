@@ -29,6 +29,13 @@ class Tell(Chat):
 
 
 @attrs.frozen
+class SquelchesChanged(Event):
+    """`names` are all the players who are now squelched."""
+
+    names: tuple[str, ...]
+
+
+@attrs.frozen
 class Notice(Event):
     """A line from the server.
 

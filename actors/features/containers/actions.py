@@ -1,19 +1,21 @@
-"""Opening, emptying and closing chests and corpses."""
+"""Opening, emptying and closing chests and corpses, and who may loot whose corpse."""
 
 from typing import Any
 
 import attrs
 
-from portalspace.actors.character.arguments import to_guids, to_target
+from portalspace.actors.character.arguments import check_type, to_guids, to_target
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, PartlyDone
+from portalspace.actors.features.chat.state import plain_name
 from portalspace.actors.features.containers.events import ContainerOpened
 from portalspace.actors.features.hands import HandAction
 from portalspace.actors.features.inventory.actions import put
 from portalspace.actors.features.inventory.possessions import contents, is_carried
 from portalspace.actors.features.reaching import activate
+from portalspace.actors.features.reasons import check_reply
 from portalspace.net import messages as m
 from portalspace.world.motion.orders import Target
 
@@ -97,3 +99,42 @@ class Loot(HandAction[list[Entity]]):
         me.result = lambda: taken  # An emptied corpse goes as it is closed.
         yield from _close(me)
         return taken
+
+
+@attrs.frozen
+class Permit(Procedure[None]):
+    name: str = attrs.field(validator=check_type)
+    allowed: bool = attrs.field(default=True, converter=bool)
+
+    def run(self, me: Context) -> Waits[None]:
+        if self.allowed:
+            yield from me.ask(m.AddPlayerPermission(plain_name(self.name)))
+            check_reply(me, "You have given permission", " already has permission")
+        else:
+            yield from me.ask(m.RemovePlayerPermission(plain_name(self.name)))
+            check_reply(me, " has been revoked", " doesn't have permission")
+
+
+@attrs.frozen
+class ListConsents(Procedure[list[str]]):
+    def run(self, me: Context) -> Waits[list[str]]:
+        yield from me.ask(m.DisplayPlayerConsentList())
+        check_reply(me, " to loot ")
+        return [name for line in me.replies(m.SystemChat) for name in line.text.splitlines()[1:]]
+
+
+@attrs.frozen
+class RemoveConsent(Procedure[None]):
+    """Without a `name`, all of them."""
+
+    name: str | None = attrs.field(
+        default=None, validator=attrs.validators.optional(attrs.validators.instance_of(str))
+    )
+
+    def run(self, me: Context) -> Waits[None]:
+        if self.name is None:
+            yield from me.ask(m.ClearPlayerConsentList())
+            check_reply(me, "You have cleared", "You do not have permission")
+        else:
+            yield from me.ask(m.RemoveFromPlayerConsentList(plain_name(self.name)))
+            check_reply(me, "You have removed", "You don't have permission")

@@ -1,21 +1,31 @@
-"""Salvaging, and moving mana between items."""
+"""Salvaging, crafting, tinkering, and moving mana between items."""
 
 import re
 from collections import Counter
 
 import attrs
 
-from portalspace.actors.character.arguments import to_optional_target, to_target, to_targets
+from portalspace.actors.character.arguments import (
+    check_fraction,
+    check_type,
+    to_optional_target,
+    to_target,
+    to_targets,
+)
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused, PartlyDone
 from portalspace.actors.features.appraisal.actions import appraise
+from portalspace.actors.features.crafting import recipes
+from portalspace.actors.features.crafting.state import Crafted
 from portalspace.actors.features.hands import HandAction, carried, player
 from portalspace.actors.features.inventory.events import ItemLost, ItemReceived
 from portalspace.actors.features.inventory.possessions import inventory
 from portalspace.actors.features.reasons import last_reply, refusal
+from portalspace.actors.features.using.actions import check_open
 from portalspace.actors.features.using.activation import use_done
+from portalspace.actors.features.using.events import Question
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, ItemType, ObjectFlag
 from portalspace.world.motion.orders import Target
@@ -93,6 +103,45 @@ def _check_nothing_spills(bags: list[Entity]) -> None:
                 "Pass spill=True to allow that."
             )
         poured[about.material] = 0 if units == room else poured[about.material] + units
+
+
+@attrs.frozen
+class Craft(HandAction[Crafted]):
+    tool: Target = attrs.field(converter=to_target)
+    target: Target = attrs.field(converter=to_target)
+    min_chance: float = attrs.field(default=0.0, validator=check_fraction)
+
+    def do(self, me: Context) -> Waits[Crafted]:
+        tool = carried(me, self.tool)
+        if _is_bag(tool):
+            raise ActionRefused(f"{tool.name} could destroy the item: tinker with it instead.")
+        return (yield from recipes.craft(me, tool, me.entity(self.target), self.min_chance))
+
+
+@attrs.frozen
+class Tinker(HandAction[Crafted]):
+    """A failure destroys the item, so by default only a sure thing is tried."""
+
+    bag: Target = attrs.field(converter=to_target)
+    item: Target = attrs.field(converter=to_target)
+    min_chance: float = attrs.field(default=1.0, validator=check_fraction)
+
+    def do(self, me: Context) -> Waits[Crafted]:
+        bag, item = carried(me, self.bag), carried(me, self.item)
+        if not _is_bag(bag):
+            raise ActionRefused(f"{bag.name} is no bag of salvage.")
+        return (yield from recipes.craft(me, bag, item, self.min_chance))
+
+
+@attrs.frozen
+class ConfirmCraft(HandAction[None]):
+    """A yes to the question that `use_on` drew from a recipe. It needs the hands again."""
+
+    question: Question = attrs.field(validator=check_type)
+
+    def do(self, me: Context) -> Waits[None]:
+        check_open(me, self.question)
+        yield from recipes.go_ahead(me, self.question)
 
 
 @attrs.frozen

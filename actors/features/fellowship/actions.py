@@ -1,16 +1,17 @@
-"""Founding, filling and leaving a fellowship."""
+"""Founding, filling, leading and leaving a fellowship."""
 
 import re
 
 import attrs
 
-from portalspace.actors.character.arguments import check_type, to_target
+from portalspace.actors.character.arguments import check_type, to_person, to_target
 from portalspace.actors.character.claims import Answers
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Kind
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.chat.events import Notice
+from portalspace.actors.features.chat.state import is_meant
 from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
@@ -84,9 +85,62 @@ class QuitFellowship(Procedure[None]):
     def run(self, me: Context) -> Waits[None]:
         if me.state.fellowship is None:
             return
-        if self.disband and me.state.fellowship.leader_guid != me.guid:
-            code = ErrorCode.YOU_MUST_BE_LEADER_OF_FELLOWSHIP
-            raise ActionRefused("Only the leader can disband the fellowship.", code)
+        if self.disband:
+            _led(me, "disband the fellowship")
         yield from me.ask(m.FellowshipQuitRequest(self.disband))
         if me.state.fellowship is not None:
             raise last_reply(me, "The server did not let the character leave the fellowship.")
+
+
+def _led(me: Context, deed: str) -> Fellowship:
+    """ACE ignores in silence most of what only a leader may ask for."""
+    if me.state.fellowship is None:
+        raise ActionRefused("The character is in no fellowship.")
+    if me.state.fellowship.leader_guid != me.guid:
+        code = ErrorCode.YOU_MUST_BE_LEADER_OF_FELLOWSHIP
+        raise ActionRefused(f"Only the leader can {deed}.", code)
+    return me.state.fellowship
+
+
+def _fellow(fellowship: Fellowship, who: str | int) -> m.Fellow:
+    for fellow in fellowship.members.values():
+        if is_meant(who, fellow.guid, fellow.name):
+            return fellow
+    raise ActionRefused(f"{who} is not in the fellowship.")
+
+
+@attrs.frozen
+class Dismiss(Procedure[None]):
+    claims = (FELLOWSHIP,)
+    who: str | int = attrs.field(converter=to_person)
+
+    def run(self, me: Context) -> Waits[None]:
+        fellow = _fellow(_led(me, "dismiss a fellow"), self.who)
+        yield from me.ask(m.FellowshipDismissRequest(fellow.guid))
+        if not any(each.guid == fellow.guid for each in me.replies(m.FellowshipDismiss)):
+            raise last_reply(me, f"The server did not dismiss {fellow.name}.")
+
+
+@attrs.frozen
+class PassLeadership(Procedure[None]):
+    claims = (FELLOWSHIP,)
+    who: str | int = attrs.field(converter=to_person)
+
+    def run(self, me: Context) -> Waits[None]:
+        fellow = _fellow(_led(me, "pass the leadership on"), self.who)
+        if fellow.guid != me.guid:
+            yield from me.ask(m.FellowshipAssignNewLeader(fellow.guid))
+            if not any(e.leader_guid == fellow.guid for e in me.replies(m.FellowshipFullUpdate)):
+                raise last_reply(me, f"The server did not make {fellow.name} the leader.")
+
+
+@attrs.frozen
+class SetFellowshipOpen(Procedure[None]):
+    claims = (FELLOWSHIP,)
+    on: bool = attrs.field(default=True, converter=bool)
+
+    def run(self, me: Context) -> Waits[None]:
+        _led(me, "open or close the fellowship")
+        yield from me.ask(m.FellowshipChangeOpenness(self.on))
+        if not any(each.open == self.on for each in me.replies(m.FellowshipFullUpdate)):
+            raise last_reply(me, "The server did not change the fellowship.")

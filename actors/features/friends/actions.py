@@ -7,7 +7,7 @@ from portalspace.actors.character.claims import Answers
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.chat.state import plain_name
+from portalspace.actors.features.chat.state import is_meant, plain_name
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
@@ -16,8 +16,8 @@ FRIENDS = Answers(messages=(m.FriendsListUpdate,))
 
 
 def _friend_named(me: Context, name: str) -> Person | None:
-    wanted, friends = plain_name(name).casefold(), me.state.friends.values()
-    return next((each for each in friends if plain_name(each.name).casefold() == wanted), None)
+    friends = me.state.friends.values()
+    return next((each for each in friends if is_meant(name, each.guid, each.name)), None)
 
 
 @attrs.frozen

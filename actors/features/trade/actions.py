@@ -1,5 +1,8 @@
 """Opening, filling, accepting and closing a secure trade."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
 import attrs
 
 from portalspace.actors.character.arguments import to_guids, to_target
@@ -75,24 +78,61 @@ class Offer(HandAction[None]):
             raise refusal(me, f"{item.name} cannot be traded.", code)
 
 
+_Goods = tuple[tuple[str, int], ...]
+
+
+def _to_goods(goods: Mapping[str, int] | _Goods | None) -> _Goods | None:
+    if goods is None:
+        return None
+    pairs = tuple(goods.items() if isinstance(goods, Mapping) else goods)
+    for name, amount in pairs:
+        if not (isinstance(name, str) and isinstance(amount, int) and amount > 0):
+            raise ValueError(
+                f"expect gives a name and an amount from 1 up, not {name!r}: {amount!r}"
+            )
+    return pairs
+
+
+def _totals(goods: Iterable[tuple[str, int]]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for name, amount in goods:
+        totals[name.strip().casefold()] += amount
+    return totals
+
+
+def _check_goods(me: Context, guids: tuple[int, ...], expected: _Goods) -> Waits[None]:
+    if not (yield from me.expect(lambda: all(guid in me.world.entities for guid in guids))):
+        raise ActionRefused("The server has not described all that the partner offers.")
+    goods = [(item.name, item.stack_size) for item in (me.world.entities[guid] for guid in guids)]
+    if _totals(goods) != _totals(expected):
+        listed = ", ".join(f"{amount} {name}" for name, amount in goods)
+        raise ActionRefused(f"The partner offers {listed or 'nothing'}, which is not as expected.")
+
+
 @attrs.frozen
 class AcceptTrade(Procedure[list[Entity]]):
-    """`theirs` is the partner's offer as the bot saw it, so that no other is accepted."""
+    """`theirs` is the partner's offer as the bot saw it, so that no other is accepted.
+
+    With `expect`, that offer must also come to exactly these amounts, by name.
+    """
 
     claims = (TRADE,)
     deadline = 60.0
     theirs: tuple[int, ...] = attrs.field(converter=to_guids)
+    expect: _Goods | None = attrs.field(default=None, converter=_to_goods)
 
     def run(self, me: Context) -> Waits[list[Entity]]:
-        if _trade(me).theirs != self.theirs:
-            raise ActionRefused("The partner has changed the offer.")
+        if self.expect is not None:
+            yield from _check_goods(me, _trade(me).theirs, self.expect)
+        if set(_trade(me).theirs) != set(self.theirs):
+            raise ActionRefused("The partner has changed the offer, or never made that one.")
 
         def decline() -> None:
             me.requests.send(m.DeclineTradeRequest())
 
         def is_over() -> object:
             trade = me.state.trade
-            changed = trade is None or trade.theirs != self.theirs or not trade.accepted
+            changed = trade is None or set(trade.theirs) != set(self.theirs) or not trade.accepted
             return changed or me.heard(TradeCompleted) or me.heard(m.DeclineTrade)
 
         me.undo = decline
@@ -113,6 +153,24 @@ class AcceptTrade(Procedure[list[Entity]]):
         me.result = gained
         yield from me.expect(lambda: len(gained()) >= len(theirs))
         return gained()
+
+
+@attrs.frozen
+class DeclineTrade(Procedure[None]):
+    def run(self, me: Context) -> Waits[None]:
+        _trade(me)
+        yield from me.ask(m.DeclineTradeRequest())
+        if not me.replies(m.DeclineTrade) or me.heard(TradeCompleted):
+            raise ActionRefused("The trade had already closed or gone ahead.")
+
+
+@attrs.frozen
+class ResetTrade(Procedure[None]):
+    def run(self, me: Context) -> Waits[None]:
+        _trade(me)
+        yield from me.ask(m.ResetTradeRequest())
+        if not me.replies(m.ResetTrade) or me.heard(TradeCompleted):
+            raise ActionRefused("The trade had already closed or gone ahead.")
 
 
 @attrs.frozen

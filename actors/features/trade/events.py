@@ -14,6 +14,15 @@ class TradeChanged(Event):
 
 
 @attrs.frozen
+class TradeOpened(Event):
+    """Another player has opened a trade with the character. It follows the `TradeChanged`."""
+
+    addressed = True
+
+    partner_guid: int
+
+
+@attrs.frozen
 class TradeCompleted(Event):
     """What `trade` lists has changed hands. The trade stays open, and empty."""
 

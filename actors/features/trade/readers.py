@@ -3,7 +3,7 @@
 import attrs
 
 from portalspace.actors.character.tracker import Tracker, on_route
-from portalspace.actors.features.trade.events import TradeChanged, TradeCompleted
+from portalspace.actors.features.trade.events import TradeChanged, TradeCompleted, TradeOpened
 from portalspace.actors.features.trade.state import Trade
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
@@ -24,6 +24,8 @@ def _set(tracker: Tracker, trade: Trade | None) -> None:
 def _opened(tracker: Tracker, message: m.RegisterTrade) -> None:
     began_it = message.initiator_guid == tracker.world.player_guid
     _set(tracker, Trade(message.partner_guid if began_it else message.initiator_guid))
+    if not began_it:
+        tracker.tell(TradeOpened(message.initiator_guid))
 
 
 @reads(m.CloseTrade)

@@ -1,15 +1,17 @@
-"""Recalls, and seeing a teleport through."""
+"""Recalls, dying on purpose, and seeing a teleport through."""
 
 import attrs
 
 from portalspace.actors.character.arguments import choose
 from portalspace.actors.character.context import ANSWER_TIME, Context, Waits
+from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.entities import Arrived, EnteredPortalSpace
 from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.combat.events import Died
 from portalspace.actors.features.hands import HandAction, stand_still
 from portalspace.actors.features.reasons import complaint, last_reply, refusal
+from portalspace.actors.features.sheet.events import VitalChanged
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
 
@@ -27,6 +29,8 @@ RECALLS: dict[str, type[m.GameAction]] = {
     "marketplace": m.TeleToMarketPlace,
     "house": m.TeleToHouse,
     "mansion": m.TeleToMansion,
+    "pk_arena": m.TeleToPkArena,
+    "pkl_arena": m.TeleToPklArena,
 }
 
 
@@ -71,3 +75,23 @@ class Recall(HandAction[None]):
         if any(each.code == ErrorCode.YOU_HAVE_MOVED_TOO_FAR for each in me.heard(Notice)):
             raise refusal(me, "", ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
         yield from me.until(lambda: not me.world.in_portal_space)
+
+
+@attrs.frozen
+class Die(Procedure[None]):
+    """ACE kills the character after 15 seconds of last words, which cannot be called off."""
+
+    deadline = TRAVEL_DEADLINE
+
+    def run(self, me: Context) -> Waits[None]:
+        yield from me.until(lambda: not (me.world.in_portal_space or me.state.dead))
+        yield from me.ask(m.Suicide())
+        if any(each.error == ErrorCode.YOURE_TOO_BUSY for each in me.replies(m.WeenieError)):
+            raise refusal(me, "", ErrorCode.YOURE_TOO_BUSY)
+
+        def has_died() -> bool:
+            changes = me.heard(VitalChanged)
+            return any(each.vital == "health" and not each.current for each in changes)
+
+        yield from me.until(has_died)
+        yield from me.until(lambda: not (me.world.in_portal_space or me.state.dead))

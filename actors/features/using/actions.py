@@ -13,7 +13,6 @@ from portalspace.actors.features.hands import HandAction, carried, expect_to_be_
 from portalspace.actors.features.inventory.possessions import is_carried
 from portalspace.actors.features.reaching import activate, come_near
 from portalspace.actors.features.travel.actions import PORTAL_DELAY, travel
-from portalspace.actors.features.using.activation import use_done
 from portalspace.actors.features.using.doors import open_door
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
@@ -85,10 +84,9 @@ def _treated_nobody(me: Context, kit: Entity) -> bool:
     return not (worn or any(" heal " in line.text for line in me.heard(Notice)))
 
 
-def _response(me: Context, question: Question, accept: bool) -> m.ConfirmationResponse:
+def check_open(me: Context, question: Question) -> None:
     if question not in me.state.questions:
         raise ActionRefused("The question is no longer open.")
-    return m.ConfirmationResponse(*question.key, accept)
 
 
 @attrs.frozen
@@ -97,14 +95,5 @@ class Confirm(Procedure[None]):
     accept: bool = attrs.field(default=True, converter=bool)
 
     def run(self, me: Context) -> Waits[None]:
-        yield from me.ask(_response(me, self.question, self.accept))
-
-
-@attrs.frozen
-class ConfirmCraft(HandAction[None]):
-    """A yes to crafting sets off a second use, with a UseDone of its own."""
-
-    question: Question = attrs.field(validator=check_type)
-
-    def do(self, me: Context) -> Waits[None]:
-        yield from use_done(me, _response(me, self.question, True))
+        check_open(me, self.question)
+        yield from me.ask(m.ConfirmationResponse(*self.question.key, self.accept))

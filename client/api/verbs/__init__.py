@@ -1,6 +1,8 @@
 """What a bot can read and do, by area."""
 
+from portalspace.api.verbs.allegiance import AllegianceVerbs
 from portalspace.api.verbs.appraisal import AppraisalVerbs
+from portalspace.api.verbs.books import BooksVerbs
 from portalspace.api.verbs.chat import ChatVerbs
 from portalspace.api.verbs.combat import CombatVerbs
 from portalspace.api.verbs.containers import ContainersVerbs
@@ -23,7 +25,9 @@ __all__ = ["Verbs"]
 
 class Verbs(
     TravelVerbs,
+    AllegianceVerbs,
     AppraisalVerbs,
+    BooksVerbs,
     ChatVerbs,
     CombatVerbs,
     ContainersVerbs,

@@ -2,7 +2,14 @@
 
 from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity
-from portalspace.actors.features.containers.actions import Close, Loot, Open
+from portalspace.actors.features.containers.actions import (
+    Close,
+    ListConsents,
+    Loot,
+    Open,
+    Permit,
+    RemoveConsent,
+)
 from portalspace.api.chooser import Chooser
 from portalspace.api.verbs.base import Base, plain_test
 from portalspace.api.verbs.finding import Where
@@ -35,3 +42,19 @@ class ContainersVerbs(Base):
         if isinstance(wanted, Chooser):
             return await self._do(Loot(target, await wanted.choose(found, self)), timeout)
         return await self._do(Loot(target, (item for item in found if wanted(item))), timeout)
+
+    async def permit(
+        self, name: str, allowed: bool = True, *, timeout: float | None = None
+    ) -> None:
+        """Lets a player loot one of the character's corpses within the hour, or takes that back."""
+        await self._do(Permit(name, allowed), timeout)
+
+    async def consents(self, *, timeout: float | None = None) -> list[str]:
+        """The names of the players who have permitted the character to loot a corpse of theirs."""
+        return await self._do(ListConsents(), timeout)
+
+    async def remove_consent(
+        self, name: str | None = None, *, timeout: float | None = None
+    ) -> None:
+        """Gives up the right to loot one player's corpse, or without a name everyone's."""
+        await self._do(RemoveConsent(name), timeout)

@@ -2,7 +2,15 @@
 
 from portalspace.actors.character.arguments import Thing
 from portalspace.actors.entity import Entity
-from portalspace.actors.features.crafting.actions import Drain, ItemMana, Recharge, Salvage
+from portalspace.actors.features.crafting.actions import (
+    Craft,
+    Drain,
+    ItemMana,
+    Recharge,
+    Salvage,
+    Tinker,
+)
+from portalspace.actors.features.crafting.state import Crafted
 from portalspace.api.verbs.base import Base
 
 
@@ -15,6 +23,24 @@ class CraftingVerbs(Base):
         ACE destroys what overflows when bags are combined, so that is refused without `spill`.
         """
         return await self._do(Salvage(items, spill), timeout)
+
+    async def craft(
+        self, tool: Thing, target: Thing, *, min_chance: float = 0.0, timeout: float | None = None
+    ) -> Crafted:
+        """Uses one item on another by a recipe, unless the odds are below `min_chance`.
+
+        Only a recipe's own words tell a failure from a success, so look at what was `made`.
+        """
+        return await self._do(Craft(tool, target, min_chance), timeout)
+
+    async def tinker(
+        self, bag: Thing, item: Thing, *, min_chance: float = 1.0, timeout: float | None = None
+    ) -> Crafted:
+        """Applies a bag of salvage to an item, unless the odds are below `min_chance`.
+
+        A failure destroys both, and raises SkillCheckFailed.
+        """
+        return await self._do(Tinker(bag, item, min_chance), timeout)
 
     async def item_mana(self, item: Thing, *, timeout: float | None = None) -> float | None:
         """How full of mana a carried item is, from 0 to 1. None if it holds no mana."""

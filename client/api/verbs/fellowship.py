@@ -1,7 +1,14 @@
 """The fellowship."""
 
 from portalspace.actors.character.arguments import Thing
-from portalspace.actors.features.fellowship.actions import CreateFellowship, QuitFellowship, Recruit
+from portalspace.actors.features.fellowship.actions import (
+    CreateFellowship,
+    Dismiss,
+    PassLeadership,
+    QuitFellowship,
+    Recruit,
+    SetFellowshipOpen,
+)
 from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.api.verbs.base import Base
 
@@ -20,3 +27,15 @@ class FellowshipVerbs(Base):
     async def quit_fellowship(self, *, disband: bool = False, timeout: float | None = None) -> None:
         """Leaves the fellowship, if there is one. Its leader may `disband` it."""
         await self._do(QuitFellowship(disband), timeout)
+
+    async def dismiss(self, fellow: str | Thing, *, timeout: float | None = None) -> None:
+        """As the leader, sends a fellow away. The fellow need not be in view."""
+        await self._do(Dismiss(fellow), timeout)
+
+    async def pass_leadership(self, fellow: str | Thing, *, timeout: float | None = None) -> None:
+        """Makes a fellow the leader in the character's place."""
+        await self._do(PassLeadership(fellow), timeout)
+
+    async def set_fellowship_open(self, on: bool = True, *, timeout: float | None = None) -> None:
+        """As the leader, decides whether any fellow may recruit."""
+        await self._do(SetFellowshipOpen(on), timeout)

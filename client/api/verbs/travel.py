@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from portalspace.actors.character.arguments import Thing
 from portalspace.actors.errors import ActionTimedOut, TargetGone
-from portalspace.actors.features.travel.actions import Recall
+from portalspace.actors.features.travel.actions import Die, Recall
 from portalspace.actors.features.travel.journeys import ExtendAtlas, GoTo, RouteTo
 from portalspace.api.chat_lines import action_of_line, is_for_a_plugin
 from portalspace.api.playable import Playable
@@ -104,8 +104,15 @@ class TravelVerbs(Finding):
         await route.play(self, enter, laps, start)
 
     async def recall(self, to: str = "lifestone", *, timeout: float | None = None) -> None:
-        """Recalls to the "lifestone", "hometown", "marketplace", "house" or "mansion"."""
+        """Recalls to the "lifestone", "hometown", "marketplace", "house" or "mansion".
+
+        A player killer may also recall to the "pk_arena" or the "pkl_arena".
+        """
         await self._do(Recall(to), timeout)
+
+    async def die(self, *, timeout: float | None = None) -> None:
+        """Kills the character, at the usual cost, and returns when it is alive again."""
+        await self._do(Die(), timeout)
 
     async def load_atlas(self, source: AnyPath | Atlas, *, timeout: float | None = None) -> None:
         """Adds a file's portals and recalls to those that are known. Raises ConfigError."""

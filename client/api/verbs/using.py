@@ -1,7 +1,8 @@
 """Using things, and the server's questions."""
 
 from portalspace.actors.character.arguments import Thing
-from portalspace.actors.features.using.actions import Confirm, ConfirmCraft, OpenDoor, Use, UseOn
+from portalspace.actors.features.crafting.actions import ConfirmCraft
+from portalspace.actors.features.using.actions import Confirm, OpenDoor, Use, UseOn
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.state import Reaction
 from portalspace.api.verbs.base import Base

@@ -4,13 +4,14 @@ A case prepares things that no other case touches, so the server's state shows w
 took effect, whatever else is going on. It returns the `Call`, without making it.
 """
 
+import contextlib
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
 from typing import Any
 
 import attrs
 
-from portalspace import AttackResult, Client
+from portalspace import ActionError, AttackResult, Client, Question
 from portalspace.net import messages as m
 from portalspace.net.names import Advancement, Skill
 from portalspace.sandbox import spot
@@ -181,6 +182,29 @@ async def recruit_the_unwilling(game: Game) -> Call:
     return Call(partial(game.alice.recruit, await _lead_alone(game, bob_ignores=True)), never)
 
 
+async def _lead_bob(game: Game) -> None:
+    await game.alice.recruit(await _lead_alone(game, bob_ignores=False))
+
+
+def _fellows_are(game: Game, *names: str) -> object:
+    if game.may_have_lost_evidence:
+        return UNKNOWABLE
+    return game.server.fellows_of("Alice") == list(names)
+
+
+@case("fellowship")
+async def dismiss(game: Game) -> Call:
+    await _lead_bob(game)
+    return Call(partial(game.alice.dismiss, "Bob"), partial(_fellows_are, game, "Alice"))
+
+
+@case("fellowship")
+async def pass_leadership(game: Game) -> Call:
+    await _lead_bob(game)
+    verb = partial(game.alice.pass_leadership, "Bob")
+    return Call(verb, partial(_fellows_are, game, "Bob", "Alice"))
+
+
 # Items
 
 
@@ -304,6 +328,105 @@ async def appraise(game: Game) -> Call:
     )
 
 
+# Crafting and writing
+
+
+@case()
+async def salvage(game: Game) -> Call:
+    await give(game, "Ust")
+    mace = await give(game, "Iron Mace")
+    return Call(
+        partial(game.alice.salvage, mace),
+        lambda: not game.held(mace),
+        lambda bags: len(bags) == 1 and bags[0].guid not in game.made and game.held(bags[0].guid),
+    )
+
+
+@case()
+async def craft(game: Game) -> Call:
+    flour, apple = await give(game, "Flour"), await give(game, "Apple")
+    return Call(
+        partial(game.alice.craft, flour, apple),
+        lambda: not game.held(flour),
+        lambda crafted: [item.name for item in crafted.made] == ["Apple Pie"],
+    )
+
+
+@case()
+async def tinker(game: Game) -> Call:
+    bag, mace = await give(game, "Iron Salvage"), await give(game, "Iron Mace")
+    return Call(partial(game.alice.tinker, bag, mace), lambda: not game.held(bag))
+
+
+@case()
+async def recharge(game: Game) -> Call:
+    charge, amulet = await give(game, "Mana Charge"), await give(game, "Warding Amulet")
+    game.server.set_item_mana(amulet, 40)
+    return Call(
+        partial(game.alice.recharge, charge, amulet),
+        lambda: not game.held(charge),
+        lambda points: points == 60,
+    )
+
+
+@case()
+async def drain(game: Game) -> Call:
+    stone, ring = await give(game, "Mana Stone"), await give(game, "Gold Ring")
+    return Call(
+        partial(game.alice.drain, stone, ring),
+        lambda: not game.held(ring),
+        lambda points: points == game.server.item_mana_of(stone),
+    )
+
+
+@case()
+async def write_page(game: Game) -> Call:
+    book, text = await give(game, "Journal"), game.unique("Day")
+    return Call(
+        partial(game.alice.write_page, book, text),
+        partial(has_read, game, m.BookModifyPage, text),
+        lambda page: page == 1,
+    )
+
+
+@case()
+async def inscribe(game: Game) -> Call:
+    ring, text = await give(game, "Gold Ring"), game.unique("Mine")
+    verb = partial(game.alice.inscribe, ring, text)
+    return Call(verb, partial(has_read, game, m.SetInscription, text))
+
+
+# Allegiance
+
+
+async def _swear_to_bob(game: Game, timeout: float | None = None) -> object:
+    return await game.alice.swear_allegiance(game.server.guid_of("Bob"), timeout=timeout)
+
+
+async def _accept_an_oath(bob: Client) -> None:
+    def oath() -> Question | None:
+        return next((q for q in bob.character.questions if q.kind == "swear_allegiance"), None)
+
+    with contextlib.suppress(ActionError):
+        await bob.confirm(await bob.wait_until(oath, timeout=25))
+
+
+@case("allegiance")
+async def swear_allegiance(game: Game) -> Call:
+    if game.server.patron_of("Alice"):
+        await game.alice.break_allegiance()
+    game.start(_accept_an_oath(game.bob))
+    return Call(partial(_swear_to_bob, game), partial(game.server.patron_of, "Alice"))
+
+
+@case("allegiance")
+async def break_allegiance(game: Game) -> Call:
+    if not game.server.patron_of("Alice"):
+        game.start(_accept_an_oath(game.bob))
+    await _swear_to_bob(game)
+    return Call(game.alice.break_allegiance, lambda: not game.server.patron_of("Alice"))
+
+
 # Vendors and trade
 
 
@@ -390,6 +513,18 @@ async def accept_trade(game: Game) -> Call:
         partial(game.held, item),
         lambda gained: [each.guid for each in gained] == [item],
     )
+
+
+@case("trade")
+async def reset_trade(game: Game) -> Call:
+    await _open_a_trade(game)
+    before = game.server.received("Alice", m.ResetTradeRequest)
+
+    def was_read() -> bool:
+        requests = game.server.received("Alice", m.ResetTradeRequest)
+        return any(all(new is not old for old in before) for new in requests)
+
+    return Call(game.alice.reset_trade, was_read, only_asks=True)
 
 
 # Combat and magic

@@ -29,7 +29,7 @@ def _salvage(player: Player, request: m.CreateTinkeringTool) -> None:
         if item.role is Role.SALVAGE:
             _pour(bags, item, item.uses)  # ACE loses what does not fit.
         else:
-            skill = player.ranks.get(Skill.SALVAGING, 0)
+            skill = player.skill(Skill.SALVAGING)
             units = (1 + int(skill * item.workmanship / _SKILL_PER_UNIT)) * item.amount
             results.append(m.SalvageResult(item.material, item.workmanship, units))
             while units:

@@ -3,17 +3,13 @@
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterOption, ErrorCode, TextErrorCode
 from portalspace.sandbox.model import descriptions
-from portalspace.sandbox.model.catalogue import GARNET, PYREAL, RAT_TAIL
 from portalspace.sandbox.model.templates import Role
 from portalspace.sandbox.model.things import Creature, Player, Thing
-from portalspace.sandbox.play import belongings, chat
+from portalspace.sandbox.play import belongings, chat, quests
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle, save_failed
 from portalspace.sandbox.play.inventory import items
 from portalspace.sandbox.schedule import Steps
-
-_REPLY_TIME = 0.5
-_BOUNTY = 10
 
 
 @handles(m.GiveObjectRequest, save_failed)
@@ -27,9 +23,17 @@ def _give(player: Player, request: m.GiveObjectRequest) -> Steps:
         raise Refused(code=ErrorCode.ACTION_CANCELLED)
     item = _offered(player, request)
     # An NPC that wants one sort of thing takes one, however many are offered.
-    amount = 1 if taker.role is Role.COLLECTOR else request.amount
-    what = item.name if amount == 1 else f"{amount:,} {item.name}s"
-    _check_welcome(player, taker, item, what)
+    reply = quests.reply_to(player, taker, item)
+    amount = 1 if reply else request.amount
+    what = quests.counted(item, amount)
+    if isinstance(taker, Player):
+        _check_welcome(player, taker, item, what)
+    elif reply and not reply.keeps:
+        player.inform(f"You allow {taker.name} to examine your {item.name}.")
+        quests.play(player, taker, reply)
+        raise Refused(code=ErrorCode.TRADE_AI_REFUSE_EMOTE)
+    elif not reply and taker.role is not Role.TOWNSFOLK:
+        raise Refused(m.WeenieErrorWithString(ErrorCode.TRADE_AI_DOESNT_WANT, taker.name))
 
     gift = _hand_over(player, item, amount)
     if isinstance(taker, Player):
@@ -41,10 +45,10 @@ def _give(player: Player, request: m.GiveObjectRequest) -> Steps:
         if gift is item:
             player.send(descriptions.delete(item))
         taker.inform(f"{player.name} gives you {what}.")
+    elif reply:
+        quests.play(player, taker, reply)
     else:
         chat.tell(taker, player, "Thank you kindly.")
-        if taker.role is Role.COLLECTOR:
-            player.tasks.after(_REPLY_TIME, _pay, taker, player)
     belongings.sound(taker, belongings.Noise.RECEIVE)
 
 
@@ -56,16 +60,7 @@ def _offered(player: Player, request: m.GiveObjectRequest) -> Thing:
     return item
 
 
-def _check_welcome(giver: Player, taker: Creature, item: Thing, what: str) -> None:
-    if not isinstance(taker, Player):
-        if taker.role is Role.COLLECTOR and item.template is GARNET:
-            giver.inform(f"You allow {taker.name} to examine your {item.name}.")
-            giver.tasks.after(_REPLY_TIME, chat.tell, taker, giver, "A fine stone. Keep it safe.")
-            raise Refused(code=ErrorCode.TRADE_AI_REFUSE_EMOTE)
-        collected = taker.role is Role.COLLECTOR and item.template is RAT_TAIL
-        if taker.role is not Role.TOWNSFOLK and not collected:
-            raise Refused(m.WeenieErrorWithString(ErrorCode.TRADE_AI_DOESNT_WANT, taker.name))
-        return
+def _check_welcome(giver: Player, taker: Player, item: Thing, what: str) -> None:
     willing = taker.has_option(CharacterOption.LET_OTHER_PLAYERS_GIVE_YOU_ITEMS)
     if taker.busy or not willing:
         taker.inform(f"{giver.name} offers {what}, which you do not take.")
@@ -78,13 +73,6 @@ def _check_welcome(giver: Player, taker: Creature, item: Thing, what: str) -> No
         raise Refused(m.WeenieErrorWithString(code, taker.name))
     if not belongings.can_take(taker, [item]):
         raise Refused
-
-
-def _pay(collector: Creature, player: Player) -> None:
-    coins = player.realm.make(PYREAL, _BOUNTY)
-    if belongings.can_take(player, [coins]):
-        belongings.receive(player, coins)
-        player.inform(f"{collector.name} gives you {_BOUNTY} Pyreals.")
 
 
 def _hand_over(player: Player, item: Thing, amount: int) -> Thing:

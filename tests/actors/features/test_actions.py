@@ -12,11 +12,12 @@ from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn,
 from portalspace.actors.features.combat.actions import Attack, Kill, SetCombatMode
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
 from portalspace.actors.features.containers.actions import Loot, Open
+from portalspace.actors.features.crafting.actions import ConfirmCraft
 from portalspace.actors.features.inventory.actions import Drop, Equip, Give, MoveItem
 from portalspace.actors.features.magic.actions import Cast
 from portalspace.actors.features.trade.actions import AcceptTrade
 from portalspace.actors.features.travel.actions import Recall
-from portalspace.actors.features.using.actions import Confirm, ConfirmCraft, Use
+from portalspace.actors.features.using.actions import Confirm, Use
 from portalspace.actors.features.using.state import Reaction
 from portalspace.actors.features.vendors.actions import Buy
 from portalspace.net import messages as m
@@ -148,7 +149,7 @@ def test_a_yes_to_crafting_waits_for_the_craft():
     (question,) = play.state.questions
     request = play.start(ConfirmCraft(question))
     assert (play.outcome(request), play.state.questions) == (None, ())
-    play.hear(m.UseDone())
+    play.hear(m.SystemChat("You make a pie.", 24))  # ACE sends no second UseDone.
     assert play.result(request) is None
     with pytest.raises(ActionRefused, match="no longer open"):
         play.do(Confirm(question, True))

@@ -1,6 +1,7 @@
 import pytest
+import trio
 
-from portalspace import ActionRefused, Fate, Notice, PartlyDone
+from portalspace import ActionRefused, Fate, Notice, PartlyDone, Question, SkillCheckFailed
 from portalspace.net import messages as m
 from portalspace.testing import simulated
 from tests.client.api.verbs.support import assert_agrees, given, meet, mine
@@ -90,3 +91,69 @@ async def test_only_drain_lets_an_empty_stone_destroy_an_item(sim):
         assert not bot.carried("Gold Ring")
         with pytest.raises(ActionRefused, match="already charged"):
             await bot.drain(stone, await given(sim, bot, "Gold Ring"))
+
+
+@simulated(seeds=2, world="empty", loss=0.05)
+async def test_a_recipe_gives_its_product_and_leaves_the_option_as_it_was(sim):
+    async with sim.connect() as bot:
+        options, flour = bot.character.options, await given(sim, bot, "Flour", 3)
+        await bot.set_combat_mode("melee")
+        crafted = await bot.craft(flour, mine(bot, "Apple"))
+        assert ([item.name for item in crafted.made], crafted.chance) == (["Apple Pie"], 1)
+        sim.server.fail_next_check("Alice")
+        crafted = await bot.craft(flour, mine(bot, "Apple"))
+        assert (crafted.made, crafted.said) == ((), ("You spoil the Apple Pie.",))
+        with pytest.raises(ActionRefused, match="cannot be used on"):
+            await bot.craft(flour, await given(sim, bot, "Bread"))
+        assert bot.character.options == options
+        assert_agrees(sim, bot)
+
+
+@simulated(world="empty")
+async def test_a_yes_by_hand_ends_without_a_second_use_done(sim):
+    async with sim.connect() as bot:
+        await bot.set_option("use_crafting_chance_of_success_dialog")
+        await bot.use_on(await given(sim, bot, "Flour"), mine(bot, "Apple"))
+        await bot.confirm(await bot.wait_for(Question), timeout=1)
+        assert bot.carried("Apple Pie")
+
+
+@simulated(world="empty")
+async def test_a_cancelled_craft_is_declined_and_the_next_works(sim):
+    async with sim.connect() as bot:
+        flour = await given(sim, bot, "Flour", 2)
+        with trio.move_on_after(0.5):
+            await bot.craft(flour, mine(bot, "Apple"))
+        await bot.craft(flour, mine(bot, "Apple"))
+        assert len(bot.carried("Apple Pie")) == 1
+
+
+@simulated(world="empty")
+async def test_tinkering_improves_an_item_or_destroys_it(sim):
+    async with sim.connect() as bot:
+        mace = await given(sim, bot, "Iron Mace")
+        await bot.tinker(await given(sim, bot, "Iron Salvage"), mace)
+        assert (await bot.appraise(mace)).weapon.damage == 15
+        bag = await given(sim, bot, "Iron Salvage")
+        with pytest.raises(ActionRefused, match="tinker with it"):
+            await bot.craft(bag, mace)
+        sim.server.fail_next_check("Alice")
+        with pytest.raises(SkillCheckFailed):
+            await bot.tinker(bag, mace)
+        assert not bot.carried("Iron Mace")
+
+
+@simulated(world="empty", harsh=True)
+async def test_tinkering_takes_no_risk_unless_it_is_told_to(sim):
+    async with sim.connect() as bot:
+        bag, mace = await given(sim, bot, "Iron Salvage"), await given(sim, bot, "Iron Mace")
+        with pytest.raises(ActionRefused, match="trained"):
+            await bot.tinker(bag, mace)
+        sim.server.award("Alice", skill_credits=4)
+        await bot.sleep(1)
+        await bot.train("weapon_tinkering", price=4)
+        for _ in range(2):
+            with pytest.raises(ActionRefused, match=r"percent chance.* below 100%"):
+                await bot.tinker(bag, mace)
+        assert bot.carried("Iron Mace")
+        assert bot.carried("Iron Salvage")

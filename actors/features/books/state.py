@@ -1,0 +1,23 @@
+"""What is written in a book."""
+
+import attrs
+
+from portalspace.actors.values import Value
+
+
+@attrs.frozen
+class Page(Value):
+    """`text` is None if the server lists a page without it, and will not send it."""
+
+    text: str | None
+    author: str
+
+
+@attrs.frozen
+class Book(Value):
+    guid: int
+    pages: tuple[Page, ...]
+    max_pages: int
+    max_page_length: int
+    inscription: str
+    scribe: str
