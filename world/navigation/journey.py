@@ -241,7 +241,10 @@ class _Journey:
         if start is end:
             self._walks[stage] = Route((Waypoint(start),))
             return
-        self._walks[stage] = walk = yield from _walk(self._geometry, request)
+        walk = yield from _walk(self._geometry, request)
+        if stage[1] is not None and walk == straight_route(request):
+            walk = _stopping_short(request) if isinstance(walk, Route) else walk
+        self._walks[stage] = walk
         if isinstance(walk, Unreachable) and walk.reason is Why.OTHER_DUNGEON:
             self._dungeons.update(each.landblock for each in (start, end) if self._is_below(each))
 
@@ -260,6 +263,13 @@ class _Journey:
             first, *rest = walk.waypoints
             waypoints += (attrs.evolve(first, link=link), *rest)
         return Route(tuple(waypoints))
+
+
+def _stopping_short(request: RouteRequest) -> Route:
+    """A straight line to a portal, which must not end inside it."""
+    start, line = request.start, request.start.offset_to(request.goal)
+    part = 1 - request.within / max(line.length, request.within)
+    return Route((Waypoint(start), Waypoint(start.moved(line.scaled(part)))))
 
 
 def _seconds_for(link: Link) -> float:

@@ -28,6 +28,8 @@ GLANCE = 0.5
 
 _AT_THE_DOOR, _DOOR_GAP = 1.0, 0.2
 _DOOR_OPENINGS, _BUMPS = 6, 2
+_GRUDGE = 30.0
+"""How long a follower remembers what it could not get past."""
 _DRIFT = 0.15
 _OTHER_LEVEL = 1.5
 
@@ -54,9 +56,13 @@ class Walk:
                 return (yield from self._follow(route))
 
     def keep_up(self, order: Follow) -> Waits[None]:
-        """Never returns. Where no route leads to the leader, it heads straight for them."""
-        pilot = self.pilot
+        """Where no route leads to the leader, it heads straight for them."""
+        pilot, forget_at = self.pilot, -math.inf
         while True:
+            if self._me.now > forget_at:
+                forget_at = self._me.now + _GRUDGE
+                self._met.clear()
+                pilot.barred.clear()
             if landblocks_apart(pilot.here.cell, pilot.goal.cell) > 1:
                 raise TargetGone(Result.TARGET_LOST.reason)
             with contextlib.suppress(Replan):
@@ -65,7 +71,7 @@ class Walk:
                         yield from self._follow(route)
                 pilot.show(None)
                 with contextlib.suppress(Blocked):
-                    yield from self._head_for(order)
+                    return (yield from self._head_for(order))
 
     def _is_open(self, route: Route) -> bool:
         return self.pilot.is_direct(route) and not self.pilot.door_ahead(self.pilot.goal)

@@ -17,6 +17,7 @@ from portalspace import (
 )
 from portalspace.net import messages as m
 from portalspace.sandbox import ACADEMY, spot
+from portalspace.sandbox.worlds import dats
 from portalspace.sandbox.worlds.dungeon import doorways, place
 from portalspace.testing import simulated
 from portalspace.world.dat.building import box, chamber
@@ -278,3 +279,20 @@ async def test_a_goal_in_the_air_or_underground_means_the_ground(sim, error):
     async with sim.connect() as bot:
         await bot.go_to(spot(0, 30).moved(Vec3(0, 0, error)))
         assert bot.distance_to(spot(0, 30)) <= 0.6
+
+
+DOORWAY = next(doorways("D"))
+
+
+@simulated(world="empty", geometry=dats.geometry(), start=DOORWAY.moved(Vec3(-4, 0, 0)))
+async def test_a_follower_opens_the_same_door_any_number_of_times(sim):
+    sim.server.spawn("Door", DOORWAY)
+    async with sim.connect() as bot, sim.connect("bob") as ghost, trio.open_nursery() as nursery:
+        await bot.follow(bot.player)  # There is nowhere to follow oneself to.
+        nursery.start_soon(bot.follow, await bot.wait_until(lambda: bot.nearest("Bob")))
+        for side in (1, -1) * 4:
+            await ghost.set_position(DOORWAY.moved(Vec3(6 * side, 0, 0)))
+            await bot.sleep(40)
+            assert DOORWAY.offset_to(bot.player.position).x * side > 1.5
+        assert len(sim.server.received("Alice", m.UseItem)) == 8
+        nursery.cancel_scope.cancel()

@@ -9,6 +9,7 @@ from portalspace.net import messages as m
 from portalspace.sandbox import ACADEMY, spot
 from portalspace.sandbox.worlds.dungeon import place
 from portalspace.testing import simulated
+from portalspace.world.geometry import NO_GEOMETRY
 from tests import checkout
 
 CLIFF = "Portal to the Cliff"
@@ -85,6 +86,17 @@ async def test_a_wrong_atlas_is_put_right_on_the_way(sim):
         (known,) = bot.character.atlas.portals
         assert (known.name, known.exit.distance_to(goal) > 50) == (CLIFF, True)
         assert not sim.server.received("Alice", m.MagicCastTargetedSpell)
+
+
+@simulated()
+async def test_without_geometry_the_walk_to_a_portal_stops_short_of_it(sim):
+    async with sim.connect(geometry=NO_GEOMETRY) as bot:
+        entrance, top = bot.nearest(CLIFF).position, spot(160, 0)
+        await bot.load_atlas(Atlas([PortalLink(CLIFF, entrance, top)]))
+        before = (await bot.route_to(top)).waypoints[1].position
+        assert before.distance_to(entrance) == pytest.approx(3)
+        await bot.go_to(top)
+        assert (await bot.wait_for(Travelled, timeout=0)).link.name == CLIFF
 
 
 @simulated(world="academy")
