@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 import mmap
 import threading
 from collections.abc import Iterator
@@ -14,12 +15,15 @@ from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.world.dat.container import Container, DatKind
 from portalspace.world.dat.errors import DatError
 from portalspace.world.dat.geometry import DatGeometry
+from portalspace.world.dat.tables import read_tables
 from portalspace.world.geometry import Geometry
 from portalspace.world.rules.tables import Tables
 
 PORTAL_FILE = "client_portal.dat"
 CELL_FILE = "client_cell_1.dat"
 CACHED_FOLDERS = 4
+
+logger = logging.getLogger("portalspace.geometry")
 
 
 @attrs.frozen(eq=False)
@@ -94,10 +98,14 @@ def _map(file: _File, kind: DatKind, name: str | None = None) -> Container:
 def _load(portal_file: _File, cell_file: _File) -> Dats:
     portal, cell = _map(portal_file, DatKind.PORTAL), _map(cell_file, DatKind.CELL)
     geometry = DatGeometry(portal, cell)
+    faults: list[str] = []
+    tables = read_tables(portal, faults)
+    for fault in faults:
+        logger.warning("%s; what that table tells is unknown", fault)
     return Dats(
         folder=portal_file.path.parent,
         geometry=geometry,
         portal_iteration=portal.iteration(),
         cell_iteration=cell.iteration(),
-        tables=geometry.tables,
+        tables=tables,
     )

@@ -9,7 +9,7 @@ from immutables import Map
 from portalspace.world.dat import creation
 from portalspace.world.dat.container import Container
 from portalspace.world.dat.cursor import Cursor, Pen
-from portalspace.world.dat.errors import Malformed
+from portalspace.world.dat.errors import DatError, Malformed
 from portalspace.world.rules.components import Component, text_hash
 from portalspace.world.rules.experience import Experience, Ladder
 from portalspace.world.rules.skills import NOTHING, Formula, Price, SkillRule
@@ -45,16 +45,27 @@ _BUCKETS = 64
 T = TypeVar("T")
 
 
-def read_tables(portal: Container) -> Tables:
+def read_tables(portal: Container, faults: list[str] | None = None) -> Tables:
+    """A damaged table raises DatError or, given `faults`, is noted there and left empty."""
+
+    def read(table_id: int, parse: Callable[[Cursor], T]) -> T | None:
+        try:
+            return portal.parse(table_id, parse)
+        except DatError as error:
+            if faults is None:
+                raise
+            faults.append(str(error))
+            return None
+
     return Tables(
-        skills=portal.parse(SKILL_TABLE_ID, parse_skills) or Map(),
-        vitals=portal.parse(VITAL_TABLE_ID, parse_vitals) or Map(),
-        experience=portal.parse(EXPERIENCE_TABLE_ID, parse_experience),
-        spells=portal.parse(SPELL_TABLE_ID, parse_spells) or Map(),
-        components=portal.parse(COMPONENT_TABLE_ID, parse_components) or Map(),
-        component_classes=portal.parse(COMPONENT_CLASSES_ID, parse_classes) or Map(),
-        creation=portal.parse(creation.CREATION_ID, creation.parse_creation),
-        banned_words=portal.parse(creation.BANNED_WORDS_ID, creation.parse_banned_words) or (),
+        skills=read(SKILL_TABLE_ID, parse_skills) or Map(),
+        vitals=read(VITAL_TABLE_ID, parse_vitals) or Map(),
+        experience=read(EXPERIENCE_TABLE_ID, parse_experience),
+        spells=read(SPELL_TABLE_ID, parse_spells) or Map(),
+        components=read(COMPONENT_TABLE_ID, parse_components) or Map(),
+        component_classes=read(COMPONENT_CLASSES_ID, parse_classes) or Map(),
+        creation=read(creation.CREATION_ID, creation.parse_creation),
+        banned_words=read(creation.BANNED_WORDS_ID, creation.parse_banned_words) or (),
     )
 
 

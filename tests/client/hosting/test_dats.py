@@ -92,6 +92,13 @@ def test_a_portal_file_without_a_region(tmp_path):
         open_dats(fill(tmp_path, FILES | {PORTAL_FILE: write_dat(DatKind.PORTAL, {})}))
 
 
+def test_a_damaged_table_draws_a_warning_and_spares_the_rest(tmp_path, caplog):
+    portal = write_dat(DatKind.PORTAL, samples.PORTAL | {0x0E00000E: samples.pack("I", 0x0E00000E)})
+    tables = open_dats(fill(tmp_path, FILES | {PORTAL_FILE: portal})).tables
+    assert (len(tables.spells), len(tables.skills)) == (0, 1)
+    assert f"{PORTAL_FILE} is damaged: cannot read 0x0E00000E" in caplog.text
+
+
 def test_each_wrong_path_is_named_until_it_is_put_right(tmp_path):
     fill(tmp_path, {PORTAL_FILE: FILES[PORTAL_FILE]})
     for wrong in ("nowhere", PORTAL_FILE):
