@@ -1,34 +1,45 @@
-"""The hunter of the examples, for a day of virtual time on a bad link, with a mishap every round.
+"""The overnight bot in the academy, for a day of virtual time on a bad link, with many mishaps.
 
     python -m benchmarks.soak --hours 24
 
-After each round its inventory must agree with the server's within the same login. In the end,
-nothing that is counted may stand higher in the last quarter of the rounds than in the first.
+It must never go five minutes without a kill, a piece of loot or a sale. After each round, which has
+one mishap, its inventory must agree with the server's within the same login. In the end, nothing
+that is counted may stand higher in the last quarter of the rounds than in the first.
 """
 
 import collections
-import contextlib
 import gc
 import itertools
-import os
 import random
 import time
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 import attrs
 import click
 import trio
 
-from examples import hunter
-from portalspace import Client, Died, Disconnected, Event, Killed
+from examples import overnight
+from portalspace import (
+    Client,
+    Died,
+    Disconnected,
+    EnchantmentAdded,
+    Event,
+    ItemReceived,
+    Killed,
+    Travelled,
+    VendorOpened,
+)
 from portalspace.runtime import Timer
 from portalspace.testing import Simulation, simulated
 
 LINK = {"loss": 0.05, "duplication": 0.02, "reordering": 0.05, "delay": 0.03}
 BLACKOUT = 45.0
+IDLE = 300.0
+RESPAWN_TIME = 90.0
+"""At the sandbox's usual 15 s, the bot would never finish one room."""
 PATIENCE = 60.0
-"""How long the inventories may differ. The hunter is never paused, so they do for moments."""
+"""How long the inventories may differ. The bot is never paused, so they do for moments."""
 
 Counts = dict[str, int]
 
@@ -38,9 +49,25 @@ class Outcome:
     rounds: list[Counts] = attrs.Factory(list)
     events: collections.Counter[type[Event]] = attrs.Factory(collections.Counter)
 
+    longest_idle: float = 0.0
+    _busy_at: float = 0.0
+
     async def count(self, client: Client) -> None:
-        async for event in client.events(Killed, Died, Disconnected):
+        self._busy_at = client.now
+        others = Died, Disconnected, EnchantmentAdded, Travelled, VendorOpened
+        async for event in client.events(Killed, ItemReceived, *others):
             self.events[type(event)] += 1
+            if not isinstance(event, others):
+                self.check_idleness(client)
+                self._busy_at = client.now
+
+    def check_idleness(self, client: Client) -> None:
+        self.longest_idle = max(self.longest_idle, client.now - self._busy_at)
+        assert self.longest_idle < IDLE, f"idle for {self.longest_idle:.0f} s"
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{kind.__name__} {count}" for kind, count in self.events.items())
+        return f"{counts}; idle for {self.longest_idle:.0f} s at most"
 
     def peaks(self) -> dict[str, tuple[int, int]]:
         """The highest of each count in the first quarter of the rounds, and in the last."""
@@ -88,28 +115,31 @@ MISHAPS: tuple[Callable[[Simulation], Awaitable[None]], ...] = (
 
 
 def soak(rounds: int, seconds: float, seed: int = 0) -> Outcome:
-    """Raises AssertionError if the inventories part, or a round passes without a kill."""
+    """Raises AssertionError if the inventories part, or the bot is idle."""
     outcome = Outcome()
 
-    @simulated([seed], limit=2 * rounds * seconds + 600, message_history=0, **LINK)
+    world = {"world": "academy", "respawn_time": RESPAWN_TIME, "message_history": 0}
+
+    @simulated([seed], limit=2 * rounds * seconds + 600, **world, **LINK)
     async def run(sim: Simulation) -> None:
         sim.runtime.dispatcher.observers = ()  # they keep the latest events, for failure reports
         async with sim.connect("alice") as client, trio.open_nursery() as nursery:
-            nursery.start_soon(hunter.bot, client)
+            nursery.start_soon(overnight.bot, client)
             nursery.start_soon(outcome.count, client)
             for mishap in itertools.islice(itertools.cycle(MISHAPS), rounds):
-                end, experience = trio.current_time() + seconds, client.character.experience
+                end = trio.current_time() + seconds
                 await trio.sleep(random.uniform(0, seconds / 10))
                 await mishap(sim)
                 await trio.sleep_until(end)
                 await agree(sim, client)
-                assert client.character.experience > experience, f"idle since a {mishap.__name__}"
+                outcome.check_idleness(client)
                 outcome.rounds.append(census(client))
-                click.echo(f"round {len(outcome.rounds)}: {outcome.rounds[-1]}", err=True)
+                click.echo(
+                    f"round {len(outcome.rounds)}: {outcome.rounds[-1]}; {outcome}", err=True
+                )
             nursery.cancel_scope.cancel()
 
-    with Path(os.devnull).open("w") as nowhere, contextlib.redirect_stdout(nowhere):
-        run()
+    run()
     return outcome
 
 
@@ -154,7 +184,7 @@ def census(client: Client) -> Counts:
 def main(hours: int, seed: int) -> None:
     outcome = soak(rounds=6 * hours, seconds=600, seed=seed)
     print(f"{hours} h in {time.process_time():.0f} CPU s; {len(outcome.rounds)} inventories agreed")
-    print(", ".join(f"{kind.__name__} {count}" for kind, count in outcome.events.items()))
+    print(outcome)
     for name, (early, late) in outcome.peaks().items():
         print(f"{name:<9} at most {early} in the first quarter, and {late} in the last")
     if outcome.grown():

@@ -44,6 +44,7 @@ logger = logging.getLogger("portalspace.headless")
 @click.option("--create", metavar="NAME", help="Create this character if the account lacks it.")
 @click.option("--config", "path", metavar="FILE", help="Sessions in OpenAC's format, instead.")
 @click.option("--bot", metavar="FILE.py:FUNC", help="Run `async def FUNC(client)` when idle.")
+@click.option("--profile", metavar="FILE.toml", help="Run the bot that this describes, instead.")
 @click.option("--restart", is_flag=True, help="Start a bot again when it raises.")
 @click.option("--reload", is_flag=True, help="Swap a bot when its file is saved.")
 @click.option(
@@ -97,6 +98,7 @@ def run(
     create: str | None,
     path: str | None,
     bot: str | None,
+    profile: str | None,
     restart: bool,
     reload: bool,
     grace: float,
@@ -122,6 +124,8 @@ def run(
     """
     if no_reconnect and (max_retries or retry_first_login or retry_when_displaced):
         raise click.UsageError("--no-reconnect rules out the options for retries.")
+    if bot is not None and profile is not None:
+        raise click.UsageError("--profile takes the place of --bot.")
     backoff = Backoff(
         attempts=NEVER.attempts if no_reconnect else max_retries,
         at_first_login=retry_first_login,
@@ -133,7 +137,6 @@ def run(
         dats or config.dats,
     )
     journals = run_setup.name_recordings(journal, len(config.sessions))
-    run_setup.check_files(path, config, [*recordings, *journals], dat_folder)
     options = RunOptions(
         duration=duration,
         login_timeout=login_timeout,
@@ -152,7 +155,9 @@ def run(
         for warning in config.warnings:
             logger.warning("%s", warning)
         runtime, keyboard, files = Runtime(dats=dat_folder, own_thread=True), Keyboard(), BotFiles()
-        bots = run_setup.load_bots(files, config, bot)
+        bots = run_setup.load_bots(files, config, bot, profile, dat_folder)
+        read = [path, *(file for each in files.profiles for file in each.files)]
+        run_setup.check_files(read, config, [*recordings, *journals], dat_folder)
         if (restart or reload) and not bots:
             raise click.UsageError("--restart and --reload need a bot.")
         passwords = [os.environ.get(PASSWORD_VARIABLE, "")]

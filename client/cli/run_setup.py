@@ -1,6 +1,7 @@
 """What `portalspace run` reads and checks before anyone logs in."""
 
 import contextlib
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from portalspace.headless.bot_files import BotFiles, LoadedBot
 from portalspace.headless.config import Config, SessionConfig
 from portalspace.headless.keyboard import Keyboard
 from portalspace.headless.policies import IDLE
+from portalspace.headless.profile import Profile, load_profile
 from portalspace.hosting.options import Plan
 from portalspace.hosting.paths import AnyPath, user_path
 
@@ -27,31 +29,47 @@ def name_recordings(record: str | None, count: int) -> list[Path | None]:
 
 
 def check_files(
-    path: str | None, config: Config, recordings: Sequence[Path | None], dats: AnyPath | None
+    read: Sequence[AnyPath | None],
+    config: Config,
+    recordings: Sequence[Path | None],
+    dats: AnyPath | None,
 ) -> None:
     credentials = [each.credential for each in config.sessions if each.credential]
     password_files = [each.reference for each in credentials if each.provider == "file"]
     status_files = [each.status_file for each in config.sessions if each.status_file]
-    check_outputs([*recordings, *status_files], [path, *password_files], dats)
+    check_outputs([*recordings, *status_files], [*read, *password_files], dats)
     recorded = {user_path(each).resolve() for each in recordings if each}
     for status_file in status_files:
         if status_file.resolve() in recorded:
             raise ConfigError(f"{status_file} cannot be both a recording and a status file")
 
 
-def load_bots(files: BotFiles, config: Config, default: str | None) -> dict[str, LoadedBot]:
-    """The command line's bot runs in the idle sessions that name none of their own."""
+def load_bots(
+    files: BotFiles, config: Config, bot: str | None, profile: str | None, dats: AnyPath | None
+) -> dict[str, LoadedBot]:
+    """The command line's bot or profile runs in the idle sessions that name none of their own."""
     idle = [each for each in config.sessions if each.policy == IDLE]
-    if default is not None and all(each.bot for each in idle):
-        raise ConfigError(f"--bot needs a session with the policy {IDLE} and no bot of its own")
+    if (bot, profile) != (None, None) and all(each.bot or each.profile for each in idle):
+        option = "--profile" if bot is None else "--bot"
+        raise ConfigError(f"{option} needs a session with the policy {IDLE} and no bot of its own")
     bots = {}
     for each in idle:
         with _naming(each):
-            if spec := each.bot or default:
+            if not each.profile and (spec := each.bot or bot):
                 bots[each.id] = files.load(each.id, spec, each.bot_settings)
             elif each.bot_settings:
                 raise ConfigError("there are botSettings, but no bot")
+            elif (path := each.profile or profile) is not None:
+                load = functools.partial(_load_to_run, user_path(path), dats)
+                bots[each.id] = files.load_profile(each.id, load)
     return bots
+
+
+def _load_to_run(path: Path, dats: AnyPath | None) -> Profile:
+    profile = load_profile(path)
+    if doubt := profile.check_spells(dats):
+        raise ConfigError(doubt)
+    return profile
 
 
 def check_login_commands(config: Config, passwords: Sequence[str]) -> None:

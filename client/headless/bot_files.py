@@ -6,7 +6,7 @@ import functools
 import importlib.util
 import logging
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
 
@@ -15,6 +15,7 @@ import trio
 from portalspace.actors.errors import ConfigError
 from portalspace.api.client import Bot
 from portalspace.headless.logs import for_session
+from portalspace.headless.profile import Profile
 from portalspace.hosting.user_code import find_bot, load_module, split_spec
 
 logger = logging.getLogger("portalspace.headless")
@@ -23,11 +24,44 @@ logger = logging.getLogger("portalspace.headless")
 class LoadedBot:
     """One session's bot. `function` is replaced at a reload, which then calls `on_reload`."""
 
+    always_restarts = False
+
+    def __init__(self, session_id: str, file: Path) -> None:
+        self.session_id, self.file = session_id, file
+        self.on_reload: Callable[[], object] = lambda: None
+
+    @property
+    def function(self) -> Bot:
+        raise NotImplementedError
+
+
+class ProfileBot(LoadedBot):
+    always_restarts = True
+
+    def __init__(self, session_id: str, load: Callable[[], Profile]) -> None:
+        self._load, self.profile = load, load()
+        self._bot = self.profile.make_bot()
+        super().__init__(session_id, self.profile.files[0])
+
+    @property
+    def function(self) -> Bot:
+        return self._bot
+
+    @property
+    def files(self) -> set[Path]:
+        return {file.resolve() for file in self.profile.files}
+
+    async def reload(self) -> None:
+        self.profile = await trio.to_thread.run_sync(self._load, abandon_on_cancel=True)
+        self._bot = self.profile.make_bot()
+        self.on_reload()
+
+
+class PythonBot(LoadedBot):
     def __init__(
         self, session_id: str, module: ModuleType, name: str, settings: Mapping[str, object]
     ) -> None:
-        self.session_id, self.file = session_id, Path(str(module.__file__))
-        self.on_reload: Callable[[], object] = lambda: None
+        super().__init__(session_id, Path(str(module.__file__)))
         self._name, self._settings = name, settings
         self._function = find_bot(module, name, settings)
 
@@ -46,22 +80,28 @@ class BotFiles:
 
     def __init__(self) -> None:
         self._modules: dict[Path, ModuleType] = {}
-        self._bots: list[LoadedBot] = []
+        self._bots: list[PythonBot] = []
+        self.profiles: list[ProfileBot] = []
         self._imported: dict[Path, str] = {}
 
     def load(self, session_id: str, spec: str, settings: Mapping[str, object]) -> LoadedBot:
         path, name = split_spec(spec)
         if path.resolve() not in self._modules:
             self._modules[path.resolve()] = load_module(path)
-        self._bots.append(LoadedBot(session_id, self._modules[path.resolve()], name, settings))
+        self._bots.append(PythonBot(session_id, self._modules[path.resolve()], name, settings))
         return self._bots[-1]
+
+    def load_profile(self, session_id: str, load: Callable[[], Profile]) -> LoadedBot:
+        self.profiles.append(ProfileBot(session_id, load))
+        return self.profiles[-1]
 
     async def reload_when_saved(self) -> None:
         """Watches folders and not files, since many editors save by replacing the file."""
         import watchfiles
 
         logging.getLogger("watchfiles").setLevel(logging.WARNING)
-        folders = {file.parent for file in self._modules}
+        files = set(self._modules).union(*(bot.files for bot in self.profiles))
+        folders = {file.parent for file in files}
         async for changes in watchfiles.awatch(*folders, recursive=False):
             await self.reload({Path(name) for _, name in changes})
 
@@ -75,19 +115,20 @@ class BotFiles:
         for file in self._modules:
             if file in saved or file.parent in folders:
                 await self._reload(file)
+        for bot in self.profiles:
+            if saved & bot.files:
+                with _keeping_on_error(bot):
+                    await bot.reload()
 
     async def _reload(self, file: Path) -> None:
         module: ModuleType | None = None
         for bot in [bot for bot in self._bots if bot.file == file]:
-            try:
+            with _keeping_on_error(bot):
                 if module is None:
                     module = await trio.to_thread.run_sync(
                         load_module, file, abandon_on_cancel=True
                     )
                 bot.reload_from(module)
-            except ConfigError as error:
-                with for_session(bot.session_id):
-                    logger.error("%s; the bot stays as it was", error)
 
     def _note_imports(self) -> None:
         """A module stays noted after a failed import, so that saving its mended file reloads."""
@@ -96,6 +137,15 @@ class BotFiles:
             file = Path(getattr(module, "__file__", None) or "")
             if file.parent in folders and name == file.stem:
                 self._imported[file] = name
+
+
+@contextlib.contextmanager
+def _keeping_on_error(bot: LoadedBot) -> Iterator[None]:
+    try:
+        yield
+    except ConfigError as error:
+        with for_session(bot.session_id):
+            logger.error("%s; the bot stays as it was", error)
 
 
 def _forget_module(name: str, file: Path) -> None:

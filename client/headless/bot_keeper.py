@@ -32,7 +32,9 @@ class BotKeeper:
         self._bot, self._options = bot, options
         self._name = f"the policy {bot}" if isinstance(bot, str) else "the bot"
         self._until_reload = trio.CancelScope()
+        self._may_restart = options.restart
         if isinstance(bot, LoadedBot):
+            self._may_restart |= bot.always_restarts
             bot.on_reload = lambda: self._until_reload.cancel()
 
     @property
@@ -62,7 +64,7 @@ class BotKeeper:
                 self.error = None
                 await trio.sleep(RESTARTS.first)
                 logger.warning("%s was cut off, and restarts at the next login", self._name)
-            elif self.error and is_a_bot and self._options.restart:
+            elif self.error and is_a_bot and self._may_restart:
                 failures = 1 if trio.current_time() - began > RESTARTS.longest else failures + 1
                 delay = RESTARTS.delay(failures)
                 logger.error("%s; it restarts in %g s", self.error, delay)

@@ -41,6 +41,7 @@ class SessionConfig:
     login_command_delay: float = written.COMMAND_DELAY_MS / 1000
     status_file: Path | None = None
     plugins: tuple[str, ...] = ()
+    profile: Path | None = None
     bot: str | None = None
     bot_settings: Mapping[str, object] = attrs.field(factory=dict, repr=False)
 
@@ -128,6 +129,7 @@ class _Interpreter:
             login_command_delay=entry.login_command_delay_ms / 1000,
             status_file=entry.status_file and self._path(entry.status_file, *where, "statusFile"),
             plugins=tuple(entry.plugins or ()),
+            profile=entry.profile and self._path(entry.profile, *where, "profile"),
             bot=_bot(entry),
             bot_settings=entry.bot_settings or {},
         )
@@ -170,8 +172,11 @@ def _check_mode(entry: written.SessionEntry) -> None:
 
 
 def _bot(entry: written.SessionEntry) -> str | None:
-    if (entry.bot or entry.bot_settings) and not (entry.policy and entry.policy.id == IDLE):
-        raise BadMember(f"needs the policy {IDLE}", "bot" if entry.bot else "botSettings")
+    given = [name for name in ("profile", "bot", "bot_settings") if getattr(entry, name)]
+    if given and not (entry.policy and entry.policy.id == IDLE):
+        raise BadMember(f"needs the policy {IDLE}", camel_case(given[0]))
+    if entry.profile and given[1:]:
+        raise BadMember("must be left out of a session with a profile", camel_case(given[1]))
     if entry.bot is None:
         return None
     spec = entry.bot.replace("\\", "/")

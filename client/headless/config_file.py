@@ -10,7 +10,7 @@ from portalspace.headless.structuring import BACKSLASH_ADVICE, GIVEN_TWICE
 SIZE_LIMIT = 4 << 20
 
 
-def read_json(path: Path) -> object:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(SIZE_LIMIT + 1)
@@ -18,6 +18,11 @@ def read_json(path: Path) -> object:
         raise ConfigError(f"cannot be read: {error.strerror}") from None
     if len(data) > SIZE_LIMIT:
         raise ConfigError(f"is larger than {SIZE_LIMIT >> 20} MiB")
+    return data
+
+
+def read_json(path: Path) -> object:
+    data = read_bytes(path)
     try:
         return json.loads(data, object_pairs_hook=_marking_repeats)
     except json.JSONDecodeError as error:

@@ -68,7 +68,8 @@ class SessionEntry:
     plugin_tags: list[Text] | None = None
     plugin_settings: dict[str, dict[str, str]] | None = None
     remote: Remote | None = None
-    # These two are not in OpenAC.
+    # These three are not in OpenAC.
+    profile: Path | None = None
     bot: Text | None = None
     bot_settings: dict[str, Annotated[object, any_value]] | None = None
 

@@ -29,6 +29,7 @@ _NAME_SHOWN = 60
 _DEEPEST = 32
 _SLIPS: dict[tuple[type, type], str] = {
     (str, int): ", without quotes",
+    (str, float): ", without quotes",
     (str, bool): ", without quotes",
     (float, int): ", without a decimal point",
 }
@@ -80,7 +81,7 @@ def _expect(value: object, kind: type[T], wanted: str) -> T:
     return value
 
 
-def _text(value: object) -> str:
+def plain_text(value: object) -> str:
     text = _expect(value, str, "a string").strip()
     if len(text) > TEXT_LIMIT:
         raise BadMember(f"is longer than {TEXT_LIMIT:,} characters")
@@ -89,7 +90,7 @@ def _text(value: object) -> str:
     return text
 
 
-Text = Annotated[str, _text]
+Text = Annotated[str, plain_text]
 """A string that is not blank, without the spaces around it."""
 
 
@@ -109,7 +110,7 @@ def one_of(*choices: str) -> Callable[[object], str]:
     """Reads one of the choices, in any letter case."""
 
     def read(value: object) -> str:
-        if choice := {each.lower(): each for each in choices}.get(_text(value).lower()):
+        if choice := {each.lower(): each for each in choices}.get(plain_text(value).lower()):
             return choice
         raise BadMember(f"must be one of {', '.join(choices)}")
 
@@ -127,8 +128,20 @@ def whole_number(least: int, most: int) -> Callable[[object], int]:
     return read
 
 
+def number(least: float, most: float) -> Callable[[object], float]:
+    wanted = f"a number from {least} to {most}"
+
+    def read(value: object) -> float:
+        found = value if type(value) is int else _expect(value, float, wanted)
+        if least <= found <= most:
+            return float(found)
+        raise BadMember(f"must be {wanted}")
+
+    return read
+
+
 def _path(value: object, _: object) -> Path:
-    text = _text(value)
+    text = plain_text(value)
     if not text.isprintable():  # "C:\new" is valid JSON
         raise BadMember(f"holds a control character; {BACKSLASH_ADVICE}")
     return Path(text.replace("\\", "/"))

@@ -27,8 +27,8 @@ def module(code):
     return made
 
 
-def test_the_tutorial_can_be_followed(capsys, monkeypatch):
-    hello, looter, porter, test_porter = checkout.samples("tutorial")
+def test_the_tutorial_can_be_followed(capsys, caplog, monkeypatch):
+    hello, looter, porter, test_porter, night = checkout.samples("tutorial")
     with on_own_thread(open_sandbox(log_off_time=0), "sandbox") as sandbox:
         module(hello.replace("127.0.0.1:9000", sandbox.address))
     assert "7 m  'Rat'" in capsys.readouterr().out
@@ -36,6 +36,9 @@ def test_the_tutorial_can_be_followed(capsys, monkeypatch):
     assert "Took 'Iron Key'\nNo anvil: That is more than you can" in capsys.readouterr().out
     monkeypatch.setitem(sys.modules, "porter", module(porter))
     module(test_porter).test_it_comes_when_called()
+    caplog.set_level("DEBUG", "portalspace.kit")
+    run_bot(module(night).bot, seconds=30, world="academy")
+    assert "looting Corpse of Rat" in caplog.text
 
 
 @simulated(world="empty")
@@ -56,7 +59,7 @@ def test_the_sample_config_is_valid(tmp_path):
     assert (config.sessions[0].id, config.warnings) == ("porter", ())
 
 
-@pytest.mark.parametrize("page", ["tutorial", "headless"])
+@pytest.mark.parametrize("page", ["tutorial", "headless", "kit"])
 def test_the_command_lines_parse(page):
     for line in "".join(checkout.samples(page, "text")).splitlines():
         _, name, *arguments = shlex.split(line)
