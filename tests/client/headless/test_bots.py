@@ -221,6 +221,7 @@ async def helper():
 async def bot(client):
     async with trio.open_nursery() as nursery:
         nursery.start_soon(helper)
+        await trio.sleep(0.01)  # until the helper is at its await
         while "its task" not in LOG.text:
             os.kill(os.getpid(), signal.SIGUSR1)
             await trio.sleep(0.2)
@@ -237,4 +238,4 @@ def test_a_signal_logs_where_a_bot_waits_or_blocks(run, caplog, monkeypatch):
     result = run("--bot", "mine.py:bot", "--duration", 20)
     assert result.code == 0
     assert "alice:   mine.py:4 in helper: await trio.sleep_forever()" in result.err
-    assert "alice:   mine.py:13 in bot: while" in result.err
+    assert "alice:   mine.py:14 in bot: while" in result.err
