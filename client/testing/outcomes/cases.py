@@ -603,12 +603,21 @@ async def bolt(game: Game) -> Call:
 
 @case("goal")
 async def move_to(game: Game) -> Call:
+    return _walk(game, game.alice.move_to)
+
+
+@case("goal")
+async def go_to(game: Game) -> Call:
+    return _walk(game, game.alice.go_to)
+
+
+def _walk(game: Game, verb: Callable[..., Awaitable[None]]) -> Call:
     east = -5 if game.server.position_of("Alice").offset_to(spot()).x < 0 else 5
     goal, alice = spot(east, 1), game.alice
     passed = []
 
     async def walk(timeout: float | None) -> None:
-        await alice.move_to(goal, timeout=timeout)
+        await verb(goal, timeout=timeout)
         passed.append(alice.distance_to(goal))
 
     return Call(walk, lambda: passed and passed[0] < 1.5)
