@@ -7,11 +7,12 @@ import tempfile
 
 BASELINE = "import trio, pykka and attrs"
 PACKAGE = "import portalspace"
+CLIENT = "portalspace.connect"
 
 PROGRAMS = {
     BASELINE: "import trio, pykka, attrs",
     PACKAGE: "import portalspace",
-    "portalspace.connect": "from portalspace import connect",
+    CLIENT: "from portalspace import connect",
     "portalspace --help": "from portalspace.cli import main; main(['--help'])",
 }
 

@@ -3,6 +3,7 @@
 import importlib.util
 import math
 import os
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from benchmarks import (
     pykka_programs,
     replaying,
     stepping,
+    trials,
 )
 from benchmarks.figure import Figure
 from benchmarks.growth import Cost, Size
@@ -56,11 +58,46 @@ def wandering_crowd(quick: bool) -> Figures:
     yield Figure("  scheduler lateness, p99", lateness.p99 if lateness else None, " ms", at_most=50)
 
 
-def replay(quick: bool) -> Figures:
+def hunting_crowd(quick: bool) -> Figures:
+    camps, seconds = 2, 3 if quick else 40
+    (crowd,) = trials.crowds([sys.executable], "academy", "hunt", camps, seconds)
+    yield Figure(f"{camps * trials.CAMP} hunters in the dungeon: dropped", crowd.lost, at_most=0)
+    yield Figure("  kills", crowd.kills, at_least=1)
+    yield Figure("  share of a core each", crowd.percent, "%")
+    yield Figure("  memory each", crowd.mib, " MiB")
+
+
+def comparison(quick: bool, other: str) -> Figures:
+    """`other` is a Python that has another version installed. The targets are set against 0.1.0."""
+    pythons, rounds = [sys.executable, other], 1 if quick else 3
+    camps, seconds = (2, 3) if quick else (10, 45)
+    for behaviour, most in (("idle", 1 / 3), ("wander", 1 / 2)):
+        ours, theirs = trials.crowds(pythons, "spread", behaviour, camps, seconds)
+        what = f"{camps * trials.CAMP} clients, {behaviour}"
+        yield Figure(f"{what}: dropped", ours.lost + theirs.lost, at_most=0)
+        yield from _pair("  share of a core each", ours.percent, theirs.percent, "%", at_most=most)
+        yield from _pair("  memory each", ours.mib, theirs.mib, " MiB", at_most=1)
+    speeds = trials.speeds(pythons, "messages", rounds=rounds)
+    yield from _pair("Actor messages", speeds[0], speeds[1], " /s", at_least=1)
+    speeds = trials.speeds(pythons, "replay", _capture().resolve(), rounds=rounds)
+    yield from _pair(f"Replays of {_capture().name}", speeds[0], speeds[1], " /s", at_least=1.5)
+
+
+def _pair(what: str, ours: float, theirs: float, unit: str, **target: float) -> Figures:
+    yield Figure(what, ours, unit)
+    yield Figure("    in the other version", theirs, unit)
+    yield Figure("    ours against it", ours / theirs if theirs else None, "x", **target)
+
+
+def _capture() -> Path:
     folder = os.environ.get("PORTALSPACE_CONFORMANCE")
     if not folder or not Path(folder, CAPTURE).is_file():
         raise Skipped(f"set PORTALSPACE_CONFORMANCE to a folder that holds {CAPTURE}")
-    played = replaying.measure(Path(folder, CAPTURE), rounds=1 if quick else 5)
+    return Path(folder, CAPTURE)
+
+
+def replay(quick: bool) -> Figures:
+    played = replaying.measure(_capture(), rounds=1 if quick else 5)
     cpu, whole, busy = played.replay_cpu, played.seconds, played.last_message_at
     yield Figure(f"Replay of {Path(CAPTURE).name}", cpu, " s")
     yield Figure(f"  against its {whole:,.0f} s", whole / cpu, "x", at_least=1000)
@@ -101,7 +138,7 @@ def import_time(quick: bool) -> Figures:
     for name, seconds in times.items():
         yield Figure(name, 1000 * seconds, " ms")
         if name != imports.BASELINE:
-            most = 2 if name == imports.PACKAGE else math.inf
+            most = {imports.PACKAGE: 2, imports.CLIENT: 2.5}.get(name, math.inf)
             yield Figure(
                 "  against the three", seconds / times[imports.BASELINE], "x", at_most=most
             )
@@ -142,6 +179,7 @@ GROUPS: dict[str, Callable[[bool], Figures]] = {
     "messages": actor_messages,
     "idle": idle_crowd,
     "wander": wandering_crowd,
+    "hunt": hunting_crowd,
     "replay": replay,
     "clients": more_clients,
     "entities": more_entities,
