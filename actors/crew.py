@@ -7,9 +7,10 @@ import attrs
 
 from portalspace.actors.protocol.lifetime import Reset, ResetDone
 from portalspace.runtime import Actor, Address, Authority, Versioned, handles
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Crew:
     session: Address
     directory: Address

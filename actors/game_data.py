@@ -2,10 +2,11 @@
 
 import attrs
 
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry
 
 
-@attrs.frozen
+@frozen
 class GameData:
     """The `source` of every `Work` that a client's actors ask for.
 

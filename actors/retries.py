@@ -2,10 +2,10 @@
 
 import math
 
-import attrs
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Retries:
     first: float = 0.05
     longest: float = math.inf

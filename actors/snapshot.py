@@ -12,6 +12,7 @@ from portalspace.actors.entity import Entity
 from portalspace.actors.features.state import CharacterState
 from portalspace.net.messages import CharacterEntry
 from portalspace.runtime import Authority
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
@@ -30,7 +31,7 @@ class Phase(enum.StrEnum):
     DISPOSED = "disposed"
 
 
-@attrs.frozen
+@frozen
 class Traffic:
     """Totals over all generations, as of the latest session event."""
 
@@ -43,7 +44,7 @@ class Traffic:
     retransmissions_received: int = 0
 
 
-@attrs.frozen
+@frozen
 class SessionStatus:
     """The Session's part. A command made under `authority` dies with this generation.
 
@@ -60,7 +61,7 @@ class SessionStatus:
     """As the server spells it."""
 
 
-@attrs.frozen
+@frozen
 class Course:
     """Where the player is heading, and whom for."""
 
@@ -68,7 +69,7 @@ class Course:
     target_guid: int | None = None
 
 
-@attrs.frozen
+@frozen
 class WorldView:
     """The Directory's part. `player_versions` is None while the player has no live body.
 
@@ -122,7 +123,7 @@ class WorldView:
         return here.distance_to(there)
 
 
-@attrs.frozen
+@frozen
 class Snapshot:
     session: SessionStatus = SessionStatus()
     world: WorldView = WorldView()

@@ -13,6 +13,7 @@ import attrs
 __all__ = ["frozen"]
 
 _NOT_INHERITED = ("__dict__", "__weakref__")
+_HOOK = "__attrs_init_subclass__"
 
 
 class _Deferred:
@@ -28,7 +29,7 @@ class _Deferred:
         return member.__get__(instance, owner) if inspect.isfunction(member) else member
 
 
-def _frozen(cls: type | None = None, **options: bool) -> Any:
+def _frozen(cls: type | None = None, **options: Any) -> Any:
     if cls is None:
         return functools.partial(_frozen, **options)
     written = {name: each for name, each in vars(cls).items() if name not in _NOT_INHERITED}
@@ -48,19 +49,22 @@ def _frozen(cls: type | None = None, **options: bool) -> Any:
     for name in generated:
         is_shared = name in ("__setattr__", "__delattr__")
         setattr(slotted, name, blank[name] if is_shared else _Deferred(name, finish))
+    if announce := _HOOK not in written and getattr(slotted, _HOOK, None):
+        announce()
     return slotted
 
 
-def _finish(cls: type, written: dict[str, Any], names: list[str], options: dict[str, bool]) -> type:
+def _finish(cls: type, written: dict[str, Any], names: list[str], options: dict[str, Any]) -> type:
     """Has attrs make a twin of the class as it was written, and takes the twin's new members."""
-    twin = attrs.frozen(**options)(type(cls)(cls.__name__, cls.__bases__, written))
+    unannounced = type(cls)(cls.__name__, cls.__bases__, written | {_HOOK: None})
+    twin = attrs.frozen(**options)(unannounced)
     for name in names:
         setattr(cls, name, vars(twin)[name])
     return cls
 
 
 @functools.cache
-def _blank(**options: bool) -> dict[str, Any]:
+def _blank(**options: Any) -> dict[str, Any]:
     """What attrs generates for any class with these options."""
     members = vars(attrs.frozen(**options)(type("Blank", (), {})))
     return {name: members[name] for name in members if name not in ("__slots__", "__weakref__")}

@@ -2,9 +2,8 @@
 
 from typing import Protocol
 
-import attrs
-
 from portalspace.world import cells
+from portalspace.world.frozen import frozen
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Ground, Landblock
@@ -14,7 +13,7 @@ class GeometryUnavailable(Exception):
     """A read failed or is not ready, and may be tried again. The message names the file."""
 
 
-@attrs.frozen
+@frozen
 class IndoorCell:
     """What can be seen from, and of, one room. `visible_cells` are whole cell ids."""
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import attrs
 
 from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE
+from portalspace.world.frozen import frozen
 from portalspace.world.vectors import Vec3
 
 VERTICES_PER_SIDE = CELLS_PER_SIDE + 1
@@ -57,7 +58,7 @@ class _Cell(NamedTuple):
     wet_corners: int
 
 
-@attrs.frozen
+@frozen
 class Landblock:
     """`id` is 0xXXYY. The vertex i steps east and j north is at index 9i + j.
 

@@ -11,12 +11,13 @@ from portalspace.actors.protocol.hosts import Acknowledge, Detached, Receipt
 from portalspace.actors.retries import Retries
 from portalspace.actors.snapshot import Snapshot, WorldView
 from portalspace.runtime import Actor, Address
+from portalspace.world.frozen import frozen
 
 EVENT_LIMIT = 50_000
 RECEIPT_RETRIES = Retries(limit=5)
 
 
-@attrs.frozen
+@frozen
 class RetryReceipt:
     host: Address
 

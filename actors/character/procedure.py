@@ -9,12 +9,13 @@ import attrs
 from portalspace.actors.character.claims import Answers
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 T = TypeVar("T", covariant=True)
 
 
-@attrs.frozen
+@frozen
 class Procedure(Value, abc.ABC, Generic[T]):
     """An action as plain data, with the code that sees it through to a result of type `T`."""
 

@@ -17,6 +17,7 @@ from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
 from portalspace.actors.protocol.lifetime import Transmit
 from portalspace.net.messages import ForceObjectDescSend
 from portalspace.runtime import Alarm
+from portalspace.world.frozen import frozen
 from portalspace.world.position import Position
 
 SET_ASIDE_SECONDS = 60.0
@@ -34,7 +35,7 @@ _STRIDE = 5.0
 _QUESTIONS_AT_ONCE = 64
 
 
-@attrs.frozen
+@frozen
 class DoubtsDue:
     pass
 

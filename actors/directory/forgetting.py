@@ -2,8 +2,6 @@
 
 import math
 
-import attrs
-
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.doubts import DOUBTFUL_AFTER, Doubts
 from portalspace.actors.directory.record import EntityRecord
@@ -12,6 +10,7 @@ from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
 from portalspace.actors.entity import holder_of
 from portalspace.runtime import Alarm
 from portalspace.world.collision.sight import FORGET_AFTER_SECONDS, can_see, viewpoint_of
+from portalspace.world.frozen import frozen
 from portalspace.world.holders import LONGEST_CHAIN
 from portalspace.world.position import Position
 
@@ -19,7 +18,7 @@ from portalspace.world.position import Position
 FORGET_AFTER = FORGET_AFTER_SECONDS + 0.5
 
 
-@attrs.frozen
+@frozen
 class ForgettingDue:
     pass
 

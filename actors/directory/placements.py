@@ -3,8 +3,6 @@
 import itertools
 import logging
 
-import attrs
-
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.record import EntityRecord, Pending
 from portalspace.actors.directory.table import EntityTable
@@ -19,6 +17,7 @@ from portalspace.actors.retries import Retries
 from portalspace.net.messages import UpdatePosition
 from portalspace.runtime import Authority
 from portalspace.world.collision.bodies import Obstacle
+from portalspace.world.frozen import frozen
 from portalspace.world.physics_state import ETHEREAL, HIDDEN, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.sharing import shared
@@ -33,7 +32,7 @@ _OBSTACLE_RANGE = 30.0
 _PASSABLE = ETHEREAL | HIDDEN | MISSILE
 
 
-@attrs.frozen
+@frozen
 class RetryPlacement:
     guid: int
 

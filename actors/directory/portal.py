@@ -2,10 +2,9 @@
 
 import math
 
-import attrs
-
 from portalspace.actors.directory.record import EntityRecord
 from portalspace.runtime import Actor, Alarm
+from portalspace.world.frozen import frozen
 from portalspace.world.physics_state import HIDDEN
 from portalspace.world.stamps import is_newer
 
@@ -16,7 +15,7 @@ REVEAL_TIMEOUT = 30.0
 """A server that leaves the player hidden for this long after LoginComplete is taken to be done."""
 
 
-@attrs.frozen
+@frozen
 class RevealOverdue:
     pass
 

@@ -3,12 +3,11 @@
 import contextlib
 from collections.abc import Generator
 
-import attrs
-
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.table import ENTITY_LIMIT
 from portalspace.actors.game_data import GameData
 from portalspace.runtime.workers import DoWork, Work
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import GeometryUnavailable, IndoorCell, NoGeometry
 
 ROOMS_KEPT = 4 * ENTITY_LIMIT
@@ -17,7 +16,7 @@ ROOMS_KEPT = 4 * ENTITY_LIMIT
 Rooms = tuple[tuple[int, IndoorCell | None], ...]
 
 
-@attrs.frozen
+@frozen
 class ReadRooms(Work):
     """A room that cannot be read is left out of the result."""
 

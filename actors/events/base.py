@@ -6,9 +6,10 @@ import attrs
 
 from portalspace.actors.errors import Error
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Event(Value):
     """Something that happened. Two events are equal if they tell the same, whenever they came."""
 
@@ -21,7 +22,7 @@ class Event(Value):
     """Whether events of this type are meant for the character and await an answer, as tells do."""
 
 
-@attrs.frozen
+@frozen
 class Outcome(Event):
     """How a host's action ended. Only that host gets it, after the events that led to it."""
 

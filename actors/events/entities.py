@@ -2,10 +2,9 @@
 
 import enum
 
-import attrs
-
 from portalspace.actors.entity import Entity
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 
 
 class PlacementCause(enum.StrEnum):
@@ -25,29 +24,29 @@ class Removal(enum.StrEnum):
     FORGOTTEN = "forgotten"
 
 
-@attrs.frozen
+@frozen
 class EntityEvent(Event):
     entity: Entity
 
 
-@attrs.frozen
+@frozen
 class Spawned(EntityEvent):
     """The first event about an entity."""
 
 
-@attrs.frozen
+@frozen
 class Updated(EntityEvent):
     """Its description, a property, its state or its holder changed. Plain movement is no event."""
 
 
-@attrs.frozen
+@frozen
 class Removed(EntityEvent):
     """The last event about an entity."""
 
     reason: Removal
 
 
-@attrs.frozen
+@frozen
 class Placed(EntityEvent):
     """A body has been put somewhere, and `route` says why.
 
@@ -58,7 +57,7 @@ class Placed(EntityEvent):
     touched: tuple[int, ...] = ()
 
 
-@attrs.frozen
+@frozen
 class Collided(EntityEvent):
     """The player or a projectile has met `other`, by moving or by being placed on it.
 
@@ -68,7 +67,7 @@ class Collided(EntityEvent):
     other: Entity | None
 
 
-@attrs.frozen
+@frozen
 class PlacementFailed(EntityEvent):
     """Every attempt failed. The entity has no body until the server places it again."""
 
@@ -76,17 +75,17 @@ class PlacementFailed(EntityEvent):
     reason: str
 
 
-@attrs.frozen
+@frozen
 class EnteredPortalSpace(Event):
     """The player is being teleported."""
 
 
-@attrs.frozen
+@frozen
 class Arrived(EntityEvent):
     """The player has left portal space after a login or a teleport, and may act again."""
 
 
-@attrs.frozen
+@frozen
 class ApproachEnded(Event):
     """A walk or turn that the server ordered for the player is over."""
 

@@ -1,7 +1,5 @@
 """The life of a session."""
 
-import attrs
-
 from portalspace.actors.errors import Error
 from portalspace.actors.events.base import Event
 from portalspace.net.messages import (
@@ -11,14 +9,15 @@ from portalspace.net.messages import (
     Unknown,
     decode_server,
 )
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Connecting(Event):
     """A generation has begun, and its login is under way."""
 
 
-@attrs.frozen
+@frozen
 class Connected(Event):
     """The account is logged in, and no character has been chosen yet."""
 
@@ -27,7 +26,7 @@ class Connected(Event):
     characters: tuple[CharacterEntry, ...]
 
 
-@attrs.frozen
+@frozen
 class CharacterSelected(Event):
     """`created` is whether this login made a character, which is then the last of `characters`."""
 
@@ -36,19 +35,19 @@ class CharacterSelected(Event):
     characters: tuple[CharacterEntry, ...]
 
 
-@attrs.frozen
+@frozen
 class EnteredWorld(Event):
     """The server has let the character in. It stands somewhere once it has `Arrived`."""
 
 
-@attrs.frozen
+@frozen
 class Disconnecting(Event):
     """No more commands are sent. `error` is None if the stop was asked for."""
 
     error: Error | None
 
 
-@attrs.frozen
+@frozen
 class Disconnected(Event):
     """The last event of a generation: all its entities are gone, and `teardown` is finished."""
 
@@ -57,7 +56,7 @@ class Disconnected(Event):
     restarting: bool
 
 
-@attrs.frozen
+@frozen
 class TeardownStalled(Event):
     """`stage` keeps failing. The next start, stop or dispose takes the teardown up from there."""
 
@@ -66,26 +65,26 @@ class TeardownStalled(Event):
     error: Error
 
 
-@attrs.frozen
+@frozen
 class Disposed(Event):
     """The session will never start again."""
 
 
-@attrs.frozen
+@frozen
 class Echo(Event):
     """The server has answered a keep-alive."""
 
     round_trip: float
 
 
-@attrs.frozen
+@frozen
 class UnknownMessage(Event):
     """A server message that portalspace has no layout for, opcode first."""
 
     data: bytes
 
 
-@attrs.frozen
+@frozen
 class RawMessage(Event):
     """Any message from the server, opcode first. It is told only while a stream asks for it."""
 

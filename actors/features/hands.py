@@ -17,6 +17,7 @@ from portalspace.actors.features.combat.events import Died
 from portalspace.actors.features.inventory.possessions import is_carried, root_of
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Stop, Target
 
 T = TypeVar("T", covariant=True)
@@ -37,7 +38,7 @@ _PORTAL_RADIUS = 2.0
 _BUSY_PAUSE = 0.25
 
 
-@attrs.frozen
+@frozen
 class HandAction(Procedure[T]):
     """It waits until the character is out of portal space, and is refused while it is dead."""
 

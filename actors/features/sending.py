@@ -7,6 +7,7 @@ import attrs
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 
 
 def _to_outbound(message: m.Outbound | bytes) -> m.Outbound:
@@ -33,7 +34,7 @@ def _to_outbound(message: m.Outbound | bytes) -> m.Outbound:
     return verbatim
 
 
-@attrs.frozen
+@frozen
 class Send(Procedure[None]):
     """It ends when the server has read the message, and says nothing of what came of it."""
 

@@ -2,8 +2,6 @@
 
 import math
 
-import attrs
-
 from portalspace.actors.errors import (
     ConfigError,
     ConnectionFailed,
@@ -13,9 +11,10 @@ from portalspace.actors.errors import (
 )
 from portalspace.actors.events.base import Event
 from portalspace.actors.retries import Retries
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen(kw_only=True)
+@frozen(kw_only=True)
 class Backoff:
     """When to log in again. The wait doubles from `first` to `longest`, less up to half at random.
 
@@ -55,7 +54,7 @@ class Backoff:
 NEVER = Backoff(attempts=0)
 
 
-@attrs.frozen
+@frozen
 class Retrying(Event):
     """The session has ended with `error`, and will start again in `delay` seconds."""
 

@@ -7,10 +7,11 @@ from portalspace.actors.events.entities import Placed, PlacementFailed, Removed
 from portalspace.actors.events.session import Disconnected
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.snapshot import Snapshot
+from portalspace.world.frozen import frozen
 from portalspace.world.position import Position
 
 
-@attrs.frozen
+@frozen
 class Camera:
     """`cuts` counts placements, across which a view must jump rather than glide."""
 
@@ -19,7 +20,7 @@ class Camera:
     cuts: int
 
 
-@attrs.frozen
+@frozen
 class Shadow:
     position: Position
 

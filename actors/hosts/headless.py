@@ -4,8 +4,6 @@ import logging
 import random
 from typing import Protocol
 
-import attrs
-
 from portalspace.actors.errors import ConnectionFailed, Error, HostDetached
 from portalspace.actors.events import session as events
 from portalspace.actors.events.base import Event, Outcome
@@ -17,6 +15,7 @@ from portalspace.actors.protocol.lifetime import Choose, Dispose, Eavesdrop, Pla
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Authority, Timer, handles
 from portalspace.runtime.timers import cancel
+from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.host")
 
@@ -37,17 +36,17 @@ class Outlet(Protocol):
     def end(self, error: Error | None) -> None: ...
 
 
-@attrs.frozen
+@frozen
 class Begin:
     pass
 
 
-@attrs.frozen
+@frozen
 class Close:
     pass
 
 
-@attrs.frozen
+@frozen
 class Act:
     """Its `ticket` is settled once, as are those of the next two. It fails once its login ends."""
 
@@ -57,30 +56,30 @@ class Act:
     timeout: float | None
 
 
-@attrs.frozen
+@frozen
 class Remind:
     ticket: int
     delay: float
 
 
-@attrs.frozen
+@frozen
 class LogInAgain:
     """Settled when a new login has arrived."""
 
     ticket: int
 
 
-@attrs.frozen
+@frozen
 class Withdraw:
     ticket: int
 
 
-@attrs.frozen
+@frozen
 class ReminderDue:
     ticket: int
 
 
-@attrs.frozen
+@frozen
 class ArrivalOverdue:
     pass
 

@@ -4,8 +4,6 @@ import itertools
 import logging
 from typing import ClassVar
 
-import attrs
-
 from portalspace.actors.errors import HostDetached
 from portalspace.actors.events.base import Event
 from portalspace.actors.protocol.hosts import (
@@ -19,11 +17,12 @@ from portalspace.actors.protocol.hosts import (
 from portalspace.actors.protocol.lifetime import Accepted, Reconnect, Start, Stop
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Actor, Address, Alarm, Authority, handles
+from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.host")
 
 
-@attrs.frozen
+@frozen
 class Frame:
     """A host's timer: bodies have moved on their courses, and no receipt says so."""
 

@@ -3,8 +3,6 @@
 import functools
 from collections.abc import Mapping
 
-import attrs
-
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.events.entities import ApproachEnded
 from portalspace.actors.movement.errors import error_of
@@ -28,6 +26,7 @@ from portalspace.actors.snapshot import Course
 from portalspace.net import messages as m
 from portalspace.runtime import Alarm, Authority, Rejected, Versioned, handles
 from portalspace.runtime.workers import WorkDone, WorkFailed
+from portalspace.world.frozen import frozen
 from portalspace.world.motion import outputs
 from portalspace.world.motion.clock import LONGEST_STEP
 from portalspace.world.motion.orders import Follow, HoldKeys, MoveTo
@@ -37,7 +36,7 @@ from portalspace.world.motion.space import Space
 _NO_COURSE = Course()
 
 
-@attrs.frozen
+@frozen
 class Tick:
     """The physics timer, which is set only while something moves."""
 

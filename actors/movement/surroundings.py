@@ -3,8 +3,6 @@
 import functools
 import logging
 
-import attrs
-
 from portalspace.actors.crew import Member
 from portalspace.actors.protocol.geometry import ReadNeighbourhood, lacks_terrain, unknown
 from portalspace.actors.retries import Retries
@@ -12,6 +10,7 @@ from portalspace.runtime import Alarm
 from portalspace.runtime.workers import DoWork
 from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.collision.sites import has_walls
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.space import Space
 
 logger = logging.getLogger("portalspace.geometry")
@@ -19,7 +18,7 @@ logger = logging.getLogger("portalspace.geometry")
 _RETRIES = Retries(longest=5.0)
 
 
-@attrs.frozen
+@frozen
 class ReadAgain:
     pass
 

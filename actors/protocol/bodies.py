@@ -11,6 +11,7 @@ from portalspace.net import messages as m
 from portalspace.runtime import Authority, Versioned
 from portalspace.world.animation import MotionTable
 from portalspace.world.collision.neighbourhood import Neighbourhood
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.course import RemoteCourse
@@ -23,7 +24,7 @@ Input = m.UpdatePosition | m.UpdateMotion | m.VectorUpdate | m.SetState
 Report = m.MoveToState | m.AutonomousPosition | m.Jump
 
 
-@attrs.frozen
+@frozen
 class Mover:
     """What a body is made from. `body` is the id in its record's slot."""
 
@@ -53,7 +54,7 @@ def _finite(velocity: Vec3) -> Vec3:
     return velocity if math.isfinite(velocity.length) else ZERO
 
 
-@attrs.frozen
+@frozen
 class Landing:
     """Where a placement leaves a body."""
 
@@ -62,7 +63,7 @@ class Landing:
     velocity: Vec3 = attrs.field(converter=_finite)
 
 
-@attrs.frozen
+@frozen
 class Grant(Versioned):
     """A body to run. The local player's comes inside its `controller`, which is handed over.
 
@@ -78,14 +79,14 @@ class Grant(Versioned):
     is_player: bool = False
 
 
-@attrs.frozen
+@frozen
 class Suspend(Versioned):
     """The body's clock stops until the next `Relocate`."""
 
     guid: int
 
 
-@attrs.frozen
+@frozen
 class Relocate(Versioned):
     """A committed placement of a live body. A `teleport` ends the moves by it and towards it."""
 
@@ -98,7 +99,7 @@ class Relocate(Versioned):
     neighbourhood: Neighbourhood | None = attrs.field(default=None, repr=False)
 
 
-@attrs.frozen
+@frozen
 class Revoke(Versioned):
     """The entity has no body any more: it is gone, or has a `holder`."""
 
@@ -107,14 +108,14 @@ class Revoke(Versioned):
     wielded: bool = False
 
 
-@attrs.frozen
+@frozen
 class Inform(Versioned):
     """A server message about a live body that has passed its stamps and needs no placement."""
 
     message: Input
 
 
-@attrs.frozen
+@frozen
 class Pose(Versioned):
     guid: int
     position: Position
@@ -122,7 +123,7 @@ class Pose(Versioned):
     course: RemoteCourse | None = attrs.field(default=None, repr=False)
 
 
-@attrs.frozen
+@frozen
 class Outbound(Versioned):
     """For the server, once the Directory has added the player's stamps."""
 
@@ -130,7 +131,7 @@ class Outbound(Versioned):
     report: Report
 
 
-@attrs.frozen
+@frozen
 class Obstructed:
     """The outcome of a walk that the body `obstacle` has stopped. The Directory names it."""
 
@@ -138,7 +139,7 @@ class Obstructed:
     obstacle: int
 
 
-@attrs.frozen
+@frozen
 class Moved(Versioned):
     """One turn of Movement. Each pose and report has versions of its own to be checked."""
 

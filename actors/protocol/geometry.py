@@ -12,6 +12,7 @@ from portalspace.world.animation import MotionTable
 from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.collision.sites import Site
 from portalspace.world.dat.errors import DatError
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import GeometryUnavailable
 from portalspace.world.shapes import HUMAN, Setup
 
@@ -23,7 +24,7 @@ class ModelData(NamedTuple):
     motion_table: MotionTable | None = None
 
 
-@attrs.frozen
+@frozen
 class ReadModel(Work):
     """Gives a `ModelData`. A `motion_table` of 0 is the Setup's own, and None is not to be read."""
 
@@ -48,7 +49,7 @@ class ReadModel(Work):
             return ModelData(setup)
 
 
-@attrs.frozen
+@frozen
 class ReadNeighbourhood(Work):
     """Gives a `Neighbourhood`. It is not kept: the geometry has its own cache of the parts."""
 

@@ -2,18 +2,17 @@
 
 from typing import Any, TypeAlias
 
-import attrs
-
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import ActionError, HostDetached
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import Snapshot, WorldView
 from portalspace.net.messages import ServerMessage
 from portalspace.runtime import Address, Versioned
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Order
 
 
-@attrs.frozen
+@frozen
 class Steered:
     """The one outcome of a `Steer`."""
 
@@ -24,7 +23,7 @@ class Steered:
 Change = Event | ServerMessage | Steered
 
 
-@attrs.frozen
+@frozen
 class Changed(Versioned):
     """Directory to Character: one turn's changes in order, and the world after all of them.
 
@@ -35,24 +34,24 @@ class Changed(Versioned):
     changes: tuple[Change, ...]
 
 
-@attrs.frozen
+@frozen
 class Attach:
     host: Address
 
 
-@attrs.frozen
+@frozen
 class Detach:
     host: Address
 
 
-@attrs.frozen
+@frozen
 class Detached:
     """The last message to a host that did not ask to leave."""
 
     error: HostDetached
 
 
-@attrs.frozen
+@frozen
 class Receipt:
     """The head of a host's queue. Nothing follows until it is acknowledged."""
 
@@ -60,7 +59,7 @@ class Receipt:
     events: tuple[Event, ...]
 
 
-@attrs.frozen
+@frozen
 class Acknowledge:
     """After a `failure`, the events past the first `handled` are offered again."""
 
@@ -72,7 +71,7 @@ Action: TypeAlias = Procedure[Any] | Order
 """Something that a host asks the character to do: a talk with the server, or an order to move."""
 
 
-@attrs.frozen
+@frozen
 class Perform(Versioned):
     """Host to Character. It ends in one `Outcome`; without a `timeout`, by the action's default."""
 
@@ -81,7 +80,7 @@ class Perform(Versioned):
     timeout: float | None = None
 
 
-@attrs.frozen
+@frozen
 class Abandon:
     """Host to Character: stop that action. It still gets its outcome."""
 

@@ -1,72 +1,71 @@
 """Starting and ending a generation, and the traffic that belongs to one."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import SessionStatus
 from portalspace.net.messages import Outbound, ServerMessage
 from portalspace.runtime import Versioned
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Start(Versioned):
     """To the Session, like the next three. Each is answered by `Accepted` or `Rejected`."""
 
 
-@attrs.frozen
+@frozen
 class Reconnect(Versioned):
     pass
 
 
-@attrs.frozen
+@frozen
 class Stop(Versioned):
     pass
 
 
-@attrs.frozen
+@frozen
 class Dispose:
     """Stops for good, whatever the generation."""
 
 
-@attrs.frozen
+@frozen
 class PlanRetry:
     """Host to Session: announce this `Retrying`, so that every host hears it in its place."""
 
     event: Event
 
 
-@attrs.frozen
+@frozen
 class Choose:
     """Host to Session: from the next login on, enter the world as the character of this name."""
 
     character: str
 
 
-@attrs.frozen
+@frozen
 class Eavesdrop:
     """Host to Session: start or stop announcing each message of the server's as a `RawMessage`."""
 
     on: bool
 
 
-@attrs.frozen
+@frozen
 class Accepted:
     command: object
 
 
-@attrs.frozen
+@frozen
 class Reset:
     """Session to each other actor in turn: drop everything, and refuse older generations."""
 
     generation: int
 
 
-@attrs.frozen
+@frozen
 class ResetDone:
     generation: int
 
 
-@attrs.frozen
+@frozen
 class Announce:
     """Session, Directory, Character. Unversioned, since it must report a generation's end."""
 
@@ -74,21 +73,21 @@ class Announce:
     event: Event | None
 
 
-@attrs.frozen
+@frozen
 class SetIdentity(Versioned):
     """Session to Directory: which GUID is the local player."""
 
     guid: int
 
 
-@attrs.frozen
+@frozen
 class Inbound(Versioned):
     """Session to Directory: server messages, in order."""
 
     messages: tuple[ServerMessage, ...]
 
 
-@attrs.frozen
+@frozen
 class Transmit(Versioned):
     """To the Session: send these together, in one datagram if they fit.
 
@@ -98,7 +97,7 @@ class Transmit(Versioned):
     messages: tuple[Outbound, ...]
 
 
-@attrs.frozen
+@frozen
 class Relay(Versioned):
     """Character to Directory, which transmits it behind the movement reports that came before.
 
@@ -108,7 +107,7 @@ class Relay(Versioned):
     messages: tuple[Outbound, ...]
 
 
-@attrs.frozen
+@frozen
 class Captured:
     """To a passive Session: one whole server message, in place of a connection."""
 

@@ -4,41 +4,40 @@ Each login attempt has a socket of its own, known by number, so a late datagram 
 attempt is never taken for the present one.
 """
 
-import attrs
-
 from portalspace.net.transport import Datagram
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class OpenSocket:
     socket: int
 
 
-@attrs.frozen
+@frozen
 class SendDatagrams:
     socket: int
     datagrams: tuple[Datagram, ...]
 
 
-@attrs.frozen
+@frozen
 class CloseSocket:
     """Always answered by `SocketClosed`, after everything sent before it has left."""
 
     socket: int
 
 
-@attrs.frozen
+@frozen
 class SocketClosed:
     socket: int
 
 
-@attrs.frozen
+@frozen
 class SocketFailed:
     socket: int
     reason: str
 
 
-@attrs.frozen
+@frozen
 class DatagramReceived:
     socket: int
     datagram: Datagram

@@ -9,11 +9,12 @@ from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.runtime import Versioned
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.neighbourhood import Neighbourhood
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.controller import Controller
 from portalspace.world.position import Position
 
 
-@attrs.frozen
+@frozen
 class Model:
     """What the server says that a body is made of."""
 
@@ -24,7 +25,7 @@ class Model:
     motion_table: int = 0
 
 
-@attrs.frozen
+@frozen
 class Place(Versioned):
     """Directory to SetPosition. It supersedes the entity's earlier one, and ends in one `Ended`.
 
@@ -43,7 +44,7 @@ class Place(Versioned):
     obstacles: tuple[Obstacle, ...] = ()
 
 
-@attrs.frozen
+@frozen
 class Withdraw(Versioned):
     """Directory to SetPosition: the entity has left the world. So has its `controller`, if any."""
 
@@ -51,19 +52,19 @@ class Withdraw(Versioned):
     controller: int | None = None
 
 
-@attrs.frozen
+@frozen
 class StageMessage(Versioned):
     """It belongs to one stage of an operation. Each receiver checks the versions that it owns."""
 
     guid: int
 
 
-@attrs.frozen
+@frozen
 class Resume(StageMessage):
     """SetPosition to itself: try the geometry again."""
 
 
-@attrs.frozen
+@frozen
 class Prepare(StageMessage):
     """To Publication: build a candidate. Refused while there is another, or a controller."""
 
@@ -71,66 +72,66 @@ class Prepare(StageMessage):
     position: Position
 
 
-@attrs.frozen
+@frozen
 class Prepared(StageMessage):
     pass
 
 
-@attrs.frozen
+@frozen
 class Seal(StageMessage):
     """To Publication: this operation will commit that candidate and no other."""
 
 
-@attrs.frozen
+@frozen
 class Sealed(StageMessage):
     pass
 
 
-@attrs.frozen
+@frozen
 class CommitBody(StageMessage):
     """To the Directory: put the candidate's body in the slot, dormant."""
 
     body: int
 
 
-@attrs.frozen
+@frozen
 class BodyCommitted(StageMessage):
     pass
 
 
-@attrs.frozen
+@frozen
 class Evaluate(StageMessage):
     """To Publication: hand the dormant controller over for activation."""
 
 
-@attrs.frozen
+@frozen
 class Evaluated(StageMessage):
     controller: Controller = attrs.field(repr=False)
 
 
-@attrs.frozen
+@frozen
 class GroundPhase(StageMessage):
     """SetPosition to itself: search for the place where the body can stand."""
 
 
-@attrs.frozen
+@frozen
 class DispatchCollisions(StageMessage):
     """To the Directory: note the bodies that were touched, even if the search failed."""
 
     touched: tuple[int, ...]
 
 
-@attrs.frozen
+@frozen
 class CollisionsDispatched(StageMessage):
     pass
 
 
-@attrs.frozen
+@frozen
 class Respond(StageMessage):
     """SetPosition to itself: work out how the body moves on from what it has met."""
 
 
-@attrs.frozen
+@frozen
 class FinalCommit(StageMessage):
     """To the Directory: make the body live. Once past its version check, this cannot fail."""
 
@@ -140,17 +141,17 @@ class FinalCommit(StageMessage):
     neighbourhood: Neighbourhood | None = attrs.field(default=None, repr=False)
 
 
-@attrs.frozen
+@frozen
 class Committed(StageMessage):
     pass
 
 
-@attrs.frozen
+@frozen
 class Activate(StageMessage):
     """To Publication: the controller is live."""
 
 
-@attrs.frozen
+@frozen
 class DiscardBody(Versioned):
     """To the Directory: empty the slot, but only of this very body."""
 
@@ -158,14 +159,14 @@ class DiscardBody(Versioned):
     body: int
 
 
-@attrs.frozen
+@frozen
 class Discard(Versioned):
     """To Publication: drop the candidate, but only the one with this body."""
 
     body: int
 
 
-@attrs.frozen
+@frozen
 class Retire(Versioned):
     """To Publication: the published controller with this body has left the world."""
 
@@ -179,7 +180,7 @@ class Ending(enum.StrEnum):
     EXPIRED = "deferred past its deadline"
 
 
-@attrs.frozen
+@frozen
 class Ended(Versioned):
     """SetPosition to the Directory: the one outcome of a `Place`."""
 

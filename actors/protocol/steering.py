@@ -1,13 +1,12 @@
 """Messages that take a host's orders through the Character and the Directory to Movement."""
 
-import attrs
-
 from portalspace.runtime import Versioned
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.orders import Order
 
 
-@attrs.frozen
+@frozen
 class Steer(Versioned):
     """An order, which ends in one `Steered`. It waits while a body in it is being placed."""
 
@@ -15,12 +14,12 @@ class Steer(Versioned):
     order: Order
 
 
-@attrs.frozen
+@frozen
 class StopSteering(Versioned):
     request: int
 
 
-@attrs.frozen
+@frozen
 class SetAbilities(Versioned):
     """The Character tells Publication and Movement how well the player can run and jump."""
 

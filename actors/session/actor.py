@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Mapping
 
-import attrs
-
 from portalspace.actors.crew import Crew
 from portalspace.actors.errors import Error, RuntimeFailure
 from portalspace.actors.events.session import Disposed, TeardownStalled
@@ -25,13 +23,14 @@ from portalspace.actors.snapshot import Phase
 from portalspace.net.messages import UnencodableMessage
 from portalspace.runtime import Actor, Address, Failed, Timer, Versioned, handles
 from portalspace.runtime.timers import cancel
+from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.session")
 
 TEARDOWN_RETRIES = Retries(limit=5)
 
 
-@attrs.frozen
+@frozen
 class RetryTeardown:
     pass
 

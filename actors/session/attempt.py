@@ -16,9 +16,10 @@ from portalspace.net.transport import (
     ServerTime,
 )
 from portalspace.runtime import Actor, Address, Alarm
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class TransportDue:
     pass
 

@@ -13,6 +13,7 @@ from portalspace.actors.values import Value
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import Advancement, CreationResult, Skill, name_of
+from portalspace.world.frozen import frozen
 from portalspace.world.rules.creation import ATTRIBUTE_RANGE, SKILL_COUNT, Heritage, Template
 from portalspace.world.rules.tables import Tables
 
@@ -62,7 +63,7 @@ def _to_looks(given: Mapping[str, float]) -> Mapping[str, float]:
 _name_or_number: Any = attrs.validators.instance_of((str, int))
 
 
-@attrs.frozen
+@frozen
 class NewCharacter(Value):
     """A character for `create=` to make. What is given is laid over the `template`, if any.
 

@@ -25,6 +25,7 @@ from portalspace.net.names import describe_character_error, describe_creation_re
 from portalspace.net.transport import Closed, CloseReason, Datagram
 from portalspace.runtime import Actor, Address, Timer
 from portalspace.runtime.timers import cancel
+from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.session")
 
@@ -82,12 +83,12 @@ _AWAITED = {
 }
 
 
-@attrs.frozen
+@frozen
 class TryAgain:
     pass
 
 
-@attrs.frozen
+@frozen
 class Overdue:
     pass
 

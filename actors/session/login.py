@@ -15,6 +15,7 @@ from portalspace.net.messages import (
 from portalspace.net.passwords import concealed
 from portalspace.net.transport import ClientConnection
 from portalspace.net.transport.client import LINK_TIMEOUT
+from portalspace.world.frozen import frozen
 
 FIRST_PLAYER_GUID = 0x5000_0000
 
@@ -22,7 +23,7 @@ FIRST_PLAYER_GUID = 0x5000_0000
 _DATA_FILES = (0, 1), (1, 2)
 
 
-@attrs.frozen
+@frozen
 class Login:
     """`character` is a name, a GUID or an index from the oldest; without one, `create` or else 0.
 

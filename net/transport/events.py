@@ -2,7 +2,9 @@
 
 from enum import Enum, IntEnum
 
-from attrs import define, field, frozen
+from attrs import define, field
+
+from portalspace.world.frozen import frozen
 
 
 class Port(IntEnum):

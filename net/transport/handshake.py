@@ -3,7 +3,7 @@
 import struct
 from typing import Self
 
-from attrs import astuple, field, frozen
+from attrs import astuple, field
 
 from portalspace.net.transport.events import RemoteProtocolError
 from portalspace.net.transport.packet import (
@@ -14,6 +14,7 @@ from portalspace.net.transport.packet import (
     encode_packet,
     parse_client_packet,
 )
+from portalspace.world.frozen import frozen
 
 CLIENT_VERSION = "1802"
 PASSWORD_LOGIN = 2

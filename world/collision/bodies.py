@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator
 
-import attrs
-
 from portalspace.world.cells import LANDBLOCK_SIZE
 from portalspace.world.collision.meshes import Piece, mesh_of
+from portalspace.world.frozen import frozen
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
 from portalspace.world.vectors import ZERO, Vec3
@@ -16,7 +15,7 @@ DEFAULT_ELASTICITY = 0.05
 _SQUARE = 8.0
 
 
-@attrs.frozen
+@frozen
 class Obstacle:
     """Another body. An ethereal one is touched, but is never in the way."""
 

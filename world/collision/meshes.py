@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from portalspace.world.collision.solids import Ball, Bounded, Box, Cylinder, Face, Solid
+from portalspace.world.frozen import frozen
 from portalspace.world.shapes import CylSphere, Polygon, Shape, Sphere
 from portalspace.world.vectors import NORTH, Quat, Vec3
 
@@ -18,7 +19,7 @@ _FAR = 1e4
 _AXES = [Vec3(*(sign * (axis == i) for i in range(3))) for axis in range(3) for sign in (1.0, -1.0)]
 
 
-@attrs.frozen
+@frozen
 class Cluster(Bounded):
     """A few solids that lie together, and can be passed over together."""
 
@@ -64,7 +65,7 @@ class Mesh(Bounded):
         return count
 
 
-@attrs.frozen
+@frozen
 class Piece(Bounded):
     """A mesh at a place. `guid` is 0 for what is part of the world."""
 

@@ -6,12 +6,13 @@ import attrs
 
 from portalspace.world import cells
 from portalspace.world.collision.sites import Site, site_of
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable, IndoorCell
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Landblock
 
 
-@attrs.frozen
+@frozen
 class Neighbourhood:
     """A `Geometry` with walls that reads no file, and so may be used in an actor's turn.
 

@@ -4,14 +4,13 @@ import enum
 import math
 from collections.abc import Iterable, Iterator
 
-import attrs
-
 from portalspace.world.cells import EPSILON, NO_CELL
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.mover import OVERHANG
 from portalspace.world.collision.probe import Probe
 from portalspace.world.collision.sight import is_clear
 from portalspace.world.collision.sites import cell_holding, has_walls
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, ground_under, is_lost
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
@@ -47,7 +46,7 @@ class PlacementError(enum.IntEnum):
     INVALID_ARGUMENTS = 0x100
 
 
-@attrs.frozen
+@frozen
 class Placement:
     """`position` is None after an error, and in a lost cell.
 
@@ -114,7 +113,7 @@ def is_free(geometry: Geometry, shape: Shape, position: Position) -> bool:
     return located is not None and located.cell == position.cell and not search.is_blocked(position)
 
 
-@attrs.frozen
+@frozen
 class _Search:
     geometry: Geometry
     shape: Shape

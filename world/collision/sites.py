@@ -10,6 +10,7 @@ from portalspace.world import cells
 from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE, EPSILON, FIRST_INDOOR_CELL, NO_CELL
 from portalspace.world.collision.meshes import Piece
 from portalspace.world.collision.solids import Bounded, Face
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable
 from portalspace.world.position import Position
 from portalspace.world.terrain import Landblock
@@ -19,7 +20,7 @@ OUTDOORS = 0xFFFF
 """What a portal names in place of a cell when it leads out of a building."""
 
 
-@attrs.frozen
+@frozen
 class Portal(Bounded):
     """An opening between two cells. `face` is measured from `origin`, as a piece's mesh is."""
 
@@ -28,7 +29,7 @@ class Portal(Bounded):
     leads_to: int
 
 
-@attrs.frozen
+@frozen
 class Room:
     """An indoor cell: the convex space in front of all its planes, which are from `origin`."""
 
@@ -68,7 +69,7 @@ class Tile(NamedTuple):
     entrances: tuple[Portal, ...] = ()
 
 
-@attrs.frozen
+@frozen
 class Site:
     """Immutable, and shared by every client. `faults` names the records that could not be read."""
 

@@ -8,9 +8,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-import attrs
-
 from portalspace.world.cells import EPSILON
+from portalspace.world.frozen import frozen
 from portalspace.world.shapes import CylSphere, Polygon, Sphere
 from portalspace.world.terrain import WALKABLE_NORMAL_Z
 from portalspace.world.vectors import UP, Vec3
@@ -64,7 +63,7 @@ class Box(NamedTuple):
         return all(self[i] <= other[i + 1] and other[i] <= self[i + 1] for i in (0, 2, 4))
 
 
-@attrs.frozen
+@frozen
 class Bounded:
     """Something with a bounding box. Slots are read several times faster than a tuple's fields."""
 
@@ -80,7 +79,7 @@ class Bounded:
         return Box(self.west, self.east, self.south, self.north, self.bottom, self.top)
 
 
-@attrs.frozen
+@frozen
 class Face(Bounded):
     """A polygon. It stops a sphere from either side, and is a floor from above if level enough."""
 
@@ -179,7 +178,7 @@ class Face(Bounded):
         return None if times < 0 or self.nearest_edge(*start.plus(move.scaled(times))) else times
 
 
-@attrs.frozen
+@frozen
 class Cylinder(Bounded):
     """As in the game, its rims are sharp to a sphere, and not rounded by the sphere's radius."""
 
@@ -220,7 +219,7 @@ class Cylinder(Bounded):
         return self.top + radius, self.top + radius, east * part, north * part, UP
 
 
-@attrs.frozen
+@frozen
 class Ball(Bounded):
     x: float
     y: float

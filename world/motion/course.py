@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import attrs
 
 from portalspace.world.collision.sweep import sweep
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry
 from portalspace.world.motion.footing import glided
 from portalspace.world.motion.stride import Rates, Stride
@@ -15,7 +16,7 @@ from portalspace.world.vectors import ZERO, Vec3
 _NO_TIME = 1e-9
 
 
-@attrs.frozen
+@frozen
 class RemoteCourse:
     """From `began`, the body glides to `start` for `glide` seconds, and then moves at `rates`.
 

@@ -2,7 +2,7 @@
 
 import math
 
-import attrs
+from portalspace.world.frozen import frozen
 
 GRAVITY = 9.8
 WALK_SPEED = 3.12
@@ -48,7 +48,7 @@ def _fraction(value: float) -> float:
     return min(max(value, 0.0), 1.0)
 
 
-@attrs.frozen
+@frozen
 class Abilities:
     """What the local player's speed and jump depend on. Without stamina, skills count as 0."""
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import attrs
 
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.commands import NO_COMMAND, TURN_LEFT, TURN_RIGHT, HoldKey
 from portalspace.world.motion.interpreter import MotionInterpreter
 from portalspace.world.motion.measures import cylinder_distance, has_passed, turn_needed
@@ -28,7 +29,7 @@ _LONGEST_LOAD = 25.0
 _WALK = None
 
 
-@attrs.frozen
+@frozen
 class Goal:
     """With `walks`, go to `where`; without, only face it. No `where` means the desired heading.
 

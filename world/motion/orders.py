@@ -9,11 +9,12 @@ from typing import Any, Protocol, runtime_checkable
 import attrs
 from attrs.validators import instance_of, optional
 
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.gestures import gesture_named
 from portalspace.world.position import InvalidPosition, Position
 
 
-@attrs.frozen
+@frozen
 class Target:
     """One incarnation of an entity. Whatever holds the GUID later is not this target.
 
@@ -87,12 +88,12 @@ def _axis(_: object, field: "attrs.Attribute[Any]", direction: object) -> None:
         raise ValueError(problem)
 
 
-@attrs.frozen
+@frozen
 class Order:
     """Something for the player's body to do. It gets exactly one outcome."""
 
 
-@attrs.frozen
+@frozen
 class MoveTo(Order):
     """Goes straight to the goal. For a target, `within` is the gap between the two bodies."""
 
@@ -101,14 +102,14 @@ class MoveTo(Order):
     run: bool = attrs.field(default=True, converter=bool)
 
 
-@attrs.frozen
+@frozen
 class TurnTo(Order):
     """Faces the goal. A number is a heading, in degrees clockwise from north."""
 
     goal: float | Position | Target = attrs.field(converter=_place_or_heading)
 
 
-@attrs.frozen
+@frozen
 class Follow(Order):
     """Keeps up with the goal until the order is cancelled or replaced, or the goal is lost."""
 
@@ -117,7 +118,7 @@ class Follow(Order):
     run: bool = attrs.field(default=True, converter=bool)
 
 
-@attrs.frozen
+@frozen
 class HoldKeys(Order):
     """Sets all the keys that are held. 1 is forward or right, and -1 is backwards or left.
 
@@ -134,12 +135,12 @@ class HoldKeys(Order):
         return bool(self.forward or self.sidestep or self.turn)
 
 
-@attrs.frozen
+@frozen
 class ChargeJump(Order):
     """Starts to charge a jump. From a standstill, keys then aim it and do not move the body."""
 
 
-@attrs.frozen
+@frozen
 class Jump(Order):
     """Ends on landing. Without a power it uses the charge, or full power if none was begun.
 
@@ -150,19 +151,19 @@ class Jump(Order):
     speed: float | None = attrs.field(default=None, validator=optional(check_distance))
 
 
-@attrs.frozen
+@frozen
 class Stop(Order):
     """Lets go of every key, and cancels any move, including one that the server ordered."""
 
 
-@attrs.frozen
+@frozen
 class Gesture(Order):
     """Plays a motion such as "wave", or takes a pose such as "sit" until the next move."""
 
     name: str = attrs.field(converter=gesture_named)
 
 
-@attrs.frozen
+@frozen
 class Reposition(Order):
     """Puts the player at the goal without walking. The server is told, and may put it back."""
 

@@ -3,8 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-import attrs
-
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.commands import HoldKey
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.results import Result
@@ -26,7 +25,7 @@ class Moved(NamedTuple):
     course: RemoteCourse | None = None
 
 
-@attrs.frozen
+@frozen
 class Contact:
     """The player or a missile has run into `other`. None is the ground, a wall or scenery."""
 
@@ -34,7 +33,7 @@ class Contact:
     other: int | None
 
 
-@attrs.frozen
+@frozen
 class Finished:
     """The one outcome of an order. `obstacle` is the body that has blocked a walk."""
 
@@ -43,14 +42,14 @@ class Finished:
     obstacle: int | None = None
 
 
-@attrs.frozen
+@frozen
 class ApproachEnded:
     """The end of a walk or turn that the server ordered for the player, as it does for a use."""
 
     result: Result
 
 
-@attrs.frozen
+@frozen
 class StateReport:
     """To be sent as MoveToState. `state` is raw."""
 
@@ -62,7 +61,7 @@ class StateReport:
     standing_long_jump: bool
 
 
-@attrs.frozen
+@frozen
 class PositionReport:
     """To be sent as AutonomousPosition."""
 
@@ -70,7 +69,7 @@ class PositionReport:
     grounded: bool
 
 
-@attrs.frozen
+@frozen
 class JumpReport:
     """To be sent as Jump. `velocity` is in the body's own frame."""
 

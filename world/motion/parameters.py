@@ -7,6 +7,7 @@ from typing import NamedTuple
 import attrs
 
 from portalspace.world.cells import EPSILON
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.commands import (
     NO_COMMAND,
     RUN_FORWARD,
@@ -55,7 +56,7 @@ class Gait(NamedTuple):
         return 180.0 if self.command == WALK_BACKWARDS and not self.moving_away else 0.0
 
 
-@attrs.frozen
+@frozen
 class MovementParameters:
     """A server sends the first seven; the rest serve moves that the client starts itself.
 

@@ -4,12 +4,13 @@ import math
 
 import attrs
 
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.parameters import MovementParameters
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 
 
-@attrs.frozen
+@frozen
 class AdoptState:
     """Movement type 0. A style of 0 in `state` keeps the stance."""
 
@@ -19,7 +20,7 @@ class AdoptState:
     standing_long_jump: bool = False
 
 
-@attrs.frozen
+@frozen
 class Approach:
     """Types 6 and 7: go to `target`, or to `position` if there is none or it is unknown."""
 
@@ -29,7 +30,7 @@ class Approach:
     target: int | None = None
 
 
-@attrs.frozen
+@frozen
 class Face:
     """Types 8 and 9: face `target`, or `heading` if there is none or it is unknown."""
 
@@ -38,7 +39,7 @@ class Face:
     target: int | None = None
 
 
-@attrs.frozen
+@frozen
 class ServerMovement:
     """One movement message that has passed its stamps. A `style` of 0 keeps the stance."""
 

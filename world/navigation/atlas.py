@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import attrs
 from attrs.validators import deep_iterable, instance_of
 
+from portalspace.world.frozen import frozen
 from portalspace.world.position import InvalidPosition, Position
 
 VERSION = 1
@@ -31,7 +32,7 @@ def _to_means(by: str | int) -> str | int:
     return means
 
 
-@attrs.frozen
+@frozen
 class PortalLink:
     """A portal that stands at `entrance`."""
 
@@ -47,7 +48,7 @@ class PortalLink:
         return self.name, self.entrance.landblock, *map(round, self.entrance.origin)
 
 
-@attrs.frozen
+@frozen
 class RecallLink:
     """It can be taken from anywhere. `by` is what `recall` takes, or the number of a spell."""
 

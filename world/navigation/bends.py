@@ -7,9 +7,8 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 
-import attrs
-
 from portalspace.world.collision.solids import Face, Solid
+from portalspace.world.frozen import frozen
 from portalspace.world.navigation.walker import CLEARANCE, Spot, Walker, corner_of, length_of
 from portalspace.world.vectors import Vec3
 
@@ -32,7 +31,7 @@ def bend_round(
     return spots if spots and walker.is_level_with(spots[-1], end) else None
 
 
-@attrs.frozen
+@frozen
 class _Bender:
     walker: Walker
     allows: Callable[[Spot], bool]

@@ -8,6 +8,7 @@ import attrs
 
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.solids import Box, Face
+from portalspace.world.frozen import frozen
 from portalspace.world.navigation.bends import bend_round
 from portalspace.world.navigation.lattice import OUTDOOR_SPACING, SPACING, Goal, Lattice, pull_tight
 from portalspace.world.navigation.regions import Region, gates_on, region_beyond
@@ -49,7 +50,7 @@ class Way(NamedTuple):
 NO_WAY = Way(float("inf"), ())
 
 
-@attrs.frozen
+@frozen
 class Chart:
     """Shared by all searches. What obstacles have changed is kept under keys that name them."""
 

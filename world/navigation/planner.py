@@ -14,6 +14,7 @@ from portalspace.world.collision.placement import PlacementFlags, find_placement
 from portalspace.world.collision.sight import is_clear
 from portalspace.world.collision.sites import cell_holding, has_walls, site_of
 from portalspace.world.collision.sweep import Gait, sweep
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
 from portalspace.world.navigation.chart import Chart, Surveyor
 from portalspace.world.navigation.jumps import DEEPEST_DROP
@@ -150,7 +151,7 @@ def planner_for(geometry: Geometry) -> Planner:
     return _planner_for(_Same(geometry))
 
 
-@attrs.frozen
+@frozen
 class _Same:
     geometry: Geometry = attrs.field(eq=id)
 

@@ -4,8 +4,7 @@ import enum
 import itertools
 from typing import NamedTuple
 
-import attrs
-
+from portalspace.world.frozen import frozen
 from portalspace.world.navigation.atlas import Link
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
@@ -18,7 +17,7 @@ class Leap(NamedTuple):
     speed: float
 
 
-@attrs.frozen
+@frozen
 class Waypoint:
     """The end of a leg, which is straight on the map while its height follows the floor."""
 
@@ -31,7 +30,7 @@ class Waypoint:
     """If the leg is no walk at all, the portal or recall that it is."""
 
 
-@attrs.frozen
+@frozen
 class Route:
     """The first waypoint is the start."""
 
@@ -53,7 +52,7 @@ class Why(enum.Enum):
     TOO_FAR = "the search reached its limit without finding a way"
 
 
-@attrs.frozen
+@frozen
 class Unreachable:
     """`nearest` is the place closest to the goal that the search walked to."""
 

@@ -12,6 +12,7 @@ from portalspace.world.cells import LANDBLOCK_SIZE
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.probe import Probe
 from portalspace.world.collision.sweep import Gait, Swept, sweep
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape, Sphere
@@ -67,7 +68,7 @@ class Effort:
     sweeps: int = 0
 
 
-@attrs.frozen
+@frozen
 class Walker:
     """A `roomy` walk is one that a slightly wider body could also make."""
 

@@ -1,11 +1,10 @@
 """Changes to the allegiance."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.allegiance.state import Allegiance
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class AllegianceChanged(Event):
     allegiance: Allegiance | None

@@ -1,13 +1,12 @@
 """An allegiance, as seen from the character."""
 
-import attrs
-
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Allegiance(Value):
     name: str
     rank: int

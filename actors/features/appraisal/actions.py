@@ -10,10 +10,11 @@ from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.appraisal.events import Appraised
 from portalspace.actors.features.appraisal.state import Appraisal
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 
-@attrs.frozen
+@frozen
 class Appraise(Procedure[Appraisal]):
     """The answer names its object, so any number of these can run at once."""
 

@@ -1,11 +1,10 @@
 """The arrival of an appraisal."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.appraisal.state import Appraisal
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Appraised(Event):
     appraisal: Appraisal

@@ -8,11 +8,12 @@ from portalspace.actors.features.properties.state import Properties, properties_
 from portalspace.actors.property_names import property_key
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 
 _ON_THE_ITEM = 0x8000_0000
 
 
-@attrs.frozen
+@frozen
 class Appraisal(Value):
     """Without `success` the character's skill fell short, and only the obvious is given.
 

@@ -24,6 +24,7 @@ from portalspace.actors.features.reaching import come_into_sight, walk_up_to
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.net import messages as m
 from portalspace.net.names import AttackHeight, EquipMask
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 FIGHT_DEADLINE = 300.0
@@ -47,7 +48,7 @@ def _to_height(height: AttackHeight | str) -> AttackHeight:
     return choose("height", height, AttackHeight.__members__)
 
 
-@attrs.frozen
+@frozen
 class SetCombatMode(HandAction[None]):
     mode: CombatMode = attrs.field(converter=_to_mode)
 
@@ -55,7 +56,7 @@ class SetCombatMode(HandAction[None]):
         yield from take_stance(me, self.mode)
 
 
-@attrs.frozen
+@frozen
 class _Fight(HandAction[AttackResult]):
     target: Target = attrs.field(converter=to_target)
     power: float = attrs.field(default=0.5, validator=check_fraction)
@@ -97,7 +98,7 @@ def _close_with(me: Context, foe: Entity) -> Waits[None]:
         me.allow(HAND_DEADLINE)
 
 
-@attrs.frozen
+@frozen
 class Attack(_Fight):
     """Strikes or shoots once."""
 
@@ -113,7 +114,7 @@ class _Blocked:
     shots: int = 0
 
 
-@attrs.frozen
+@frozen
 class Kill(_Fight):
     """Attacks until the target is dead. Actions that are waiting get in between its blows.
 

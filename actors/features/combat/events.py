@@ -1,17 +1,16 @@
 """Blows and deaths. The server names the other party of a blow, and gives no GUID."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.combat.state import CombatMode
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class CombatModeChanged(Event):
     mode: CombatMode
 
 
-@attrs.frozen
+@frozen
 class DamageDealt(Event):
     """A killing blow is reported as `Killed` instead."""
 
@@ -21,7 +20,7 @@ class DamageDealt(Event):
     critical: bool
 
 
-@attrs.frozen
+@frozen
 class DamageTaken(Event):
     attacker: str
     damage: int
@@ -29,21 +28,21 @@ class DamageTaken(Event):
     critical: bool
 
 
-@attrs.frozen
+@frozen
 class AttackMissed(Event):
     """`target` evaded the character."""
 
     target: str
 
 
-@attrs.frozen
+@frozen
 class AttackEvaded(Event):
     """The character evaded `attacker`."""
 
     attacker: str
 
 
-@attrs.frozen
+@frozen
 class HealthReported(Event):
     """The health, from 0 to 1, of the creature that the character attacked last."""
 
@@ -51,21 +50,21 @@ class HealthReported(Event):
     fraction: float
 
 
-@attrs.frozen
+@frozen
 class Killed(Event):
     """The character killed something."""
 
     text: str
 
 
-@attrs.frozen
+@frozen
 class Died(Event):
     """The character died. The server will bring it back at its lifestone."""
 
     text: str
 
 
-@attrs.frozen
+@frozen
 class PlayerDied(Event):
     """Another player died nearby."""
 

@@ -3,10 +3,9 @@
 import enum
 from collections.abc import Mapping
 
-import attrs
-
 from portalspace.actors.values import Value
 from portalspace.net import names
+from portalspace.world.frozen import frozen
 
 
 class CombatMode(enum.StrEnum):
@@ -19,7 +18,7 @@ class CombatMode(enum.StrEnum):
 COMBAT_MODES: Mapping[int, CombatMode] = dict(zip(names.CombatMode, CombatMode, strict=True))
 
 
-@attrs.frozen
+@frozen
 class AttackResult(Value):
     """`damage` leaves out a killing blow, whose size the server does not tell."""
 

@@ -1,11 +1,10 @@
 """Containers opening and closing."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class ContainerOpened(Event):
     """The objects that `item_guids` names may be spawned a moment later."""
 
@@ -13,7 +12,7 @@ class ContainerOpened(Event):
     item_guids: tuple[int, ...]
 
 
-@attrs.frozen
+@frozen
 class ContainerClosed(Event):
     """The open container was closed, or is gone."""
 

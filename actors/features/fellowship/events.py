@@ -1,12 +1,11 @@
 """Changes to the fellowship."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.fellowship.state import Fellowship
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class FellowshipChanged(Event):
     """`fellowship` is None once the character is out of it."""
 

@@ -1,13 +1,12 @@
 """A fellowship as it stands."""
 
-import attrs
-
 from portalspace.actors.character.mappings import ByNumber
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Fellowship(Value):
     """`members` is by GUID, and includes the character."""
 

@@ -1,12 +1,11 @@
 """Changes to the list of friends."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.friends.state import Person
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class FriendChanged(Event):
     """A friend was added or removed, or logged in or out."""
 

@@ -1,11 +1,10 @@
 """Another player, who need not be in view."""
 
-import attrs
-
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Person(Value):
     guid: int
     name: str

@@ -29,6 +29,7 @@ from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m
 from portalspace.net.names import EquipMask
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 
@@ -70,7 +71,7 @@ def put(me: Context, item: Entity, container: Entity | None = None) -> Waits[Ent
     return me.world.entities.get(item.guid, item)
 
 
-@attrs.frozen
+@frozen
 class MoveItem(HandAction[Entity]):
     """Picks an item up, takes it off or repacks it. The default is the first pack with room."""
 
@@ -82,7 +83,7 @@ class MoveItem(HandAction[Entity]):
         return (yield from put(me, me.entity(self.item), container))
 
 
-@attrs.frozen
+@frozen
 class Drop(HandAction[None]):
     item: Target = attrs.field(converter=to_target)
     amount: int | None = attrs.field(default=None, validator=check_amount)
@@ -114,7 +115,7 @@ def _dropped(me: Context, item: Entity) -> bool:
     return any(each.guid == item.guid for each in me.heard(m.ItemServerSaysMoveItem))
 
 
-@attrs.frozen
+@frozen
 class Give(HandAction[Reaction]):
     item: Target = attrs.field(converter=to_target)
     to: Target = attrs.field(converter=to_target)
@@ -155,7 +156,7 @@ def _to_slot(slot: str | int | None) -> int | None:
     return choose("slot", slot, EquipMask.__members__).value
 
 
-@attrs.frozen
+@frozen
 class Equip(HandAction[None]):
     """Packs away what clashes with the item. If the item does not go on, that is put back."""
 
@@ -199,7 +200,7 @@ def _put_back_on(me: Context, once_worn: list[Entity]) -> Waits[None]:
                 yield from _wield(me, now, slot_of(item))
 
 
-@attrs.frozen
+@frozen
 class Split(HandAction[Entity]):
     stack: Target = attrs.field(converter=to_target)
     amount: int = attrs.field(validator=check_amount)
@@ -224,7 +225,7 @@ class Split(HandAction[Entity]):
         return halves()[0]
 
 
-@attrs.frozen
+@frozen
 class Merge(HandAction[int]):
     stack: Target = attrs.field(converter=to_target)
     into: Target = attrs.field(converter=to_target)
@@ -252,7 +253,7 @@ def _merge(me: Context, stack: Entity, into: Entity, amount: int | None = None) 
     return amount
 
 
-@attrs.frozen
+@frozen
 class Stack(HandAction[int]):
     """Merges the stacks in the packs, until at most one of each sort is not full."""
 

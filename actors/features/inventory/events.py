@@ -1,26 +1,25 @@
 """Items gained and lost."""
 
-import attrs
-
 from portalspace.actors.entity import Entity
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class ItemReceived(Event):
     """An object is newly the character's. What it had at login is not announced."""
 
     item: Entity
 
 
-@attrs.frozen
+@frozen
 class ItemLost(Event):
     """An object was dropped, given, sold, merged away or used up. A pack takes its contents."""
 
     item: Entity
 
 
-@attrs.frozen
+@frozen
 class GiftReceived(Event):
     """Follows the item's `ItemReceived`. `giver_guid` is 0 if the giver is not in view."""
 

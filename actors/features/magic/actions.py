@@ -19,6 +19,7 @@ from portalspace.actors.features.sheet.events import VitalChanged
 from portalspace.actors.features.using.activation import check_use
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _COMPONENTS = "consumed the following components"
@@ -32,7 +33,7 @@ class _LastBolt:
     landed_by: float = -math.inf
 
 
-@attrs.frozen
+@frozen
 class Cast(HandAction[None]):
     spell: int = attrs.field(validator=check_type)
     target: Target | None = attrs.field(default=None, converter=to_optional_target)

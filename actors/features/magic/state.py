@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-import attrs
-
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
 from portalspace.net.names import EnchantmentType
+from portalspace.world.frozen import frozen
 from portalspace.world.rules.tables import Tables
 
 ATTRIBUTE = EnchantmentType.ATTRIBUTE.value
@@ -23,7 +22,7 @@ _VITAE = EnchantmentType.VITAE.value
 _GROUPS = ATTACK_SKILLS | DEFENSE_SKILLS
 
 
-@attrs.frozen(kw_only=True)
+@frozen(kw_only=True)
 class Spell(Value):
     """A spell as it was for this character at the moment of asking."""
 
@@ -55,7 +54,7 @@ class Spell(Value):
         return not self.lacking
 
 
-@attrs.frozen
+@frozen
 class Enchantment(Value):
     """`name` needs the DAT files. Times are on the bot's clock; `expires_at` may be infinite.
 

@@ -2,20 +2,19 @@
 
 import math
 
-import attrs
-
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure, as_procedure
 from portalspace.actors.errors import ActionError
 from portalspace.actors.features.movement.pilot import WALK_DEADLINE
 from portalspace.actors.features.movement.planning import Destination
 from portalspace.actors.features.movement.walk import Walk
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Follow, MoveTo, Order, Stop, Target
 
 _DEADLINES: dict[type[Order], float] = {Follow: math.inf, MoveTo: WALK_DEADLINE}
 
 
-@attrs.frozen
+@frozen
 class Obey(Procedure[None]):
     deadline = 30.0
     order: Order

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Container
 
-import attrs
-
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import NoRoute, NotInWorld, TargetGone
@@ -15,6 +13,7 @@ from portalspace.actors.game_data import GameData
 from portalspace.actors.snapshot import WorldView
 from portalspace.runtime.workers import Work
 from portalspace.world.collision.bodies import Obstacle
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.formulas import GRAVITY, RUN_SPEED, Abilities
 from portalspace.world.motion.orders import Target
 from portalspace.world.navigation.atlas import Atlas
@@ -29,7 +28,7 @@ PRECISION = 0.05
 _CREATURES = (Kind.MONSTER, Kind.NPC, Kind.VENDOR)
 
 
-@attrs.frozen
+@frozen
 class Destination:
     """For a thing, `within` is the gap between the two bodies."""
 
@@ -44,7 +43,7 @@ class Destination:
     """Whether a clear line to the thing will do, from any distance."""
 
 
-@attrs.frozen
+@frozen
 class PlanRoute(Work):
     keep = False
     request: RouteRequest

@@ -7,13 +7,14 @@ from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.net import messages as m
 from portalspace.net.names import CONFIG_NAMES, CharacterOption
+from portalspace.world.frozen import frozen
 
 
 def _to_option(name: CharacterOption | str) -> CharacterOption:
     return choose("option", name, {**CharacterOption.__members__, **CONFIG_NAMES})
 
 
-@attrs.frozen
+@frozen
 class SetOption(Procedure[None]):
     option: CharacterOption = attrs.field(converter=_to_option)
     on: bool = attrs.field(default=True, converter=bool)

@@ -1,12 +1,11 @@
 """Changes of properties."""
 
-import attrs
-
 from portalspace.actors.entity import PropertyValue
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class PropertyChanged(Event):
     guid: int
     name: str

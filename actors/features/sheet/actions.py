@@ -15,6 +15,7 @@ from portalspace.actors.features.sheet import growth
 from portalspace.actors.features.sheet.events import SheetChanged
 from portalspace.actors.features.sheet.growth import Trait
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 
 SPENDING = Answers()
 """Each purchase changes what the next can afford, so they take turns."""
@@ -24,7 +25,7 @@ def _within(least: int, limit: int) -> Any:
     return optional([instance_of(int), ge(least), lt(limit)])
 
 
-@attrs.frozen
+@frozen
 class Improve(Procedure[int]):
     """Spends `experience` if it is given, or else what so many `ranks` cost. Returns the amount."""
 
@@ -62,7 +63,7 @@ class Improve(Procedure[int]):
         return amount
 
 
-@attrs.frozen
+@frozen
 class Train(Procedure[None]):
     """The server wants the exact `price` in credits. By default the tables give it."""
 

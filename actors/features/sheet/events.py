@@ -1,11 +1,10 @@
 """Changes to the character's own figures."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class VitalChanged(Event):
     """The level or the maximum of "health", "stamina" or "mana"."""
 
@@ -14,7 +13,7 @@ class VitalChanged(Event):
     maximum: int
 
 
-@attrs.frozen
+@frozen
 class SheetChanged(Event):
     """The attribute, vital or skill of that `name` was raised. At login, `name` is None."""
 

@@ -1,11 +1,10 @@
 """A secure trade as it stands."""
 
-import attrs
-
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Trade(Value):
     """`mine` and `theirs` hold the GUIDs on offer. Any new offer withdraws both acceptances."""
 

@@ -1,12 +1,11 @@
 """Journeys, and changes in the surroundings."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 from portalspace.world.navigation.atlas import Link
 
 
-@attrs.frozen
+@frozen
 class EnvironmentChanged(Event):
     """`effect` is "clear", a fog such as "red fog", or "sound" for one that is heard everywhere."""
 
@@ -14,7 +13,7 @@ class EnvironmentChanged(Event):
     code: int
 
 
-@attrs.frozen
+@frozen
 class Travelled(Event):
     """The character has arrived through a portal or by a recall."""
 

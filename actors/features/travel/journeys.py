@@ -17,6 +17,7 @@ from portalspace.actors.features.movement.walk import Walk
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.travel.actions import PORTAL_DELAY, Recall, travel
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target, check_distance, to_place
 from portalspace.world.navigation.atlas import Atlas, Link, PortalLink
 from portalspace.world.navigation.route import Route, Unreachable
@@ -28,7 +29,7 @@ _MISPLACED = 30.0
 _NEARBY = 4.0
 
 
-@attrs.frozen
+@frozen
 class _Way(Procedure[Any]):
     """For a thing, `within` is the gap between the two bodies.
 
@@ -51,7 +52,7 @@ class _Way(Procedure[Any]):
         return planning.Destination(self.goal, self.within, self.any_height, self.jumps, atlas)
 
 
-@attrs.frozen
+@frozen
 class RouteTo(_Way):
     """Plans the way that `GoTo` would set out on."""
 
@@ -64,7 +65,7 @@ class RouteTo(_Way):
         return route
 
 
-@attrs.frozen
+@frozen
 class GoTo(_Way):
     """Gets to the goal, whatever lies between."""
 
@@ -140,7 +141,7 @@ def _portal_of(me: Context, link: PortalLink) -> Entity | None:
     return portal if distance < _MISPLACED else None
 
 
-@attrs.frozen
+@frozen
 class ExtendAtlas(Procedure[None]):
     """Adds to what the character knows. Where the two differ, `atlas` is taken to be right."""
 

@@ -1,8 +1,7 @@
 """The weather and the hour."""
 
-import attrs
-
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 
 _SECONDS_A_DAY = 7620.0
 # The server's clock starts this long before Midsong, which is noon.
@@ -19,7 +18,7 @@ _HOURS = [
 ]
 
 
-@attrs.frozen
+@frozen
 class Environment(Value):
     """`fog` is "clear" or a fog such as "red fog".
 

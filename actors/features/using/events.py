@@ -3,9 +3,10 @@
 import attrs
 
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Question(Event):
     """The server wants a yes or a no, which `confirm` gives.
 

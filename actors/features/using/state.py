@@ -1,12 +1,11 @@
 """What came of using something, or of giving something away."""
 
-import attrs
-
 from portalspace.actors.entity import Entity
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Reaction(Value):
     """What an NPC said and did in the moments afterwards. Only its words can tell if it agreed.
 

@@ -17,6 +17,7 @@ from portalspace.actors.features.vendors.events import VendorOpened
 from portalspace.actors.features.vendors.state import Sale, Vendor, Ware
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _GREETING = 5.0
@@ -73,7 +74,7 @@ def _received(me: Context, vendor: Entity) -> Waits[list[Entity]]:
     return [item for item in items() if item.guid not in gifts]
 
 
-@attrs.frozen
+@frozen
 class Browse(HandAction[Vendor]):
     vendor: Target = attrs.field(converter=to_target)
 
@@ -87,7 +88,7 @@ def _to_ware(ware: str | Ware | int) -> str | int:
     return ware.guid if isinstance(ware, Ware) else ware
 
 
-@attrs.frozen
+@frozen
 class Buy(HandAction[list[Entity]]):
     vendor: Target = attrs.field(converter=to_target)
     ware: str | int = attrs.field(converter=_to_ware)
@@ -124,7 +125,7 @@ class Buy(HandAction[list[Entity]]):
         return min(named, key=lambda ware: (ware.stock or math.inf) < self.amount, default=None)
 
 
-@attrs.frozen
+@frozen
 class Sell(HandAction[int]):
     vendor: Target = attrs.field(converter=to_target)
     items: tuple[Target, ...] = attrs.field(converter=to_targets)

@@ -1,12 +1,11 @@
 """A vendor showing its stock."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.vendors.state import Vendor
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class VendorOpened(Event):
     """A vendor shows its stock, as it does again after each sale."""
 

@@ -2,17 +2,16 @@
 
 import math
 
-import attrs
-
 from portalspace.actors.entity import Entity
 from portalspace.actors.values import Value
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
+from portalspace.world.frozen import frozen
 
 _NOTE_RATE = 1.15
 
 
-@attrs.frozen
+@frozen
 class Ware(Value):
     """`price` is for one, in the vendor's currency. `stock` is None if it never runs out."""
 
@@ -23,7 +22,7 @@ class Ware(Value):
     description: m.WeenieDesc
 
 
-@attrs.frozen
+@frozen
 class Vendor(Value):
     """It pays `buy_rate` times an item's value, for the types in the mask `item_types`."""
 
@@ -50,7 +49,7 @@ def _ware(item: m.VendorItem, rate: float) -> Ware:
     return Ware(item.guid, weenie.name, price, stock, weenie)
 
 
-@attrs.frozen
+@frozen
 class Sale(Value):
     """The part of a sale that went through, and what the vendor turned down."""
 

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from portalspace.world.frozen import frozen
+
 __all__ = ["Record", "record"]
 
 if TYPE_CHECKING:
     from attrs import frozen as record
 else:
-    # Record's shared methods stand in for generated ones, which would double the import time.
-    record = partial(attrs.frozen, eq=False, repr=False)
+    # Record's shared methods stand in for generated ones.
+    record = partial(frozen, eq=False, repr=False)
 
 
 @record
