@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Self
 
 from portalspace.actors.errors import ConfigError
@@ -40,6 +41,7 @@ class Replay:
         on_message: Callable[[CapturedMessage], object] | None = None,
     ) -> None:
         check_step(step)
+        given_geometry = geometry
         self._player: CapturePlayer | JournalPlayer
         with contextlib.ExitStack() as on_failure:
             try:
@@ -58,6 +60,8 @@ class Replay:
                 raise ConfigError(f"{path}: {error}") from None
             self._player.hosted.on_dismantled.enter_context(on_failure.pop_all())
         self.client = Client(self._player.hosted)
+        self._path = user_path(path).absolute()
+        self._reopen = partial(Replay, ports=ports, dats=dats, geometry=given_geometry, step=step)
 
     def __enter__(self) -> Self:
         return self
@@ -105,6 +109,12 @@ class Replay:
     def run(self) -> None:
         """Plays the rest, as fast as it can."""
         self.advance(math.inf)
+
+    def reopen(self) -> "Replay":
+        """Another replay of the file from its start, without the `hosts` and `on_message`."""
+        if not self._path.is_file():
+            raise ConfigError(f"{self._path} is not a file that can be read a second time")
+        return self._reopen(self._path)
 
     def close(self) -> None:
         player = self._player

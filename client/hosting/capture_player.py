@@ -33,7 +33,7 @@ class CapturePlayer:
         )
         self._messages = in_handling_order(capture)
         self._next = next(self._messages, None)
-        self._start = self._next.time if self._next else 0.0
+        self._start = capture.started or 0.0
         self._login: int | None = None
         self._settle()
 

@@ -60,7 +60,8 @@ class Capture:
         self._abandoned = 0
         self._recent: set[object] = set()
         self._older: set[object] = set()
-        self._started: float | None = None
+        self.started: float | None = None
+        """The time of the file's first record, once that has been read."""
         self._unknown_links: set[int] = set()
         self._damage: str | None = None
 
@@ -68,9 +69,9 @@ class Capture:
         totals = self.totals
         try:
             for record in self._records:
-                if self._started is None:
-                    self._started = record.time
-                totals.seconds = max(totals.seconds, record.time - self._started)
+                if self.started is None:
+                    self.started = record.time
+                totals.seconds = max(totals.seconds, record.time - self.started)
                 totals.records += 1
                 yield from self._read(record)
         except DamagedCapture as error:

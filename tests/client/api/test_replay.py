@@ -1,3 +1,5 @@
+import struct
+
 import pytest
 import trio
 
@@ -90,3 +92,15 @@ def test_a_real_session_enters_the_world():
         replay.run()
         assert arrivals.poll().entity.guid == replay.client.player.guid
     assert replay.client.traffic.malformed == 0
+
+
+def test_time_counts_from_the_files_first_record_and_not_its_first_message(recording, tmp_path):
+    data, times = recording.read_bytes(), []
+    (seconds,) = struct.unpack_from("<I", data, 24)
+    stranger = struct.pack("<4I", seconds - 376, 0, 40, 40) + bytes(40)
+    (path := tmp_path / "late.pcap").write_bytes(data[:24] + stranger + data[24:])
+    with Replay(path, on_message=times.append) as replay, replay.reopen() as again:
+        replay.advance(375)
+        assert times == []
+        again.run()
+        assert again.time == pytest.approx(again.capture.totals.seconds, abs=0.5)
