@@ -149,7 +149,9 @@ class Runner:
 
     def _describe(self, job: _Job) -> Unfinished:
         state = "keeping its turn" if job.me.settled else "running" if job.waits else "queued"
-        return Unfinished(str(job.procedure), state, self._owner.now - job.asked_at)
+        things = (job.me.world.entities.get(each.guid) for each in job.procedure.targets())
+        names = tuple(thing.name for thing in things if thing)
+        return Unfinished(str(job.procedure), state, self._owner.now - job.asked_at, names)
 
     def _take_over(self, job: _Job) -> None:
         for earlier in self._jobs.values():

@@ -14,6 +14,8 @@ class Unfinished(NamedTuple):
     action: str
     state: str
     age: float
+    targets: tuple[str, ...]
+    """The names of the things that it is about."""
 
 
 @attrs.frozen

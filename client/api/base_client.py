@@ -1,5 +1,9 @@
 """The part of a client that never waits, and so is the same whether it is awaited or blocks."""
 
+import contextlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from portalspace.actors.crew import Crew
 from portalspace.actors.features.travel.state import Environment
 from portalspace.actors.snapshot import Snapshot, Traffic
@@ -8,10 +12,22 @@ from portalspace.runtime import Address
 from portalspace.world.geometry import Geometry
 
 
+class Activity(NamedTuple):
+    """A `doing` block that is open. `since` is a time on the client's clock."""
+
+    what: str
+    why: str
+    since: float
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.why}" if self.why else self.what
+
+
 class BaseClient:
     def __init__(self, assembly: Hosted) -> None:
         self.account = assembly.account
         self._assembly, self._outbox = assembly, assembly.outbox
+        self._activities: dict[object, Activity] = {}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.account!r}, {self.snapshot.session.phase}>"
@@ -68,6 +84,20 @@ class BaseClient:
     def geometry(self) -> Geometry:
         """The terrain that the client walks on."""
         return self._assembly.geometry
+
+    @property
+    def activities(self) -> tuple[Activity, ...]:
+        """The `doing` blocks that are open in any task, oldest first."""
+        return tuple(self._activities.copy().values())
+
+    @contextlib.contextmanager
+    def doing(self, what: str, why: str = "") -> Iterator[None]:
+        """Tells the viewer and the console what the bot is doing while the block lasts, and why."""
+        self._activities[key := object()] = Activity(str(what), str(why), self.now)
+        try:
+            yield
+        finally:
+            del self._activities[key]
 
     def attach(self, host: AnyHost) -> Address:
         """Adds a host of your own, or a pykka actor that is to be told every event.

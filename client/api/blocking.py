@@ -28,7 +28,7 @@ class BlockingClient(BaseClient, Finding, BlockingCalls):
 
     def __init__(self, client: Client) -> None:
         super().__init__(client._assembly)
-        self._client = client
+        self._client, self._activities = client, client._activities
         self._owned = contextlib.ExitStack()
 
     def __enter__(self) -> Self:

@@ -67,7 +67,7 @@ def demo(
 ) -> None:
     """Start a practice server, log in over UDP, play a short tour and log out.
 
-    With --view it stays up after the tour, for you to play until Ctrl-C.
+    With --view the tour waits for the page to be opened. Then you can play until Ctrl-C.
     """
     check_outputs([record, journal], [], dats)
     watcher, steps, launched = TourWatcher(), list[str](), list[Client]()
@@ -98,6 +98,8 @@ def demo(
             if view:
                 viewer = await enter(portalspace.view(bot))
                 (complain if as_json else say)(f"Watch and play at {viewer.url}")
+                narrate("The tour starts when the page is open.")
+                await viewer.wait_opened()
             await bot.ready()
             narrate(f"{bot.player.name} is in the world at {bot.player.position}.")
             await take_tour(bot, steps, narrate, forgiving=view)
@@ -134,7 +136,8 @@ async def take_tour(
     """A `forgiving` tour gives way, since someone at the viewer may have taken the controls."""
     for step in TOUR:
         try:
-            summary = await step(bot)
+            with bot.doing(f"Tour, step {len(steps) + 1} of {len(TOUR)}", step.__name__):
+                summary = await step(bot)
         except* portalspace.ActionError as group:
             if not forgiving:
                 raise

@@ -27,6 +27,7 @@ _SHOWN = "portalspace.kit.", "portalspace.headless.policies"
 async def describe(session: Supervisor) -> list[str]:
     lines = [f"the session is {session.state}", *_stacks(session)]
     if (client := session.client) is not None:
+        lines += [f"{each} (for {client.now - each.since:.1f} s)" for each in client.activities]
         lines += await _actions(client)
         lines += [
             f"{client.now - event.time:.1f} s ago: {_summary(event)}"

@@ -7,8 +7,8 @@ import attrs
 
 from portalspace.actors.errors import ConfigError
 from portalspace.hosting.background import on_own_thread
-from portalspace.hosting.waiting import in_trio
-from portalspace.viewer.stage import Subject
+from portalspace.hosting.waiting import Bell, in_trio
+from portalspace.viewer.sessions import Subject
 
 __all__ = ["Viewer", "view"]
 
@@ -18,6 +18,11 @@ class Viewer:
     """Whoever has `url` controls the sessions on show."""
 
     url: str = attrs.field(repr=False)
+    _opened: Bell = attrs.field(repr=False)
+
+    async def wait_opened(self) -> None:
+        """Returns once a browser has opened the page of the sessions, which may be at once."""
+        await self._opened.wait(0)
 
 
 @contextlib.asynccontextmanager
@@ -35,9 +40,10 @@ async def view(
         raise ConfigError(
             f"the viewer needs {error.name}: install portalspace with its 'viewer' extra"
         ) from None
+    opened = Bell()
     if in_trio():
-        async with serve(subject, host, port) as url:
-            yield Viewer(url)
+        async with serve(subject, host, port, opened) as url:
+            yield Viewer(url, opened)
     else:
-        with on_own_thread(serve(subject, host, port), "portalspace viewer") as url:
-            yield Viewer(url)
+        with on_own_thread(serve(subject, host, port, opened), "portalspace viewer") as url:
+            yield Viewer(url, opened)

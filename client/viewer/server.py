@@ -5,6 +5,7 @@ import logging
 import secrets
 import socket
 from collections.abc import AsyncIterator, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,10 +21,12 @@ from starlette.websockets import WebSocket
 
 from portalspace.actors.errors import ConfigError
 from portalspace.hosting.background import open_background
+from portalspace.hosting.waiting import Bell
 from portalspace.runtime.search import Playback
 from portalspace.viewer.guard import Guard
+from portalspace.viewer.route_file import download_route
 from portalspace.viewer.schedule import describe_playback
-from portalspace.viewer.stage import Stage, Subject
+from portalspace.viewer.sessions import Sessions, Subject
 from portalspace.viewer.tab import MESSAGE_LIMIT, Tab
 
 TAB_LIMIT = 16
@@ -45,15 +48,16 @@ class _Config(hypercorn.config.Config):
 
 
 @contextlib.asynccontextmanager
-async def serve(subject: Subject, host: str, port: int) -> AsyncIterator[str]:
-    """Gives the page's address."""
+async def serve(subject: Subject, host: str, port: int, opened: Bell) -> AsyncIterator[str]:
+    """Gives the page's address, and rings `opened` for each tab that connects."""
     token = secrets.token_urlsafe(24)
     async with contextlib.AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         if isinstance(subject, Playback):
             routes = _schedule_routes(subject)
         else:
-            routes = _session_routes(await stack.enter_async_context(Stage(subject).open()))
+            sessions = await stack.enter_async_context(Sessions(subject).open())
+            routes = _session_routes(sessions, opened)
         app = Starlette(routes=[Mount(f"/{token}", routes=[*routes, *_file_routes()])])
         background = await stack.enter_async_context(open_background())
         background.start(_accept, listener, Guard(app, token, host))
@@ -89,19 +93,24 @@ def _reachable(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def _session_routes(stage: Stage) -> list[BaseRoute]:
+def _session_routes(sessions: Sessions, opened: Bell) -> list[BaseRoute]:
     tabs: set[Tab] = set()
 
     async def connect(websocket: WebSocket) -> None:
         if len(tabs) >= TAB_LIMIT:
             return await websocket.close()
-        tabs.add(tab := Tab(stage, websocket))
+        tabs.add(tab := Tab(sessions, websocket))
+        opened.ring()
         try:
             await tab.serve()
         finally:
             tabs.remove(tab)
 
-    return [_file_route("/", _PAGE / "index.html"), WebSocketRoute("/socket", connect)]
+    return [
+        _file_route("/", _PAGE / "index.html"),
+        WebSocketRoute("/socket", connect),
+        Route("/route.nav", partial(download_route, sessions), methods=["POST"]),
+    ]
 
 
 def _schedule_routes(playback: Playback) -> list[BaseRoute]:

@@ -2,18 +2,22 @@
 
 import contextlib
 import json
+from typing import Any
 
 import trio
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from portalspace.actors.errors import ActionError
+from portalspace.actors.errors import ActionError, ActionRefused
 from portalspace.actors.features.appraisal.actions import Appraise
+from portalspace.viewer.floor_plans import describe_plans
 from portalspace.viewer.frames import Frames
-from portalspace.viewer.land import describe_land
-from portalspace.viewer.orders import BadMessage, action_of
-from portalspace.viewer.projector import TOP_SPEED
-from portalspace.viewer.stage import Seat, Stage
+from portalspace.viewer.orders import action_of, target_of
+from portalspace.viewer.places import BadMessage
+from portalspace.viewer.replay_player import TOP_SPEED
+from portalspace.viewer.sessions import Sessions
+from portalspace.viewer.shown_session import ShownSession
+from portalspace.viewer.terrain import describe_land
 from portalspace.world.motion.orders import HoldKeys, Target
 
 MESSAGE_LIMIT = 4096
@@ -26,22 +30,25 @@ KEY_LEASE = 1.0
 
 _FRAME_INTERVAL = 1 / 30
 _LANDBLOCK_LIMIT = 8
+_NOTHING = Target(0, 0)
 
 
 class Tab:
-    def __init__(self, stage: Stage, websocket: WebSocket) -> None:
-        self._stage, self._websocket = stage, websocket
-        self._watched = 0
-        self._frames = Frames(stage, None)
-        self._hunger = trio.Event()
-        self._landblocks: list[int] = []
-        self._keys_held: tuple[Seat, int] | None = None
+    def __init__(self, sessions: Sessions, websocket: WebSocket) -> None:
+        self._sessions, self._websocket = sessions, websocket
+        self._key: str | None = None
+        """The session that the tab stays with, even while it is gone."""
+        self._selected = _NOTHING
+        self._frames = Frames(sessions, None)
+        self._asked = trio.Event()
+        self._request: dict[str, Any] = {}
+        self._keys_held: tuple[ShownSession, int] | None = None
         self._allowance, self._counted_at = float(BURST_LIMIT), trio.current_time()
 
     async def serve(self) -> None:
         await self._websocket.accept()
-        if self._stage.projector:
-            self._stage.projector.audience.set()
+        if self._sessions.player:
+            self._sessions.player.watched.set()
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._show)
@@ -55,14 +62,16 @@ class Tab:
     async def _show(self) -> None:
         with contextlib.suppress(WebSocketDisconnect):
             while True:
-                await self._hunger.wait()
-                self._hunger = trio.Event()
-                self._change_seats()
-                frame = self._frames.next(trio.current_time())
-                if self._frames.seat and self._landblocks:
-                    frame["land"] = describe_land(
-                        self._frames.seat.client.geometry, self._landblocks
-                    )
+                await self._asked.wait()
+                self._asked, request = trio.Event(), self._request
+                self._follow_session()
+                frame = self._frames.next(trio.current_time(), self._selected, request["drawer"])
+                if (session := self._frames.session) and not frame.get("fresh"):
+                    geometry = session.client.geometry
+                    if request["land"]:
+                        frame["land"] = describe_land(geometry, request["land"][:_LANDBLOCK_LIMIT])
+                    if request["plans"]:
+                        frame["plans"] = describe_plans(geometry, request["plans"][:1])
                 await self._websocket.send_text(json.dumps(frame, separators=(",", ":")))
                 await trio.sleep(_FRAME_INTERVAL)
 
@@ -89,50 +98,59 @@ class Tab:
         self._allowance, self._counted_at = min(self._allowance + earned, BURST_LIMIT) - 1, now
         return self._allowance >= 0
 
-    def _obey(self, message: object) -> None:
-        projector, seat = self._stage.projector, self._frames.seat
+    def _obey(self, message: Any) -> None:
+        player, session = self._sessions.player, self._frames.session
         match message:
-            case {"do": "next", "land": list(wanted)} if all(map(_is_landblock, wanted)):
-                self._landblocks = wanted[:_LANDBLOCK_LIMIT]
-                self._hunger.set()
-            case {"do": "watch", "session": int(number)}:
-                self._watched = number
-                self._change_seats()
-            case {"do": "select", "guid": int(guid), "incarnation": int(incarnation)}:
-                self._frames.selected = Target(guid, incarnation)
-                if seat and guid and not projector:
-                    generation = seat.host.picture.snapshot.session.authority["generation"]
-                    seat.command(generation, Appraise(self._frames.selected))
-            case {"do": "replay", "playing": bool(playing), "speed": int(speed) | float(speed)} if (
-                projector and 0 < speed <= TOP_SPEED
+            case {"do": "next", "land": [*land], "plans": [*plans], "drawer": str()} if all(
+                map(_is_landblock, land + plans)
             ):
-                projector.playing, projector.speed = playing, speed
-            case {"session": int(number), "generation": int(generation)} if not projector:
-                if seat and seat.number == number:
-                    self._order(seat, generation, message)
+                self._request = message
+                self._asked.set()
+            case {"do": "watch", "key": str(key)}:
+                if key != self._key:
+                    self._key, self._selected = key, _NOTHING
+                self._follow_session()
+            case {"do": "select"}:
+                self._selected = target_of(message)
+                if session and self._selected.incarnation and not player:
+                    session.command(Appraise(self._selected))
+            case {"do": "replay", "playing": bool(playing), "speed": int(speed) | float(speed)} if (
+                player and 0 < speed <= TOP_SPEED
+            ):
+                player.playing, player.speed = playing, speed
+            case {"do": "seek", "seconds": int(time) | float(time)} if player and 0 <= time < 1e12:
+                player.seek(time)
+            case {"session": int(number), "generation": int(generation)} if not player:
+                if session and session.number == number:
+                    self._order(session, generation, message)
             case _:
                 raise BadMessage
 
-    def _order(self, seat: Seat, generation: int, message: object) -> None:
+    def _order(self, session: ShownSession, generation: int, message: dict[str, Any]) -> None:
         try:
-            action = action_of(message, seat.host.picture.snapshot, seat.client.geometry)
+            action = action_of(message, session.state.snapshot, session.client.geometry)
+            if session.is_password(getattr(action, "text", None)):
+                raise ActionRefused("That is the account's password, so it was not sent.")
         except ActionError as error:
             self._frames.complain(str(error))
             return
         if isinstance(action, HoldKeys):
             is_any_held = action.forward or action.sidestep or action.turn
-            self._keys_held = (seat, generation) if is_any_held else None
-        seat.command(generation, action)
+            self._keys_held = (session, generation) if is_any_held else None
+        session.command(action, generation)
 
-    def _change_seats(self) -> None:
-        if (seat := self._stage.seat(self._watched)) is not self._frames.seat:
+    def _follow_session(self) -> None:
+        if (session := self._sessions.find(self._key)) is not self._frames.session:
             self._release_keys()
-            self._frames, self._landblocks = Frames(self._stage, seat), []
+            self._frames = Frames(self._sessions, session)
+            self._key = session.key if session else self._key
+            if not self._sessions.player:  # A replay has the same things each time it is played.
+                self._selected = _NOTHING
 
     def _release_keys(self) -> None:
         if self._keys_held:
-            (seat, generation), self._keys_held = self._keys_held, None
-            seat.command(generation, HoldKeys())
+            (session, generation), self._keys_held = self._keys_held, None
+            session.command(HoldKeys(), generation)
 
 
 def _is_landblock(number: object) -> bool:

@@ -46,6 +46,8 @@ class Link(Actor):
         self.server = server
         self.named: ServerAddress | None = None
         """The server as the user gave it, if `server` had to be looked up."""
+        self.heard_at: float | None = None
+        """When the latest datagram came from the server."""
         self._recording = recording
 
     def close(self) -> None:
@@ -58,6 +60,7 @@ class Link(Actor):
             self._recording.add(datagram.data, local, self.endpoint_of(datagram))
 
     def note_received(self, datagram: Datagram, local: Endpoint) -> None:
+        self.heard_at = self.now
         if self._recording is not None:
             self._recording.add(datagram.data, self.endpoint_of(datagram), local)
 

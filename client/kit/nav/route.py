@@ -81,8 +81,11 @@ class NavRoute:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replaces the file whole or not at all. Raises ConfigError."""
-        text = "".join(f"{layout.line_of(value)}\r\n" for value in self._values())
-        replace_file(path, text.encode())
+        replace_file(path, self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        """What `save` writes."""
+        return "".join(f"{layout.line_of(value)}\r\n" for value in self._values()).encode()
 
     async def play(self, client: Client, enter: Enter, laps: int | None, start: int | None) -> None:
         """`client.run_route` calls this."""

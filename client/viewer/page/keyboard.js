@@ -1,15 +1,25 @@
 // Keys go by their place on the keyboard, so that WASD is the same shape in every layout.
 
 import { byId } from "./dom.js";
-import { toggle } from "./panels/drawers.js";
 
 const AXES = {
   forward: { KeyW: 1, ArrowUp: 1, KeyS: -1, ArrowDown: -1 },
   turn: { KeyD: 1, ArrowRight: 1, KeyA: -1, ArrowLeft: -1 },
   sidestep: { KeyE: 1, KeyQ: -1 },
 };
+const DRAWERS = {
+  KeyI: "pack",
+  KeyM: "spells",
+  KeyK: "skills",
+  KeyB: "bot",
+  KeyR: "route",
+  KeyO: "actors",
+  Slash: "help",
+};
+const SKIPS = { ArrowLeft: -5, ArrowRight: 5 };
 
-export function listenToKeys(controls, scene, camera) {
+export function listenToKeys(controls, map, drawers, replayBar) {
+  const { scene } = map;
   const held = new Set();
   const moves = (code) => Object.values(AXES).some((keys) => code in keys);
   const lean = (keys) => Math.sign([...held].reduce((sum, code) => sum + (keys[code] ?? 0), 0));
@@ -21,31 +31,36 @@ export function listenToKeys(controls, scene, camera) {
 
   const taps = {
     Space() {
-      const { replay } = scene.state;
-      if (replay) controls.steerReplay({ playing: !replay.playing });
+      if (scene.state.replay) replayBar.togglePlay();
       else controls.order("jump");
     },
     Escape() {
+      if (controls.aimed) return controls.aim(null);
       controls.order("halt");
       controls.select(null);
     },
     Enter: () => byId("line").focus(),
     KeyF: () => controls.selected && controls.act(controls.selected),
-    KeyC: () => camera.follow(),
-    KeyI: () => toggle("inventory"),
-    KeyO: () => toggle("actors"),
-    Slash: () => toggle("help"),
+    KeyC: () => map.follow(),
+    PageUp: () => map.changeLevel(1),
+    PageDown: () => map.changeLevel(-1),
   };
+  for (const [code, name] of Object.entries(DRAWERS)) taps[code] = () => drawers.toggle(name);
 
   addEventListener("keydown", (event) => {
     const { code, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, select")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target.matches("input:not(#seek), select")) return code === "Escape" && target.blur();
+    if (scene.state.replay && code in SKIPS) {
+      event.preventDefault();
+      return replayBar.skip(SKIPS[code]);
+    }
     if (target.matches("button") && (code === "Enter" || code === "Space")) return;
     if (moves(code) || code in taps) event.preventDefault();
     if (event.repeat) return;
     if (moves(code)) {
       held.add(code);
-      camera.follow();
+      map.follow();
     }
     if (moves(code) || (held.size && event.key === "Shift")) report(!event.shiftKey);
     taps[code]?.();

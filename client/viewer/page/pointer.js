@@ -2,10 +2,11 @@
 
 const DRAG_PIXELS = 5;
 
-export function listenToPointer(controls, map) {
+export function listenToPointer(controls, map, route) {
   const { canvas, camera } = map;
   let grip = null;
-  let firstClicked = null;
+  /** What a double click would act on. A creature may move away between the two clicks. */
+  let meant = null;
 
   canvas.addEventListener("pointerdown", (event) => {
     grip = { x: event.x, y: event.y, dragged: false };
@@ -24,13 +25,33 @@ export function listenToPointer(controls, map) {
   canvas.addEventListener("pointerup", () => canvas.classList.remove("dragged"));
   canvas.addEventListener("pointerleave", () => (map.pointer = null));
 
+  function clickThings(pile) {
+    const index = pile.findIndex(({ guid }) => guid === controls.selected?.guid);
+    const isSelected = controls.choose(pile[controls.aimed ? 0 : (index + 1) % pile.length]);
+    meant = isSelected ? pile[Math.max(index, 0)] : null;
+  }
+
+  function clickGround(event) {
+    const place = map.placeAt(event);
+    if (!place) controls.complain("There is no floor there on this level.");
+    else if (route.isDrawing) route.add(place);
+    else controls.order("walk", place);
+  }
+
   canvas.addEventListener("click", (event) => {
-    if (grip?.dragged) return;
-    // A creature may have moved from under the pointer between the two clicks.
-    if (event.detail === 2 && firstClicked) return controls.act(firstClicked);
-    firstClicked = map.figureAt(event);
-    if (firstClicked) controls.select(firstClicked);
-    else controls.order("walk", camera.toWorld(event));
+    if (grip?.dragged || !map.scene.player) return;
+    if (event.detail > 1) {
+      if (meant && event.detail === 2) {
+        controls.select(meant);
+        controls.act(meant);
+      }
+      return;
+    }
+    const pile = route.isDrawing ? [] : map.figuresAt(event);
+    meant = null;
+    if (pile.length) clickThings(pile);
+    else if (controls.aimed) controls.aim(null);
+    else clickGround(event);
   });
 
   canvas.addEventListener(

@@ -3,6 +3,7 @@
 // A little over the longest physics step, so that the next pose comes before a glide ends.
 const GLIDE_MS = 240;
 const LONGEST_GLIDE_METRES = 60;
+const TRAIL_KEPT = 500;
 
 class Figure {
   constructor(row, now) {
@@ -34,16 +35,20 @@ export class Scene {
   figures = new Map();
   /** The sections of the frames, such as `status` and `camera`, each as it last was. */
   state = {};
+  /** Where the player has been, oldest first. */
+  trail = [];
 
   get player() {
     return this.figures.get(this.state.camera?.subject);
   }
 
-  apply({ fresh, moved = [], gone = [], ...sections }, now) {
+  apply({ fresh, moved = [], gone = [], trail = [], ...sections }, now) {
     if (fresh) {
       this.figures.clear();
       this.state = {};
+      this.trail = [];
     }
+    if (trail.length) this.trail = [...this.trail, ...trail].slice(-TRAIL_KEPT);
     const placed = sections.camera && sections.camera.cuts !== this.state.camera?.cuts;
     Object.assign(this.state, sections);
     for (const guid of gone) this.figures.delete(guid);

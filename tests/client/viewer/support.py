@@ -6,6 +6,7 @@ import json
 import math
 import os
 import shutil
+import threading
 
 import trio
 from starlette.websockets import WebSocket
@@ -14,7 +15,8 @@ import portalspace
 from portalspace.hosting.background import on_own_thread, open_background
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
-from portalspace.viewer.stage import Stage
+from portalspace.viewer.places import describe_place
+from portalspace.viewer.sessions import Sessions
 from portalspace.viewer.tab import Tab
 
 CHROMIUM = os.environ.get("PORTALSPACE_BROWSER") or next(
@@ -36,7 +38,7 @@ class Page:
 
     def __init__(self):
         self.state, self.figures, self.lines = {}, {}, []
-        self.frames = 0
+        self.frames, self.drawer, self.trail = 0, "pack", []
         self.closed_for = None
         self._outbox, inbox = trio.open_memory_channel(math.inf)
         self._answered = trio.Event()
@@ -56,8 +58,21 @@ class Page:
     def hold(self, forward=0, sidestep=0, turn=0):
         self.order("keys", forward=forward, sidestep=sidestep, turn=turn, run=True)
 
-    def act(self, thing, verb=None):
-        self.order("act", guid=thing["guid"], incarnation=thing["incarnation"], verb=verb)
+    def act(self, thing, verb=None, **details):
+        self.order("act", **identity(thing), verb=verb, **details)
+
+    def press(self, label, holder, **details):
+        """Presses a button of a section, a row or the selection."""
+        (order,) = (each["order"] for each in holder["buttons"] if each["label"] == label)
+        self.order(**order, **details)
+
+    def walk_to(self, position):
+        self.order("walk", **describe_place(position))
+
+    async def select(self, thing):
+        self.send("select", **identity(thing))
+        await self.until(lambda: (self.state["selection"] or {}).get("guid") == thing["guid"])
+        return self.state["selection"]
 
     def close(self):
         self._outbox.send_nowait({"type": "websocket.disconnect", "code": 1001})
@@ -65,16 +80,19 @@ class Page:
     def figure(self, name):
         return next((each for each in self.figures.values() if each["name"] == name), None)
 
-    def shelf(self, title):
-        shelves = (shelf for shelf in self.state["inventory"] if shelf["title"] == title)
-        return {item["name"]: item for shelf in shelves for item in shelf["items"]}
+    def section(self, title):
+        sections = self.state["dealings"] + (self.state["drawer"] or {}).get("sections", [])
+        return next((each for each in sections if each["title"] == title), None)
+
+    def rows(self, title):
+        return {row["name"]: row for row in (self.section(title) or {}).get("rows", ())}
 
     def texts(self, style):
         return [line["text"] for line in self.lines if line["style"] == style]
 
     async def pull(self, land=()):
         self._answered = trio.Event()
-        self.send("next", land=list(land))
+        self.send("next", land=list(land), plans=[], drawer=self.drawer)
         await self._answered.wait()
 
     async def until(self, condition):
@@ -101,7 +119,8 @@ class Page:
         self.frames += 1
         self.latest = dict(frame)
         if frame.pop("fresh", False):
-            self.state, self.figures, self.lines = {}, {}, []
+            self.state, self.figures, self.lines, self.trail = {}, {}, [], []
+        self.trail += frame.pop("trail", ())
         for guid in frame.pop("gone", ()):
             del self.figures[guid]
         self.figures |= {row["guid"]: row for row in frame.pop("moved", ())}
@@ -109,29 +128,39 @@ class Page:
         self.state |= frame
 
 
+def identity(thing):
+    return {"guid": thing["guid"], "incarnation": thing["incarnation"]}
+
+
 def _not_json(word):
     raise AssertionError(f"no browser would read {word}")
 
 
 @contextlib.asynccontextmanager
-async def open_page(sessions):
-    async with Stage(sessions).open() as stage, open_background() as background:
+async def open_page(subject):
+    async with Sessions(subject).open() as sessions, open_background() as background:
         page = Page()
-        background.start(Tab(stage, page.socket).serve)
+        background.start(Tab(sessions, page.socket).serve)
         await page.pull()
         yield page
 
 
 def record_a_walk(path):
-    """Ten minutes, in which Alice speaks at the start and later runs 20 m north."""
+    """Ten minutes, as a capture and a journal. Alice speaks, runs 20 m north, and at 300 s is
+    teleported 200 m further.
+    """
 
     @simulated(world="empty")
     async def play(sim):
-        async with sim.connect(record=path) as alice:
+        async with sim.connect(record=path, journal=path.with_suffix(".journal")) as alice:
             await alice.say("Setting out.")
             await alice.sleep(10)
             await alice.move_to(spot(0, 20))
-            await alice.sleep(590)
+            await trio.sleep_until(300)
+            sim.server.teleport("Alice", spot(0, 220))
+            await alice.sleep(10)
+            await alice.say("Far away.")
+            await trio.sleep_until(600)
 
     play()
     return path
@@ -171,6 +200,16 @@ class Town:
     def call(self, function, *arguments, **keywords):
         call = functools.partial(function, *arguments, **keywords)
         return trio.from_thread.run_sync(call, trio_token=self._token)
+
+    @contextlib.contextmanager
+    def paused(self):
+        """Holds up the town's thread, and with it the viewer."""
+        resumed = threading.Event()
+        self._token.run_sync_soon(resumed.wait, TIMEOUT)
+        try:
+            yield
+        finally:
+            resumed.set()
 
     def until(self, condition):
         """Waits for something on the server, which announces nothing."""

@@ -9,13 +9,15 @@ from playwright.sync_api import expect, sync_playwright
 
 import portalspace
 from portalspace.hosting.background import on_own_thread
+from portalspace.kit import NavRoute
 from portalspace.net import messages as m
 from portalspace.runtime import Stale
 from portalspace.runtime.search import Playback, Race, Schedule, Step, Violation
-from portalspace.sandbox import spot
-from portalspace.viewer.land import point_of
+from portalspace.sandbox import ACADEMY, spot
+from portalspace.viewer import frames
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
+from tests.client.viewer.browser import Tab
 from tests.client.viewer.support import CHROMIUM, QUIET, TIMEOUT, Town
 
 pytestmark = pytest.mark.skipif(
@@ -41,48 +43,6 @@ def town():
         yield town
 
 
-class Tab:
-    def __init__(self, browser):
-        self.page = browser.new_page(viewport={"width": 1100, "height": 640})
-        self.page.set_default_timeout(TIMEOUT * 1000)
-        self.faults, self.requests = [], []
-        self.page.on("pageerror", self._fault)
-        self.page.on("console", lambda line: line.type == "error" and self._fault(line.text))
-        self.page.on("request", lambda request: self.requests.append(request.url))
-
-    def _fault(self, fault):
-        self.faults.append(fault)
-
-    def read(self, expression):
-        """`scene` and `map` are the page's own."""
-        return self.page.evaluate(f"import('./main.js').then(({{scene, map}}) => {expression})")
-
-    def until(self, condition):
-        self.read(f"""(async () => {{
-            const deadline = performance.now() + {TIMEOUT * 1000};
-            while (!({condition})) {{
-                if (await new Promise(requestAnimationFrame) > deadline) throw Error("timed out");
-            }}
-        }})()""")
-
-    def settle_at(self, position):
-        x, y = point_of(position)
-        self.until(f"scene.player && Math.hypot(map.camera.x - {x}, map.camera.y - {y}) < 0.05")
-
-    def pixel_of(self, position):
-        x, y = point_of(position)
-        return self.read(f"[map.camera.screenX({x}), map.camera.screenY({y})]")
-
-    def until_colour(self, position, test):
-        x, y = self.pixel_of(position)
-        pixel = f"map.context.getImageData({x}, {y}, 1, 1).data"
-        self.until(f"(([red, green, blue]) => {test})({pixel})")
-
-    def say(self, text):
-        self.page.fill("#line", text)
-        self.page.press("#line", "Enter")
-
-
 @pytest.fixture(scope="module")
 def shared_tab(browser):
     return Tab(browser)
@@ -90,6 +50,11 @@ def shared_tab(browser):
 
 @pytest.fixture
 def tab(shared_tab, town):
+    def spawn(template, east, north, **details):
+        spawned.append(town.call(town.server.spawn, template, at=spot(east, north), **details))
+        return spawned[-1]
+
+    spawned = []
     if shared_tab.page.url != town.url:
         shared_tab.page.goto(town.url)
     town.run(town.alice.stop)
@@ -99,20 +64,26 @@ def tab(shared_tab, town):
     shared_tab.until(f"scene.state.camera.cuts > {cuts}")
     town.until(lambda: not town.server.in_portal_space("Alice"))
     shared_tab.settle_at(spot())
+    shared_tab.open_drawer("pack")
+    shared_tab.spawn = spawn
     yield shared_tab
+    shared_tab.page.keyboard.press("Escape")
+    for guid in spawned:
+        with contextlib.suppress(LookupError):
+            town.call(town.server.delete, guid)
     faults, shared_tab.faults = shared_tab.faults, []
     assert faults == []
 
 
 def test_the_map_draws(tab, town):
-    town.call(town.server.spawn, "Life Stone", at=spot(-12, 6))
+    tab.spawn("Life Stone", -12, 6)
     tab.until_colour(spot(), "red > 240 && green > 200 && blue > 140")  # Alice, in gold
     tab.until_colour(spot(-11.8, 6), "blue > 230 && green > 190 && red < 150")  # the stone, in blue
     tab.until_colour(spot(-4, 14), "red > green && green > blue")  # the road
     tab.until_colour(spot(20, 8), "green > red + 10 && green > blue + 20")  # grass
     expect(tab.page.locator("#name")).to_have_text("Alice")
     expect(tab.page.locator("#vitals")).to_contain_text("98 / 98")
-    expect(tab.page.locator("#inventory")).to_contain_text("Training Sword")
+    expect(tab.page.locator("#drawer")).to_contain_text("Training Sword")
     assert all(url.startswith(town.url) for url in tab.requests)
 
 
@@ -140,12 +111,10 @@ def test_chat_goes_both_ways(tab, town):
 def test_a_name_that_looks_like_html_is_text(tab, town):
     key = town.call(town.server.spawn, "Iron Key", at=spot(4, -2), name=MARKUP)
     town.call(town.server.tell, "Alice", MARKUP, sender=MARKUP)
-    x, y = tab.pixel_of(spot(4, -2))
-    tab.until(f"map.figureAt({{x: {x}, y: {y}}})?.guid === {key}")
-    tab.page.mouse.click(x, y)
+    tab.click_thing(key)
     expect(tab.page.locator("#selection h2")).to_have_text(MARKUP)
     tab.page.get_by_role("button", name="pick up").click()
-    expect(tab.page.locator("#inventory")).to_contain_text(MARKUP)
+    expect(tab.page.locator("#drawer")).to_contain_text(MARKUP)
     expect(tab.page.locator("#lines")).to_contain_text(f"{MARKUP}: {MARKUP}")
     assert tab.page.locator("img").count() == 0
     assert tab.page.evaluate("window.hacked") is None
@@ -187,12 +156,164 @@ def test_portal_space_and_a_dungeon(tab, town):
     tab.until_colour(cellar.moved(Vec3(0.0, -23.0)), "red + green + blue < 70")
 
 
-def test_the_switch_shows_another_session(tab, town):
+def test_a_tab_stays_with_its_character_and_arrows_stay_in_the_menu(tab, town):
     bob = town.run(town.log_in, "bob")
-    tab.page.select_option("#sessions", label="Bob")
-    expect(tab.page.locator("#name")).to_have_text("Bob")
+    tab.expect("#sessions").to_contain_text("Bob")
+    tab.page.focus("#sessions")
+    for key, name in ("ArrowDown", "Bob"), ("ArrowUp", "Alice"), ("ArrowDown", "Bob"):
+        tab.page.keyboard.press(key)
+        tab.expect("#name").to_have_text(name)
+        tab.expect("#sessions").to_be_focused()
     town.run(bob.close)
-    expect(tab.page.locator("#name")).to_have_text("Alice")
+    tab.expect("#banner").to_contain_text("Waiting for bob")
+    tab.expect("#line").to_be_disabled()
+    town.until(lambda: town.server.sessions == 1)
+    bob = town.run(town.log_in, "bob")
+    tab.say("still me")
+    tab.expect("#lines").to_contain_text("Bob: still me")
+    tab.page.select_option("#sessions", label="Alice")
+    tab.expect("#name").to_have_text("Alice")
+    town.run(bob.close)
+
+
+def test_giving_unlocking_and_answering(tab, town):
+    crier, box = tab.spawn("Collector", -3, 0), tab.spawn("Strongbox", 0, 3)
+    ferryman = tab.spawn("Ferryman", 3, 0)
+    for name in "Rat Tail", "Iron Key":
+        town.call(town.server.give, "Alice", name)
+    tab.press("Iron Key", "#drawer")
+    tab.press("use on…")
+    tab.click_thing(box)
+    town.until(lambda: town.alice.entities[box].is_locked is False)
+    tab.press("Rat Tail", "#drawer")
+    tab.expect("#selection h2").to_have_text("Rat Tail")
+    tab.press("give…")
+    tab.click_thing(crier)
+    tab.expect("#drawer").not_to_contain_text("Rat Tail")
+    tab.click_thing(ferryman, clicks=2)
+    tab.expect("#dealings").to_contain_text("Shall I take you to the lake?")
+    tab.press("Yes")
+    town.until(lambda: town.server.position_of("Alice").distance_to(spot()) > 50)
+    tab.expect("#dealings").to_be_hidden()
+
+
+def test_a_vendor_shows_prices_and_is_left_behind(tab, town):
+    tab.click_thing(tab.spawn("Shopkeeper", 0, 3, name=MARKUP), clicks=2)
+    purse = town.alice.character.pyreals
+    tab.expect("#dealings h3").to_have_text(f"{MARKUP}you have {purse} pyreals")
+    (price,) = (each.price for each in town.alice.character.vendor.wares if each.name == "Apple")
+    tab.press("Apple", "#dealings")
+    tab.page.get_by_label("Amount").fill("3")
+    tab.check_layout()
+    tab.press(f"buy for up to {3 * price}")
+    town.until(lambda: town.alice.character.pyreals < purse)
+    assert 2 * price < purse - town.alice.character.pyreals <= 3 * price
+    tab.expect("#dealings h3").to_contain_text(f"you have {town.alice.character.pyreals} pyreals")
+    town.call(town.server.teleport, "Alice", spot(0, 60))
+    tab.expect("#dealings").to_be_hidden()
+    tab.expect("#selection").to_be_hidden()
+
+
+def test_no_line_is_cut_lost_or_doubled(tab, town):
+    long = "a" * 299 + "z"
+    tab.page.focus("#line")
+    tab.page.keyboard.insert_text(long)
+    tab.page.keyboard.press("Enter")
+    tab.expect("#lines").to_contain_text(f"Alice: {long}")
+    tab.say("/roleplay Well met")
+    tab.expect("#lines").to_contain_text("roleplayAlice: Well met")
+    tab.say("b" * 5000)
+    tab.expect("#lines").to_contain_text("too long to send")
+    tab.expect("#line").to_have_value("b" * 5000)
+    tab.click_thing(tab.spawn("Anvil", 0, 3), clicks=2)
+    tab.expect("#lines").to_contain_text("more than you can carry")
+    tab.say("done")
+    tab.expect("#lines").to_contain_text("Alice: done")
+    tab.expect("#lines li:has-text('you can carry')").to_have_count(1)
+
+
+def test_each_thing_in_a_pile_and_a_label_can_be_selected(tab, town):
+    first, _ = tab.spawn("Apple", 5, 0, name="Upper"), tab.spawn("Apple", 5, 0, name="Lower")
+    tab.until("[...scene.figures.values()].some(({name}) => name === 'Lower')")
+    for name in "Upper", "Lower", "Upper":
+        tab.click_thing(first)
+        tab.expect("#selection h2").to_have_text(name)
+    tab.spawn("Apple", -8, 10, name="An apple with a long name")
+    x, y = tab.pixel_of(spot(-8, 10))
+    tab.until(f"map.figuresAt({{x: {x - 50}, y: {y + 18}}}).length")
+    tab.page.mouse.click(x - 50, y + 18)
+    tab.expect("#selection h2").to_have_text("An apple with a long name")
+    assert town.alice.player.position.distance_to(spot()) < 0.1
+
+
+def test_a_silent_server_and_a_paused_program_are_shown(tab, town, monkeypatch):
+    monkeypatch.setattr(frames, "SILENCE", 0.2)
+    tab.expect(".stale #banner").to_contain_text("The server is silent")
+    monkeypatch.undo()
+    with town.paused():
+        tab.expect(".stale #banner").to_contain_text("The program is not answering")
+        tab.expect("#line").to_be_disabled()
+        tab.check_layout()
+    tab.expect(".stale").to_have_count(0)
+
+
+def test_the_games_text_stays_text_in_every_panel(tab, town):
+    bob = town.run(town.log_in, "bobby")
+    gift = tab.spawn("Apple", 1, 0, name=MARKUP)
+    town.until(lambda: gift in bob.entities and town.alice.player.guid in bob.entities)
+    town.run(bob.pick_up, gift)
+    town.run(bob.open_trade, town.alice.player.guid)
+    town.run(bob.offer, gift)
+    tab.expect("#dealings li").to_have_text(MARKUP)
+    question = m.ConfirmationRequest(confirmation_type=7, context=1, text=MARKUP)
+    town.call(town.server.send, "Alice", question)
+    tab.expect("#dealings p:not(.quiet)").to_have_text(MARKUP)
+    tab.open_drawer("fellowship")
+    tab.page.get_by_label("Name").fill(MARKUP[:-1])
+    tab.page.keyboard.press(MARKUP[-1])
+    tab.press("Create")
+    tab.expect("#drawer h3 b").to_have_text(MARKUP)
+    with town.alice.doing(MARKUP, why=MARKUP):
+        tab.open_drawer("bot")
+        tab.expect("#drawer li p").to_have_text(MARKUP)
+        tab.expect("#doing").to_have_text(f"{MARKUP}: {MARKUP}")
+        tab.check_layout()
+    assert tab.page.locator("img").count() == 0
+    assert tab.page.evaluate("window.hacked") is None
+    tab.press("No", "#dealings")
+    town.run(bob.close)
+
+
+def test_a_dungeon_is_drawn_a_level_at_a_time_and_a_route_is_saved(shared_tab):
+    tab, start = shared_tab, ACADEMY["start"]
+    floor, rock = start.moved(Vec3(8.0, -9.0)), start.moved(Vec3(-8.0, 0.0))
+    with Town.on_a_thread(world="academy") as town:
+        tab.page.goto(town.url)
+        tab.settle_at(start)
+        tab.expect("#level-shown").to_have_text("Level 2 of 2")
+        tab.until_colour(floor, "red > 60 && red > blue")
+        tab.until_colour(rock, "red + green + blue < 70")
+        tab.until_colour(start.moved(Vec3(-4.0, 0.0)), "red > 180")  # the wall
+        tab.press("Level below")
+        tab.until_colour(floor, "red < 40")
+        tab.press("Follow")
+        tab.open_drawer("route")
+        for place in start.moved(Vec3(2.0, 2.0)), rock, floor:
+            tab.page.mouse.click(*tab.pixel_of(place))
+        tab.page.select_option("#route-kind", "circular")
+        with tab.page.expect_download() as download:
+            tab.press("Save as .nav")
+        route = NavRoute.load(download.value.path())
+        assert (route.kind, len(route.waypoints)) == ("circular", 2)
+        assert route.waypoints[1].at.position(near=start).distance_to(floor) < 0.2
+        tab.press("Clear")
+        tab.open_drawer("pack")
+        tab.page.mouse.click(*tab.pixel_of(floor))
+        town.until(lambda: town.alice.distance_to(floor) < 1)
+        assert tab.faults == []
+    tab.expect(".stale #banner").to_contain_text("The program has stopped")
+    tab.page.goto("about:blank")
+    tab.faults.clear()  # The browser logs each failure to reconnect.
 
 
 @contextlib.contextmanager
@@ -221,10 +342,11 @@ def test_no_token_and_another_origin_are_refused(browser, town):
     page.close()
 
 
-def test_a_recording_is_played_and_paused(shared_tab, recording):
-    page = shared_tab.page
+def test_a_recording_is_played_paused_and_scrubbed(shared_tab, recording, tmp_path):
+    page, cut_short = shared_tab.page, tmp_path / "cut short.pcap"
+    cut_short.write_bytes(recording.read_bytes()[:-5])
     with (
-        portalspace.Replay(recording) as replay,
+        portalspace.Replay(cut_short) as replay,
         on_own_thread(portalspace.view(replay), "viewer") as viewer,
     ):
         page.goto(viewer.url)
@@ -234,6 +356,15 @@ def test_a_recording_is_played_and_paused(shared_tab, recording):
         expect(page.locator("#play")).to_have_text("Play")
         page.get_by_role("button", name="16×").click()  # noqa: RUF001
         shared_tab.until("scene.state.replay.speed === 16 && !scene.state.replay.playing")
+        expect(page.locator("#warnings")).to_contain_text("read the first")
+        shared_tab.press("teleport at 5:00")
+        expect(page.locator("#elapsed")).to_contain_text("5:00 / 10:0")
+        page.locator("#seek").fill("400")
+        expect(page.locator("#lines")).to_contain_text("Far away.")
+        page.locator("#seek").fill("100")
+        shared_tab.settle_at(spot(0, 20), within=1)
+        expect(page.locator("#lines")).not_to_contain_text("Far away.")
+        shared_tab.check_layout()
         page.goto("about:blank")
     assert shared_tab.faults == []
 

@@ -17,6 +17,8 @@ from portalspace.viewer.tab import MESSAGE_LIMIT
 from tests.client.leftovers import nothing_left
 from tests.client.viewer.support import TIMEOUT
 
+NEXT = '{"do": "next", "land": [], "plans": [], "drawer": ""}'
+
 
 @pytest.fixture
 def url():
@@ -90,7 +92,7 @@ def test_only_this_machines_names_are_answered_to(url, host, is_ours):
 
 
 def test_a_message_that_is_too_big_closes_the_socket(url):
-    request = '{"do": "next", "land": []}'
+    request = NEXT
     with Socket(url) as tab:
         frame = tab.exchange(wsproto.events.TextMessage(request.ljust(MESSAGE_LIMIT)))
         assert '"sessions":[]' in frame.data
@@ -105,7 +107,7 @@ def test_a_malformed_connection_ends_only_itself(url):
         with contextlib.suppress(ConnectionError):
             while bad.recv(4096):
                 pass
-        frame = tab.exchange(wsproto.events.TextMessage('{"do": "next", "land": []}'))
+        frame = tab.exchange(wsproto.events.TextMessage(NEXT))
         assert '"sessions":[]' in frame.data
     assert get(url, url.path).status == 200
 

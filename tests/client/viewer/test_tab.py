@@ -9,14 +9,9 @@ from portalspace.net import messages as m
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
 from portalspace.viewer.host import LINES_KEPT
-from portalspace.viewer.land import point_of
+from portalspace.viewer.places import point_of
 from portalspace.viewer.tab import BURST_LIMIT, KEY_LEASE
 from tests.client.viewer.support import open_page
-
-
-def walk_to(page, position):
-    x, y = point_of(position)
-    page.order("walk", x=x, y=y)
 
 
 async def is_running(client):
@@ -55,10 +50,10 @@ async def test_an_order_reaches_the_body_before_any_time_passes(sim):
     async with sim.connect() as alice, open_page(alice) as page:
         await page.until(lambda: page.state["camera"])
         began = alice.now
-        walk_to(page, spot(0, 30))
+        page.walk_to(spot(0, 30))
         goal = await alice.wait_until(lambda: alice.snapshot.world.course.goal)
         assert alice.now == began
-        assert goal.distance_to(spot(0, 30)) < 0.1
+        assert goal.distance_to(spot(0, 30)) < 0.6  # which is how near `go_to` goes
 
 
 @simulated(seeds=3, world="empty")
@@ -89,7 +84,7 @@ async def test_keys_are_released_when_the_tab(sim, mishap):
         if mishap == "closes":
             page.close()
         elif mishap == "switches":
-            page.send("watch", session=page.state["sessions"][1]["id"])
+            page.send("watch", key=page.state["sessions"][1]["key"])
         elif mishap == "is shut out":
             page.send_text("?")
         await trio.sleep(KEY_LEASE + 0.5 if mishap == "freezes" else 0.5)
@@ -149,13 +144,40 @@ async def test_sessions_come_and_go_with_the_runtimes_clients(sim):
             await page.until(
                 lambda: [s["name"] for s in page.state["sessions"]] == ["Alice", "Bob"]
             )
-            page.send("watch", session=page.state["sessions"][1]["id"])
+            page.send("watch", key=page.state["sessions"][1]["key"])
             page.order("chat", text="meant for Alice")
             await page.until(lambda: page.state["character"]["name"] == "Bob")
             await page.watch_for(1)
             assert page.texts("say") == []
         await page.until(lambda: len(page.state["sessions"]) == 1)
-        assert page.state["character"]["name"] == "Alice"
+        assert "character" not in page.state
+
+
+@simulated(world="empty")
+async def test_a_tab_stays_with_its_account_when_the_clients_are_replaced(sim):
+    async with open_page(sim.runtime) as page:
+        async with sim.connect(), sim.connect("bob"):
+            old = await page.until(lambda: page.state.get("camera") and page.state["status"])
+        await trio.sleep(10)
+        async with sim.connect("bob"), sim.connect():
+            await page.watch_for(1)
+            assert page.state["character"]["name"] == "Alice"
+            page.send("chat", text="late", session=old["session"], generation=old["generation"])
+            await page.watch_for(1)
+            assert page.texts("say") == []
+
+
+@simulated(world="empty")
+async def test_a_silent_server_is_reported_and_an_idle_one_is_not(sim):
+    async with sim.connect() as alice, open_page(alice) as page:
+        for _ in range(30):
+            await trio.sleep(1)
+            await page.pull()
+            assert page.state["status"]["silence"] == 0
+        sim.server.blackout()
+        began = alice.now
+        await page.until(lambda: page.state["status"]["silence"])
+        assert alice.now - began < 13
 
 
 @pytest.mark.parametrize(
@@ -164,18 +186,25 @@ async def test_sessions_come_and_go_with_the_runtimes_clients(sim):
         "",
         "[" * 4000,
         "null",
-        '{"do": "next", "land": [-1]}',
+        '{"do": "next", "land": [-1], "plans": [], "drawer": ""}',
         '{"do": "replay", "playing": true, "speed": 1}',
-        '{"do": "fly", "session": 1, "generation": 1}',
-        '{"do": "chat", "session": 1, "generation": 1, "text": 7}',
-        '{"do": "keys", "session": 1, "generation": 1, "forward": 9, "sidestep": 0, "turn": 0}',
+        '{"do": "seek", "seconds": 1}',
+        '{"do": "select", "guid": -1, "incarnation": 1}',
+        '{"do": "fly", ORDER}',
+        '{"do": "chat", ORDER, "text": 7}',
+        '{"do": "keys", ORDER, "forward": 9, "sidestep": 0, "turn": 0}',
+        '{"do": "act", ORDER, "guid": 1, "incarnation": 1, "verb": null, "amount": 0}',
+        '{"do": "cast", ORDER, "spell": 1, "target": "me"}',
+        '{"do": "accept trade", ORDER, "theirs": ["x"]}',
+        '{"do": "walk", ORDER, "x": 1, "y": 1, "z": 1, "cell": -1}',
     ],
     ids=lambda text: text[:24],
 )
 @simulated(world="empty")
 async def test_a_message_that_the_page_never_sends_closes_the_tab(sim, text):
     async with sim.connect() as alice, open_page(alice) as page:
-        page.send_text(text)
+        number = page.state["status"]["session"]
+        page.send_text(text.replace("ORDER", f'"session": {number}, "generation": 1'))
         await page.until(lambda: page.closed_for)
         assert page.closed_for == "not a message of the page's"
         await alice.say("unharmed")
@@ -189,7 +218,7 @@ async def test_a_flood_closes_the_tab_and_a_busy_page_does_not(sim):
             await page.pull()
         assert page.closed_for is None
         for _ in range(BURST_LIMIT + 1):
-            page.send("watch", session=1)
+            page.send("watch", key="")
         assert await page.until(lambda: page.closed_for) == "too many messages"
 
 

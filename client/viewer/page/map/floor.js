@@ -1,4 +1,5 @@
-// What stands in for terrain: a plain grid without data, and indoors the rooms seen to be occupied.
+// What stands in for terrain: a plain grid without data, and indoors without a floor plan, the
+// squares that something has been seen to stand in.
 
 import { CELL, LANDBLOCK, ROOM } from "./grid.js";
 import { grain } from "./noise.js";
@@ -44,7 +45,7 @@ export function drawPlain(context, camera) {
 }
 
 /** Dungeons are built of squares of 10 m. Walls are unknown, so only floor is drawn. */
-export class Rooms {
+export class GuessedRooms {
   #seen = new Map();
   #landblock = null;
 
@@ -66,8 +67,6 @@ export class Rooms {
   }
 
   draw(context, camera, player) {
-    context.fillStyle = "#111319";
-    context.fillRect(0, 0, camera.width, camera.height);
     const storey = storeyOf(player.z);
     const rooms = [...this.#seen.values()];
     context.globalAlpha = 0.3;

@@ -25,8 +25,14 @@ function places({ x, y, radius }, width) {
 
 export class Labels {
   #sprites = new Map();
+  #taken = [];
   /** Against flicker, a label keeps its side while it can, fades, and rests once crowded out. */
   #states = new WeakMap();
+
+  /** The mark whose name is under a point of the screen. */
+  markAt({ x, y }) {
+    return this.#taken.find((box) => overlap(box, { x, y, width: 0, height: 0 }))?.mark;
+  }
 
   /** `marks` come most important first. A `favoured` one is named even on top of others' glyphs. */
   draw(context, camera, marks, elapsed) {
@@ -36,7 +42,7 @@ export class Labels {
       const half = radius * 0.8;
       return { x: x - half, y: y - half, width: 2 * half, height: 2 * half };
     });
-    const taken = [];
+    const taken = (this.#taken = []);
     for (const mark of named) {
       const state = this.#states.get(mark.figure) ?? { side: 0, opacity: 0, rest: 0 };
       this.#states.set(mark.figure, state);
@@ -52,7 +58,7 @@ export class Labels {
       const side = sides.find(clearOf(glyphs)) ?? (mark.favoured ? sides[0] : undefined);
       if (side !== undefined) {
         state.side = side;
-        taken.push({ ...boxes[side], name: mark.figure.name });
+        taken.push({ ...boxes[side], name: mark.figure.name, mark });
       } else if (isWanted) {
         state.rest = REST_MS;
       }

@@ -1,10 +1,11 @@
 // Draws the scene, from the ground up.
 
 import { approach, Camera } from "./camera.js";
-import { drawPlain, Rooms, storeyOf } from "./floor.js";
+import { drawPlain, GuessedRooms, storeyOf } from "./floor.js";
 import { drawGlyph, KINDS } from "./glyphs.js";
 import { Labels } from "./labels.js";
-import { drawCourse, drawRing, drawShadow, Trail } from "./markers.js";
+import { drawCourse, drawDoor, drawRing, drawRoute, drawShadow, drawTrail } from "./markers.js";
+import { FloorPlans, isIndoors } from "./plans.js";
 import { drawPortalSpace } from "./portal.js";
 import { Remarks } from "./remarks.js";
 import { Terrain } from "./terrain.js";
@@ -19,12 +20,16 @@ const DETAIL_SCALE = 7;
 export class WorldMap {
   camera = new Camera();
   terrain = new Terrain();
+  plans = new FloorPlans();
   remarks = new Remarks();
   /** Where the mouse is, if it is over the map. */
   pointer = null;
+  /** The route that the user is drawing. */
+  drawnRoute = { points: [], isClosed: false };
   #labels = new Labels();
-  #rooms = new Rooms();
-  #trail = new Trail();
+  #rooms = new GuessedRooms();
+  /** The level that the user has turned to, or null to stay with the player. */
+  #chosenLevel = null;
   #marks = [];
   #cuts = null;
   #stood = { x: 0, y: 0 };
@@ -38,20 +43,55 @@ export class WorldMap {
     this.context = canvas.getContext("2d", { alpha: false });
   }
 
+  /** The floor plan of the player's landblock, if it has rooms. */
+  get plan() {
+    const { player } = this.scene;
+    return player ? this.plans.roomsAround(player.cell) : null;
+  }
+
+  /** The level that is shown. */
+  get level() {
+    return this.#chosenLevel ?? this.plan?.levelOf(this.scene.player) ?? 0;
+  }
+
+  changeLevel(by) {
+    if (!this.plan) return;
+    const level = Math.max(this.plan.lowest, Math.min(this.plan.highest, this.level + by));
+    this.#chosenLevel = level === this.plan.levelOf(this.scene.player) ? null : level;
+  }
+
+  follow() {
+    this.#chosenLevel = null;
+    this.camera.follow();
+  }
+
   clear() {
-    for (const each of [this.terrain, this.remarks, this.#rooms]) each.clear();
+    this.remarks.clear();
     this.#cuts = null;
   }
 
-  /** The nearest thing under a point of the screen, other than the player. */
-  figureAt({ x, y }) {
-    let [found, nearest] = [null, Infinity];
-    for (const mark of this.#marks) {
-      const distance = Math.hypot(mark.x - x, mark.y - y);
-      if (mark.kind === "self" || distance > mark.radius + 6 || distance >= nearest) continue;
-      [found, nearest] = [mark.figure, distance];
-    }
-    return found;
+  /** Another session may have other geometry. */
+  forgetWorld() {
+    for (const each of [this.terrain, this.plans, this.#rooms]) each.clear();
+  }
+
+  /** The things under a point of the screen, nearest first, or else the one whose name is. */
+  figuresAt({ x, y }) {
+    const distance = (mark) => Math.round(Math.hypot(mark.x - x, mark.y - y));
+    const isThing = (mark) => mark && mark.kind !== "self";
+    const under = this.#marks.filter((mark) => isThing(mark) && distance(mark) <= mark.reach);
+    under.sort((a, b) => distance(a) - distance(b) || a.figure.guid - b.figure.guid);
+    const found = under.length ? under : [this.#labels.markAt({ x, y })].filter(isThing);
+    return found.map(({ figure }) => figure);
+  }
+
+  /** The place under a point of the screen. It is null in a dungeon's solid rock. */
+  placeAt(point) {
+    const { player, state } = this.scene;
+    const { x, y } = this.camera.toWorld(point);
+    const floor = this.plans.floorAt({ x, y }, this.level, player.cell);
+    if (floor || (this.plan && state.camera.ground === "indoors")) return floor;
+    return { x, y, z: player.z, cell: state.camera.ground === "indoors" ? player.cell : 0 };
   }
 
   draw(now) {
@@ -94,7 +134,7 @@ export class WorldMap {
       if (this.#cuts !== null && leap > LONGEST_STEP) this.#veil = 1;
       this.#cuts = cuts;
       this.camera.cutTo(player);
-      this.#trail.clear();
+      this.#chosenLevel = null;
     }
     this.#stood = { x: player.x, y: player.y };
     this.camera.chase(player, elapsed);
@@ -108,31 +148,53 @@ export class WorldMap {
   #drawGround() {
     const { context, camera, scene } = this;
     const { ground, landblock } = scene.state.camera;
-    if (ground === "indoors") {
+    if (ground === "plain") drawPlain(context, camera);
+    else this.#drawNight();
+    if (ground === "terrain") this.terrain.draw(context, camera);
+    this.plans.draw(context, camera, this.level, scene.player.cell, ground === "terrain");
+    if (ground === "indoors" && !this.plan) {
       this.#rooms.survey(scene.figures.values(), landblock);
       this.#rooms.draw(context, camera, scene.player);
-    } else if (ground === "terrain") {
-      this.#drawNight();
-      this.terrain.draw(context, camera);
-    } else {
-      drawPlain(context, camera);
     }
+  }
+
+  /** Gives a test of whether a place is on the level that is shown. */
+  #levelTest() {
+    const { level, plan, plans } = this;
+    const { player } = this.scene;
+    if (!plan && isIndoors(player.cell)) return ({ z }) => storeyOf(z) === storeyOf(player.z);
+    return (place) => (plans.roomsAround(place.cell)?.levelOf(place) ?? 0) === level;
+  }
+
+  #drawPaths(now) {
+    const { context, camera, drawnRoute } = this;
+    const { player, trail, figures, state } = this.scene;
+    const isHere = this.#levelTest();
+    const onScreen = (place) => ({
+      ...place,
+      x: camera.screenX(place.x),
+      y: camera.screenY(place.y),
+      isHere: isHere(place),
+    });
+    drawTrail(context, trail.map(onScreen), camera.scale);
+    const { points, isClosed } = drawnRoute;
+    drawRoute(context, [...points, ...points.slice(0, isClosed)].map(onScreen), "#9fd8a4");
+    const goal = figures.get(state.course.target) ?? state.course.goal;
+    if (state.route.length) drawRoute(context, [player, ...state.route].map(onScreen), "#ffe3a1");
+    else if (goal) drawCourse(context, onScreen(player), onScreen(goal), now);
   }
 
   #drawFigures(now, elapsed) {
     const { context, camera } = this;
     const { course, selection, lift } = this.scene.state;
-    const hovered = this.pointer && this.figureAt(this.pointer);
+    const hovered = this.pointer && this.figuresAt(this.pointer)[0];
     this.canvas.classList.toggle("over-something", Boolean(hovered));
     const marks = (this.#marks = this.#locate([hovered?.guid, selection?.guid, course.target]));
     const markOf = (guid) => marks.find(({ figure }) => figure.guid === guid);
     const { player } = this.scene;
     const self = markOf(player.guid);
 
-    this.#trail.draw(context, camera, player);
-    const onScreen = ({ x, y }) => ({ x: camera.screenX(x), y: camera.screenY(y) });
-    const goal = this.scene.figures.get(course.target) ?? course.goal;
-    if (goal) drawCourse(context, onScreen(player), onScreen(goal), now);
+    this.#drawPaths(now);
     if (self) {
       this.#lift += (lift - this.#lift) * approach(elapsed, LIFT_MS);
       drawShadow(context, self, this.#lift * camera.scale);
@@ -140,7 +202,8 @@ export class WorldMap {
     }
     for (const mark of marks.toReversed()) {
       context.globalAlpha = mark.opacity;
-      drawGlyph(context, camera, mark);
+      if (mark.figure.door) drawDoor(context, mark, camera.scale);
+      else drawGlyph(context, camera, mark);
     }
     context.globalAlpha = 1;
     for (const [guid, colour] of [
@@ -159,7 +222,8 @@ export class WorldMap {
   /** A mark for each figure on the screen, the most important first. */
   #locate(favourites) {
     const { camera } = this;
-    const { player, figures, state } = this.scene;
+    const { player, figures } = this.scene;
+    const isHere = this.#levelTest();
     const unit = Math.max(5, Math.min(15, 3.3 * Math.sqrt(camera.scale)));
     const marks = [];
     for (const figure of figures.values()) {
@@ -169,8 +233,8 @@ export class WorldMap {
       const kind = figure === player ? "self" : figure.kind;
       const { rank, size, colour } = KINDS[kind];
       const favoured = figure === player || favourites.includes(figure.guid);
-      const elsewhere =
-        state.camera.ground === "indoors" && storeyOf(figure.z) !== storeyOf(player.z);
+      const elsewhere = !isHere(figure);
+      if (elsewhere && !favoured && this.plan?.dungeon) continue;
       const faint = !favoured && (elsewhere || figure.fallen);
       marks.push({
         figure,
@@ -180,7 +244,8 @@ export class WorldMap {
         y,
         favoured,
         radius: unit * size,
-        opacity: faint ? 0.35 : 1,
+        reach: unit * size + 6,
+        opacity: faint || elsewhere ? 0.35 : 1,
         worthNaming: !faint && rank > (camera.scale < DETAIL_SCALE ? 3 : 0),
         weight:
           (rank + 10 * favoured - 10 * faint) * 1000 -

@@ -1,10 +1,10 @@
-// What is drawn on the ground: the player's trail, shadow and course, and rings around targets.
+// What is drawn on the ground: the player's trail, shadow, course and route, doors, and rings.
 
-import { mix } from "./noise.js";
-
+/** A longer gap in the trail is a teleport. */
 const LONGEST_STRIDE = 20;
-const TRAIL_POINTS = 100;
-const TRAIL_SPACING = 1.2;
+const DOOR_WIDTH = 2.4;
+const DOOR_COLOURS = { shut: "#d9924a", open: "#d9924a", locked: "#f0604f" };
+const OTHER_LEVEL = 0.28;
 const TURN = 2 * Math.PI;
 
 function circle(context, x, y, radius) {
@@ -12,36 +12,53 @@ function circle(context, x, y, radius) {
   context.arc(x, y, radius, 0, TURN);
 }
 
-export class Trail {
-  #points = [];
+/** Points are on the screen, and `isHere` if they are on the level that is shown. */
+export function drawTrail(context, points, scale) {
+  context.save();
+  Object.assign(context, { strokeStyle: "#8fc4f2", lineWidth: 2, lineCap: "butt" });
+  points.slice(1).forEach((to, index) => {
+    const from = points[index];
+    if (!to.isHere || Math.hypot(to.x - from.x, to.y - from.y) > LONGEST_STRIDE * scale) return;
+    context.globalAlpha = 0.15 + (0.5 * index) / points.length;
+    line(context, from, to);
+  });
+  context.restore();
+}
 
-  clear() {
-    this.#points = [];
+/** A jump is dotted, and a leg through a portal is left out. */
+export function drawRoute(context, points, colour) {
+  context.save();
+  Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: 2.5, lineCap: "round" });
+  for (const [index, to] of points.entries()) {
+    const from = points[index - 1] ?? to;
+    if (to.teleport) break;
+    context.globalAlpha = to.isHere || from.isHere ? 0.95 : OTHER_LEVEL;
+    context.setLineDash(to.jump ? [1, 6] : []);
+    line(context, from, to);
+    circle(context, to.x, to.y, index === points.length - 1 ? 5 : 3);
+    context.fill();
   }
+  context.restore();
+}
 
-  draw(context, camera, { x, y }) {
-    const last = this.#points.at(-1) ?? { x, y };
-    const gap = Math.hypot(x - last.x, y - last.y);
-    if (!this.#points.length || gap > LONGEST_STRIDE) this.#points = [{ x, y }];
-    else if (gap > TRAIL_SPACING) {
-      for (let along = TRAIL_SPACING; along < gap; along += TRAIL_SPACING) {
-        this.#points.push({ x: mix(last.x, x, along / gap), y: mix(last.y, y, along / gap) });
-      }
-      this.#points = this.#points.slice(-TRAIL_POINTS);
-    }
-    context.fillStyle = "#fff3d0";
-    this.#points.forEach((point, index) => {
-      context.globalAlpha = 0.35 * (1 - (this.#points.length - index) / TRAIL_POINTS);
-      circle(
-        context,
-        camera.screenX(point.x),
-        camera.screenY(point.y),
-        Math.min(1.6, camera.scale / 5),
-      );
-      context.fill();
-    });
-    context.globalAlpha = 1;
-  }
+/** A door lies across its doorway, or has swung out of it. */
+export function drawDoor(context, { x, y, figure }, scale) {
+  const half = Math.max(5, (DOOR_WIDTH / 2) * scale);
+  context.save();
+  context.translate(x, y);
+  context.rotate((figure.heading * Math.PI) / 180);
+  context.strokeStyle = DOOR_COLOURS[figure.door];
+  context.lineWidth = Math.max(3, 0.4 * scale);
+  const edge = figure.door === "open" ? { x: -half * 0.6, y: -1.9 * half } : { x: half, y: 0 };
+  line(context, { x: -half, y: 0 }, edge);
+  context.restore();
+}
+
+function line(context, from, to) {
+  context.beginPath();
+  context.moveTo(from.x, from.y);
+  context.lineTo(to.x, to.y);
+  context.stroke();
 }
 
 /** The shadow stays on the ground while the player is `lift` pixels above it. */

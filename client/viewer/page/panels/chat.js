@@ -21,14 +21,13 @@ export class ChatPanel {
     const input = byId("line");
     let latest = "";
     input.addEventListener("keydown", ({ key }) => {
-      if (key === "Escape") input.blur();
       if (key === "ArrowUp" && !input.value) input.value = latest;
     });
     byId("speak").addEventListener("submit", (event) => {
       event.preventDefault();
       if (input.value.trim()) {
         latest = input.value;
-        controls.order("chat", { text: latest });
+        if (!controls.order("chat", { text: latest })) return;
       }
       input.value = "";
       input.blur();
@@ -37,6 +36,15 @@ export class ChatPanel {
 
   clear() {
     this.#log.replaceChildren();
+  }
+
+  /** Nothing can be typed while nothing could be sent. */
+  enable(isEnabled) {
+    byId("line").disabled = !isEnabled;
+  }
+
+  complain(text) {
+    this.add([{ style: "error", text, own: false }]);
   }
 
   add(lines) {

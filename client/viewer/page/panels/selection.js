@@ -10,6 +10,7 @@ export class SelectionPanel {
   #health = new Bar("health");
   #whereabouts = element("p.quiet");
   #drawn = "";
+  #typed = null;
 
   constructor(controls) {
     this.controls = controls;
@@ -30,16 +31,43 @@ export class SelectionPanel {
     if (this.#drawn === JSON.stringify(steady)) return;
     this.#drawn = JSON.stringify(steady);
 
-    const { name, kind, guid, description, facts, verbs } = selection;
-    const offer = (verb, index) =>
-      button(index ? "button" : "button.primary", () => this.controls.act(selection, verb), verb);
+    const { name, kind, guid, description, facts } = selection;
     fill(
       byId("selection"),
       element("header", portrait(kind), element("div", element("h2", name), this.#whereabouts)),
       this.#health.element,
+      !replay && selection.buttons.length > 0 && this.#actions(selection),
       description ? element("p.description", description) : null,
       definitions([...facts, ["GUID", hex(guid, 8)]]),
-      !replay && verbs.length > 0 && element("footer", verbs.map(offer)),
     );
+  }
+
+  #actions({ name, guid, amount, buttons }) {
+    const input = amount && element("input");
+    const made = buttons.map((described, index) => {
+      const press = () =>
+        (!input || input.reportValidity()) &&
+        this.controls.press(described, name, { amount: input?.valueAsNumber });
+      return button(index ? "button" : "button.primary", press, described.label);
+    });
+    if (!input) return element("footer", made);
+
+    // An appraisal may redraw the panel while an amount is being typed.
+    const typed = this.#typed?.guid === guid ? Math.min(this.#typed.value, amount.most) : null;
+    const value = typed || amount.first;
+    Object.assign(input, { type: "number", required: true, min: 1, max: amount.most, value });
+    // The server rounds the price of a stack, and so may ask a little less than the sum.
+    const showTotals = () =>
+      buttons.forEach(({ label, price }, index) => {
+        const count = input.valueAsNumber || 1;
+        const total = (price * count).toLocaleString("en");
+        if (price) fill(made[index], `${label} for ${count > 1 ? "up to " : ""}${total}`);
+      });
+    input.oninput = () => {
+      this.#typed = { guid, value: input.valueAsNumber };
+      showTotals();
+    };
+    showTotals();
+    return element("footer", element("label", "Amount", input), made);
   }
 }

@@ -11,7 +11,7 @@ from portalspace.runtime.trace import type_name
 REJECTIONS_SHOWN = 5
 
 
-class Gauges:
+class ActorReadings:
     def __init__(self, actors: Sequence[Address], now: float) -> None:
         self._actors = actors
         self._read_at = now

@@ -1,54 +1,16 @@
-"""Places and terrain as the page draws them, in metres from the world's south-west corner."""
+"""The terrain, as the page's painter reads it."""
 
 import contextlib
 import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from portalspace.actors.hosts.graphical import Camera, Shadow
-from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE, LANDBLOCK_SIZE, LANDBLOCKS_PER_SIDE
-from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
-from portalspace.world.position import Position
+from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE, LANDBLOCKS_PER_SIDE
+from portalspace.world.geometry import Geometry, GeometryUnavailable
 from portalspace.world.terrain import VERTICES_PER_SIDE, Landblock
-
-WORLD_SIZE = LANDBLOCKS_PER_SIDE * LANDBLOCK_SIZE
 
 _QUARTERS = ((0.5, 0.2), (0.8, 0.5), (0.5, 0.8), (0.2, 0.5))
 """A point in the south, east, north and west of a cell, clear of both diagonals."""
-
-_FOOTING = 0.3
-"""On a slope, a body at rest is up to so many metres above the ground under its middle."""
-
-
-def point_of(position: Position) -> tuple[float, float]:
-    column, row = divmod(position.landblock, 256)
-    return column * LANDBLOCK_SIZE + position.origin.x, row * LANDBLOCK_SIZE + position.origin.y
-
-
-def describe_view(
-    camera: Camera | None, shadow: Shadow | None, geometry: Geometry
-) -> dict[str, Any]:
-    """The sections of a frame that say where the player is."""
-    if camera is None or shadow is None:
-        return {"camera": None, "place": None, "lift": 0}
-    focus, ground, lift = camera.focus, "indoors" if camera.focus.indoors else "plain", 0.0
-    with contextlib.suppress(GeometryUnavailable):
-        room = geometry.indoor_cell(focus.cell) if focus.indoors else None
-        if geometry.has_terrain and (not focus.indoors or (room and room.seen_from_outside)):
-            ground = "terrain"
-        if under := ground_under(geometry, shadow.position):
-            lift = max(0.0, shadow.position.origin.z - under.z - _FOOTING)
-    region = f"cell {focus.cell:08X}" + (" · no terrain data" if ground == "plain" else "")
-    return {
-        "camera": {
-            "subject": camera.subject,
-            "cuts": camera.cuts,
-            "ground": ground,
-            "landblock": focus.landblock,
-        },
-        "place": {"coordinates": str(focus.map_coordinates or "Indoors"), "region": region},
-        "lift": round(lift, 2),
-    }
 
 
 def describe_land(geometry: Geometry, landblocks: Iterable[int]) -> list[dict[str, Any]]:

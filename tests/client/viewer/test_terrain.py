@@ -2,7 +2,8 @@ import pytest
 
 from portalspace.actors.hosts.graphical import Camera, Shadow
 from portalspace.sandbox import GEOMETRY, spot
-from portalspace.viewer.land import describe_land, describe_view
+from portalspace.viewer.places import describe_view
+from portalspace.viewer.terrain import describe_land
 from portalspace.world.geometry import NO_GEOMETRY, GeometryUnavailable, IndoorCell, NoGeometry
 from portalspace.world.position import Position
 from portalspace.world.terrain import Landblock

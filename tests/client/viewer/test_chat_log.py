@@ -1,5 +1,5 @@
 from portalspace import Chat, DamageTaken
-from portalspace.viewer.lines import line_of
+from portalspace.viewer.chat_log import line_of
 
 
 def test_a_harmless_blow_is_still_a_blow_and_not_speech():
