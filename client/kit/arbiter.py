@@ -117,7 +117,8 @@ class Arbiter:
         slot, self.doing = self._slots[rank], chore
         logger.debug("%s, since %s", chore.what, chore.why)
         try:
-            await chore.run()
+            with client.doing(chore.what, why=chore.why):
+                await chore.run()
             slot.rest = 0.0
         except _BAD_LUCK as error:
             logger.debug("%s failed: %s", chore.what, error)

@@ -12,7 +12,7 @@ class Scripted(kit.Part):
         self.what, self.run, self.wanted, self.starts = what, run, wanted, []
 
     def chore(self, client):
-        return kit.Chore(self.what, "the test says so", self.start) if self.wanted else None
+        return kit.Chore(self.what, "it is told", self.start) if self.wanted else None
 
     async def start(self):
         self.starts.append(trio.current_time())
@@ -64,6 +64,7 @@ async def test_a_chore_is_begun_afresh_after_a_reconnect(sim):
         await trio.sleep(2)
         sim.server.kick("Alice")
         await trio.sleep(40)
+        assert [(each.what, each.why) for each in client.activities] == [("waiting", "it is told")]
     assert len(part.starts) == 2
 
 
