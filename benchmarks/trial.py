@@ -14,7 +14,7 @@ from collections.abc import Awaitable, Callable
 import trio
 
 from benchmarks import messages
-from portalspace import ActionError, Client, Replay, Runtime
+from portalspace import ActionError, Client, Position, Replay, Runtime
 from portalspace.runtime.garbage import rare_collections
 from portalspace.sandbox import GEOMETRY
 from portalspace.swarm.behaviours import find_behaviour
@@ -25,11 +25,11 @@ _HOPS = 100_000
 
 
 class Hunt:
-    """Each hunter finds its way to one of the nearest monsters, and fights it."""
+    """Each hunter fights one of the nearest monsters, or goes to a room where there may be one."""
 
-    def __init__(self) -> None:
+    def __init__(self, rooms: list[Position]) -> None:
         self.kills = 0
-        self._random = random.Random(0)
+        self._rooms, self._random = rooms, random.Random(0)
 
     async def __call__(self, bot: Client) -> None:
         while True:
@@ -39,6 +39,8 @@ class Hunt:
                 await bot.go_to(prey, within=2, teleports=False)
                 fight = await bot.kill(prey)
                 self.kills += fight.killed
+            else:
+                await bot.go_to(self._random.choice(self._rooms), within=3, teleports=False)
 
 
 async def crowd(
@@ -50,9 +52,13 @@ async def crowd(
     """
     bot: Callable[[Client], Awaitable[object]]
     if behaviour == "hunt":
+        from portalspace.sandbox import ACADEMY
         from portalspace.sandbox.worlds import dats
 
-        geometry, bot = dats.geometry(), Hunt()
+        geometry, bot = (
+            dats.geometry(),
+            Hunt([ACADEMY[room] for room in ("rats", "pit", "drudges")]),
+        )
     else:
         geometry, bot = GEOMETRY, find_behaviour(behaviour, 0)
     members: list[Client] = []

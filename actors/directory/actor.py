@@ -31,12 +31,12 @@ _ABOUT_ONE_ENTITY = (Pose, p.StageMessage, Outbound)
 class Directory(Member):
     """Whatever a turn changes reaches the Character in one message, at the turn's end."""
 
-    def __init__(self, crew: Crew, passive: bool = False) -> None:
+    def __init__(self, crew: Crew, passive: bool = False, has_geometry: bool = False) -> None:
         super().__init__(crew)
         self.table = table = EntityTable(lambda: self.now)
         self.portal = portal = Portal(self)
         self.placements = placements = Placements(self, table)
-        self.forgetting = Forgetting(self, table, may_ask=not passive)
+        self.forgetting = Forgetting(self, table, may_ask=not passive, has_geometry=has_geometry)
         self.steering = Steering(self, table, placements, portal)
         self.intake = Intake(self, table, placements, portal, self.forgetting)
         self.world = WorldView()

@@ -24,9 +24,11 @@ class ForgettingDue:
 
 
 class Forgetting:
-    def __init__(self, owner: Member, table: EntityTable, may_ask: bool) -> None:
+    def __init__(
+        self, owner: Member, table: EntityTable, may_ask: bool, has_geometry: bool
+    ) -> None:
         self._owner, self._table = owner, table
-        self._rooms = KnownRooms(owner)
+        self._rooms = KnownRooms(owner, has_geometry)
         self.doubts = Doubts(owner, table, self.can_see, may_ask)
         self._alarm = Alarm(owner, ForgettingDue())
         # All wait equally long, so the order of insertion is the order of expiry.

@@ -177,7 +177,9 @@ class Placements:
             record.pending.inputs.pop(type(message), None)
             record.pending.inputs[type(message)] = message
         elif record.slot.live:
-            self._owner.send(self._crew.movement, bodies.Inform(self._owner.authority, message))
+            is_shown = isinstance(message, UpdatePosition) and self._table.confirm_course(message)
+            inform = bodies.Inform(self._owner.authority, message, is_shown)
+            self._owner.send(self._crew.movement, inform)
 
     def suspend_clock(self, record: EntityRecord) -> None:
         record.clock_epoch += 1

@@ -35,8 +35,8 @@ class ReadRooms(Work):
 class KnownRooms(NoGeometry):
     """Reads no file. A room that it lacks is unavailable for now, and `fetch` asks for it."""
 
-    def __init__(self, owner: Member) -> None:
-        self._owner = owner
+    def __init__(self, owner: Member, has_geometry: bool) -> None:
+        self._owner, self._has_geometry = owner, has_geometry
         self._rooms: dict[int, IndoorCell | None] = {}
         self.clear()
 
@@ -45,6 +45,8 @@ class KnownRooms(NoGeometry):
         self._fetching = False
 
     def indoor_cell(self, cell: int) -> IndoorCell | None:
+        if not self._has_geometry:
+            return None
         if cell not in self._rooms:
             if len(self._wanted) < ENTITY_LIMIT:
                 self._wanted[cell] = None

@@ -175,6 +175,15 @@ class EntityTable:
         if record.guid in self.courses and (position := self.present(record).position):
             self.move(record, position, ZERO)
 
+    def confirm_course(self, report: m.UpdatePosition) -> bool:
+        """Carries a body's course on from a report that agrees with it, as Movement will too."""
+        course = self.courses.get(report.guid) if report.grounded else None
+        if course is None or (rest := course.confirmed_by(report.position, self._now())) is None:
+            return False
+        record = self.records[report.guid]
+        self.move(record, rest.start, record.entity.velocity, rest)
+        return True
+
     def note_report(self, record: EntityRecord, position: Position) -> None:
         entity = record.entity
         if _changes_sight(entity.reported_position, position):

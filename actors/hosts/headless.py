@@ -87,7 +87,7 @@ class ArrivalOverdue:
 class HeadlessHost(Host):
     """Tell it `Begin`, and in the end `Close`. A `passive` session need never arrive."""
 
-    draws_frames = False
+    draws_frames = _reads_bodies = False
 
     def __init__(
         self, outlet: Outlet, account: str, backoff: Backoff = NEVER, *, passive: bool = False

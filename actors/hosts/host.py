@@ -36,6 +36,9 @@ class Host(Actor):
     draws_frames: ClassVar[bool] = True
     """Whether an `on_snapshot` is also called at each step while remote bodies keep a course."""
 
+    _reads_bodies: ClassVar[bool] = True
+    """False for a host that only passes snapshots on, to readers who follow the courses."""
+
     __snapshot = Snapshot()
 
     def __init__(self) -> None:
@@ -47,7 +50,7 @@ class Host(Actor):
     def snapshot(self) -> Snapshot:
         """The newest picture, which may be ahead of the event being handled."""
         shown = self.__snapshot
-        return shown.at(self.now) if shown.world.remote_courses else shown
+        return shown.at(self.now) if self._reads_bodies and shown.world.remote_courses else shown
 
     @snapshot.setter
     def snapshot(self, snapshot: Snapshot) -> None:

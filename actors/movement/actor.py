@@ -127,7 +127,11 @@ class Movement(Member):
         match message:
             case m.UpdatePosition():
                 space.receive_position(
-                    message.guid, message.position, now, grounded=message.grounded
+                    message.guid,
+                    message.position,
+                    now,
+                    grounded=message.grounded,
+                    is_shown=inform.is_shown,
                 )
             case m.UpdateMotion():
                 space.receive_movement(message.guid, movement_of(message), now)

@@ -110,9 +110,13 @@ class Revoke(Versioned):
 
 @frozen
 class Inform(Versioned):
-    """A server message about a live body that has passed its stamps and needs no placement."""
+    """A server message about a live body that has passed its stamps and needs no placement.
+
+    A position `is_shown` if it agrees with the body's course, which the Directory has carried on.
+    """
 
     message: Input
+    is_shown: bool = attrs.field(default=False, repr=False)
 
 
 @frozen

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.flying import Flight
 from portalspace.world.collision.mover import Gait
+from portalspace.world.collision.open_ground import walk_in_the_open
 from portalspace.world.collision.probe import Probe
 from portalspace.world.collision.walking import Walk
 from portalspace.world.geometry import Geometry
@@ -62,6 +63,9 @@ def sweep(
     nearby = [
         o for o in obstacles if start.horizontal_distance_to(o.position) <= reach + o.shape.reach
     ]
+    is_free = not nearby and (gait is Gait.WALK or gait is Gait.WALK_OFF)
+    if is_free and (walked := walk_in_the_open(geometry, shape, start, offset, floor)):
+        return Swept(*walked, None, (), 1.0, None)
     probe = Probe(geometry, shape, start, nearby, floor)
     is_aloft = gait in (Gait.FLY, Gait.MISSILE)
     body = Flight(probe, start, gait) if is_aloft else Walk(probe, start, gait)

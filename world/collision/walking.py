@@ -24,7 +24,7 @@ class Walk(Mover):
         done = next_run = 0
         while done < parts:
             normal = self.footing.normal if self.footing else UP
-            move = _along_floor(east, north, normal, keeps_length=is_straight)
+            move = along_floor(east, north, normal, keeps_length=is_straight)
             if parts - done > SHORTEST_RUN and done >= next_run and self.footing:
                 done += self.run(move, parts - done - 1)
                 next_run = done + SHORTEST_RUN
@@ -64,7 +64,7 @@ class Walk(Mover):
         )
 
 
-def _along_floor(east: float, north: float, normal: Vec3, *, keeps_length: bool) -> Vec3:
+def along_floor(east: float, north: float, normal: Vec3, *, keeps_length: bool) -> Vec3:
     """Downhill a move keeps its length on the map. Uphill it is projected onto the slope."""
     nx, ny, nz = normal
     away = east * nx + north * ny

@@ -72,8 +72,10 @@ class Interpolation:
         """How long the first point will take, so that the rest of a step is not lost on it."""
         if not self.points or not self._body.in_contact:
             return math.inf
-        distance = self._body.position.distance_to(self.points[0].position)
-        return max(distance, _REACHED) / self._speed()
+        return self.seconds_to(self.points[0].position)
+
+    def seconds_to(self, position: Position) -> float:
+        return max(self._body.position.distance_to(position), _REACHED) / self._speed()
 
     def only_glide(self) -> tuple[Position, float] | None:
         """Where the body will be when it has no points left, and in how many seconds.

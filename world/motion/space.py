@@ -188,11 +188,29 @@ class Space:
                 self._note_ground(body, position)
 
     def receive_position(
-        self, guid: int, position: Position, now: float, *, grounded: bool = True
+        self,
+        guid: int,
+        position: Position,
+        now: float,
+        *,
+        grounded: bool = True,
+        is_shown: bool = False,
     ) -> None:
-        """An ordinary report. It resets the player's constraint, or draws a remote body to it."""
+        """An ordinary report. It resets the player's constraint, or draws a remote body to it.
+
+        If it `is_shown`, readers have already carried the body's course on from it.
+        """
         body, player = self._bodies.get(guid), self.player
         if body is None or not (grounded or body is player):
+            return
+        stepper = self._stepper
+        stepper.now = now
+        if stepper.confirm(body, position):
+            body.feel_ground(position)
+            if not is_shown:
+                stepper.note_move(body)
+                stepper.poses_are_due = True
+            self._note_ground(body, position)
             return
         with self._changing(body, now):
             if body is player:
@@ -202,6 +220,8 @@ class Space:
             ):
                 body.stop_interpolating()
                 body.put(position)
+            elif stepper.can_skip_glide(body, position):
+                body.put(position.facing(body.heading) if body.is_moving_to else position)
             else:
                 body.interpolation.add(position, keep_heading=body.is_moving_to)
                 if not (body.is_interpolating and body.on_walkable):  # A glide ends by feeling it.

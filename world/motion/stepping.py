@@ -6,10 +6,11 @@ import math
 from collections.abc import Callable
 
 from portalspace.world.motion.body import Body
-from portalspace.world.motion.course import RemoteCourse
+from portalspace.world.motion.course import SMALL_CORRECTION, RemoteCourse
 from portalspace.world.motion.footing import glided
 from portalspace.world.motion.obstacles import Obstacles
 from portalspace.world.motion.outputs import Moved
+from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO
 
 # A reader pays for all of a course up to the present, and for an arc stride by stride.
@@ -17,7 +18,6 @@ _LONGEST_COURSE = 10.0
 _LONGEST_ARC = 2.0
 # A longer glide is stepped, since it may stall.
 _LONGEST_GLIDE = 0.8
-_SMALL_CORRECTION = 0.5
 # A timer may fire a rounding error early.
 _SLACK = 1e-6
 
@@ -113,6 +113,29 @@ class Stepper:
             else:
                 self._rest(body)  # It only plays an animation, which can retire later.
 
+    def confirm(self, body: Body, report: Position) -> bool:
+        """Carries a body's course on from a report, if the two agree. It takes no step."""
+        course = self.courses.get(body.guid)
+        if course is None or (rest := course.confirmed_by(report, self.now)) is None:
+            return False
+        body.stop_interpolating()
+        body.clock.resume(self.now)
+        body.position, body.heading = rest.start, rest.start.heading
+        self.courses[body.guid] = rest
+        self._await_end(body, rest)
+        return True
+
+    def can_skip_glide(self, body: Body, report: Position) -> bool:
+        """Whether a remote body would be at `report` before its next step anyway."""
+        if self._needs_steps(body) or not body.on_walkable or body.is_interpolating:
+            return False
+        if body.stuck_to or body.targets.is_involved:
+            return False
+        # A glide also holds a moving body back, and predictions are better for that.
+        if body.is_busy and body.position.distance_to(report) > SMALL_CORRECTION:
+            return False
+        return body.interpolation.seconds_to(report) < self._step
+
     def note_move(self, body: Body) -> None:
         self._moved[body.guid] = body
 
@@ -153,8 +176,11 @@ class Stepper:
         del self._stepped[body.guid]
         self.courses[body.guid], self._moved[body.guid] = course, body
         # Small corrections, and the ends of courses, wait for a step, to keep a crowd cheap.
-        is_far_off = course.before.distance_to(course.start) > _SMALL_CORRECTION
+        is_far_off = course.before.distance_to(course.start) > SMALL_CORRECTION
         self.poses_are_due |= is_far_off or self.now >= self._published_at + self._step
+        self._await_end(body, course)
+
+    def _await_end(self, body: Body, course: RemoteCourse) -> None:
         due = math.ceil(course.ends / self._step) * self._step
         heapq.heappush(self._course_ends, (due, next(self._serials), body, course))
 
@@ -197,6 +223,7 @@ def _course_of(body: Body, step: float) -> RemoteCourse | None:
         rates,
         body.scale,
         step,
+        body.is_moving_to,
         body.shape,
         body.geometry,
     )

@@ -84,6 +84,25 @@ def test_a_runner_wakes_nothing_between_its_reports():
     assert len(scene.all(Moved)) == 6
 
 
+@pytest.mark.parametrize(
+    ("report", "is_confirmed"),
+    [(at(5.4, 4), True), (at(5.6, 4), False), (at(5, 3), False), (at(5, 4, heading=20), False)],
+)
+def test_a_report_that_readers_have_already_used_makes_no_news(report, is_confirmed):
+    scene = Scene(eager=False)
+    scene.add(at(5, 0))
+    scene.tell(OTHER, RUN)
+    scene.run(1)
+    shown = scene.all(Moved)[-1].course.confirmed_by(report, scene.now)
+    scene.space.receive_position(OTHER, report, scene.now, is_shown=shown is not None)
+    assert (shown is not None) == (not scene.space.drain()) == is_confirmed
+    if shown:
+        scene.run(2)
+        scene.tell(OTHER, state())
+        assert seen(scene).distance_to(shown.pose_at(scene.now)[0]) < 1e-6
+        assert seen(scene).distance_to(at(5.4, 12)) < 0.01
+
+
 def test_a_stroll_to_a_place_ends_there_and_takes_a_few_poses():
     scene = Scene(eager=False)
     scene.add(at(5, 0))
