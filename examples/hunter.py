@@ -1,7 +1,5 @@
 """Hunts rats around where it logs in, loots them and sells their tails, for as long as it runs."""
 
-import itertools
-
 import portalspace
 from portalspace import ActionError, Client, Entity, Position
 
@@ -40,12 +38,7 @@ async def hunt(client: Client, camp: Position) -> None:
 
 
 async def tidy_up(client: Client) -> None:
-    for name in TROPHY, "Pyreal":
-        stacks = client.carried(
-            name, where=lambda it: it.stack_size < it.description.max_stack_size
-        )
-        for stack, following in itertools.pairwise(stacks):
-            await client.merge(stack, following)
+    await client.stack()
     trophies, vendor = client.carried(TROPHY), client.nearest(kind="vendor")
     if vendor and sum(stack.stack_size for stack in trophies) >= SELL_AT:
         await client.set_combat_mode("peace")

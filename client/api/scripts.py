@@ -9,9 +9,11 @@ import sys
 from collections.abc import Iterator
 from typing import Required
 
+import attrs
 import trio
 
 from portalspace.actors.errors import CredentialError, Error, RuntimeFailure
+from portalspace.actors.session.creation import NewCharacter
 from portalspace.api.client import Bot
 from portalspace.api.connecting import connect
 from portalspace.api.stopping import GRACE, StopRequest
@@ -41,12 +43,16 @@ def destination() -> Iterator[Destination]:
 
 
 def run_script(
-    bot: Bot, *, visitor: Bot | None = None, world: str = "town", create: str | None = None
+    bot: Bot,
+    *,
+    visitor: Bot | None = None,
+    world: str = "town",
+    create: str | NewCharacter | None = None,
 ) -> None:
     """Runs `async def bot(client)` as the command line says, until it returns or is stopped.
 
     On the sandbox, `visitor` plays a second character beside it, and its return ends the script.
-    `world` is the sandbox's. `create` names a character to play, and to make if need be.
+    `world` is the sandbox's. `create` is the character to play, and to make if need be.
     """
     parser = _parser()
     parser.add_argument("--seconds", type=float, default=math.inf, help="log off after so long")
@@ -57,7 +63,10 @@ def run_script(
     if not (arguments.seconds >= 0 and arguments.grace >= 0):
         parser.error("--seconds and --grace must be 0 or more")
     with _destination(arguments, world) as there:
-        if create is not None:
+        if isinstance(create, NewCharacter):
+            build = attrs.evolve(create, name=arguments.character or create.name)
+            there["character"], there["create"] = None, build
+        elif create is not None:
             there["character"], there["create"] = None, arguments.character or create
         request, signalled = StopRequest(arguments.grace), trio.Event()
         visitor = None if arguments.server else visitor
