@@ -64,15 +64,11 @@ class Salvage(HandAction[list[Entity]]):
         def bags() -> list[Entity]:
             return [event.item for event in me.heard(ItemReceived) if event.item.guid in made]
 
-        def result() -> list[Entity]:
-            if kept:
-                me.partial = bags()
-                raise PartlyDone(f"The server did not salvage {', '.join(kept)}.")
-            return bags()
-
-        me.result = result
         yield from me.expect(lambda: len(bags()) >= len(made))
-        return result()
+        if kept:
+            me.partial = bags()
+            raise PartlyDone(f"The server did not salvage {', '.join(kept)}.")
+        return bags()
 
 
 def _is_bag(item: Entity) -> bool:

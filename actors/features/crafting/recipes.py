@@ -9,6 +9,7 @@ from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.combat.stances import take_stance
 from portalspace.actors.features.combat.state import CombatMode
 from portalspace.actors.features.crafting.state import Crafted
+from portalspace.actors.features.hands import expect_to_be_busy
 from portalspace.actors.features.inventory.events import ItemLost, ItemReceived
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.reasons import complaint, refusal
@@ -17,6 +18,8 @@ from portalspace.net import messages as m
 from portalspace.net.names import CharacterOption
 
 _DIALOG = CharacterOption.USE_CRAFTING_CHANCE_OF_SUCCESS_DIALOG
+_STILL_BUSY = 0.1
+"""ACE counts the character as busy for one more tick after it asks, and after the recipe."""
 _CHANCE = re.compile(r"([0-9]{1,3}) percent chance")
 _TINKERING = (" successfully applies the ", " fails to apply the ")
 _FAILURES = (" cannot be used on ", "You are not trained in ")
@@ -33,6 +36,7 @@ def craft(me: Context, tool: Entity, target: Entity, min_chance: float) -> Waits
     def tidy_up() -> None:
         for question in _open_questions(me):  # ACE asks no other until this one is answered.
             me.requests.send(m.ConfirmationResponse(*question.key, False))
+            expect_to_be_busy(me, GRACE)
         if borrows_option:
             me.requests.send(m.SetSingleCharacterOption(_DIALOG, False))
 
@@ -64,19 +68,19 @@ def _craft(me: Context, tool: Entity, target: Entity, min_chance: float) -> Wait
     if failures := [line for line in said if _TINKERING[1] in line]:
         raise SkillCheckFailed(failures[0])
 
-    def result() -> Crafted:
-        made = (event.item for event in me.heard(ItemReceived) if event.item.guid in packed)
-        return Crafted(said, tuple(made), chance)
+    def made() -> list[Entity]:
+        return [event.item for event in me.heard(ItemReceived) if event.item.guid in packed]
 
-    me.result = result
-    yield from me.expect(lambda: len(result().made) >= len(packed))
-    return result()
+    yield from me.expect(lambda: len(made()) >= len(packed))
+    return Crafted(said, tuple(made()), chance)
 
 
 def go_ahead(me: Context, question: Question) -> Waits[None]:
     """Says yes. ACE ended the use when it asked, so only the recipe's line marks the end."""
+    yield from me.expect(lambda: False, _STILL_BUSY)
     yield from me.ask(m.ConfirmationResponse(*question.key, True))
     yield from me.outwait(lambda: _lines(me) or me.heard(m.UseDone) or complaint(me), GRACE)
+    expect_to_be_busy(me, GRACE)
     error = next((done.error for done in me.heard(m.UseDone)), 0)
     if error or complaint(me):
         raise refusal(me, "", error)

@@ -49,17 +49,22 @@ class Case:
     """What it needs for itself. Two cases that share one of these never run together."""
     succeeds: bool
     """Whether it returns, or is refused, when nothing interferes."""
+    spoils: frozenset[str]
+    """The cases whose things it would touch, and with which it therefore never runs."""
 
     def suits(self, other: "Case") -> bool:
-        return not self.uses & other.uses
+        spoilt = self.prepare.__name__ in other.spoils or other.prepare.__name__ in self.spoils
+        return not (spoilt or self.uses & other.uses)
 
 
 CASES: dict[str, Case] = {}
 
 
-def case(*uses: str, succeeds: bool = True) -> Callable[[Prepare], Prepare]:
+def case(*uses: str, succeeds: bool = True, spoils: str = "") -> Callable[[Prepare], Prepare]:
     def register(prepare: Prepare) -> Prepare:
-        CASES[prepare.__name__] = Case(prepare, frozenset(uses), succeeds)
+        CASES[prepare.__name__] = Case(
+            prepare, frozenset(uses), succeeds, frozenset(spoils.split())
+        )
         return prepare
 
     return register
@@ -94,6 +99,14 @@ def has_read(game: Game, kind: type[m.ClientMessage], text: str) -> bool:
     return any(getattr(request, "text", None) == text for request in requests)
 
 
+def reads_another(game: Game, kind: type[m.ClientMessage]) -> Callable[[], bool]:
+    """Gives a test of whether the server has read one more such request since now."""
+    before = game.server.received("Alice", kind)
+    return lambda: any(
+        all(new is not old for old in before) for new in game.server.received("Alice", kind)
+    )
+
+
 # Chat and friends
 
 
@@ -121,8 +134,8 @@ async def tell_nobody(game: Game) -> Call:
 
 
 @case(succeeds=False)
-async def say_to_no_patron(game: Game) -> Call:
-    return Call(partial(game.alice.say_on, "patron", game.unique("Hail")), never)
+async def say_to_no_vassals(game: Game) -> Call:
+    return Call(partial(game.alice.say_on, "vassals", game.unique("Hail")), never)
 
 
 @case()
@@ -133,6 +146,20 @@ async def command(game: Game) -> Call:
         partial(has_read, game, m.Talk, f"@reincarnate {name}"),
         lambda lines: list(lines) == [f"There is no {name} in sight."],
     )
+
+
+@case("squelch")
+async def squelch(game: Game) -> Call:
+    was_read = reads_another(game, m.ModifyCharacterSquelch)
+    verb = game.alice.unsquelch if game.alice.character.squelched else game.alice.squelch
+    return Call(partial(verb, "Bob"), was_read)
+
+
+@case("permission")
+async def permit(game: Game) -> Call:
+    await game.bob.set_option("accept_corpse_looting_permissions")
+    was_read = reads_another(game, m.AddPlayerPermission)
+    return Call(partial(game.alice.permit, "Bob"), was_read, only_asks=True)
 
 
 @case("friends")
@@ -266,6 +293,12 @@ async def merge(game: Game) -> Call:
     )
 
 
+@case(spoils="stack drop_some split merge give_some_to_bob loot eat craft buy shoot")
+async def stack(game: Game) -> Call:
+    first, second = await give(game, "Quarrel", 3), await give(game, "Quarrel", 4)
+    return Call(game.alice.stack, lambda: 7 in (game.amount(first), game.amount(second)))
+
+
 @case("head")
 async def equip(game: Game) -> Call:
     cap = await give(game, "Leather Cap")
@@ -396,6 +429,16 @@ async def inscribe(game: Game) -> Call:
     return Call(verb, partial(has_read, game, m.SetInscription, text))
 
 
+@case()
+async def delete_page(game: Game) -> Call:
+    book = await give(game, "Journal")
+    await game.alice.write_page(book, "A slip")
+    return Call(
+        partial(game.alice.delete_page, book, 1),
+        lambda: any(r.guid == book for r in game.server.received("Alice", m.BookDeletePage)),
+    )
+
+
 # Allegiance
 
 
@@ -518,13 +561,14 @@ async def accept_trade(game: Game) -> Call:
 @case("trade")
 async def reset_trade(game: Game) -> Call:
     await _open_a_trade(game)
-    before = game.server.received("Alice", m.ResetTradeRequest)
+    return Call(game.alice.reset_trade, reads_another(game, m.ResetTradeRequest), only_asks=True)
 
-    def was_read() -> bool:
-        requests = game.server.received("Alice", m.ResetTradeRequest)
-        return any(all(new is not old for old in before) for new in requests)
 
-    return Call(game.alice.reset_trade, was_read, only_asks=True)
+@case("trade")
+async def decline_trade(game: Game) -> Call:
+    await _open_a_trade(game)
+    was_read = reads_another(game, m.DeclineTradeRequest)
+    return Call(game.alice.decline_trade, was_read, only_asks=True)
 
 
 # Combat and magic

@@ -67,17 +67,22 @@ def work(player: Player, tool: Thing, target: Thing) -> Steps:
             player.send(m.WeenieError(ErrorCode.YOU_DO_NOT_PASS_CRAFTING_REQUIREMENTS))
 
     def answered(accepted: bool) -> None:
-        if accepted:
-            player.tasks.after(_NEXT_TICK, finish)
-        else:
+        if not accepted:
             player.send(m.WeenieError(ErrorCode.YOU_CHICKEN_OUT))
+        elif player.busy:
+            player.send(m.UseDone(ErrorCode.YOURE_TOO_BUSY))
+        else:
+            player.occupy(2 * _NEXT_TICK)
+            player.tasks.after(_NEXT_TICK, finish)
 
     yield player.occupy(_WORKING_TIME)
     text = f"You have a {round(100 * chance)} percent chance to succeed."
     asks = player.has_option(CharacterOption.USE_CRAFTING_CHANCE_OF_SUCCESS_DIALOG)
     if not (asks and recipe.difficulty):
         finish()
-    elif not questions.ask(player, ConfirmationType.CRAFT_INTERACTION, text, answered):
+    elif questions.ask(player, ConfirmationType.CRAFT_INTERACTION, text, answered):
+        player.occupy(_NEXT_TICK)
+    else:
         raise Refused(code=ErrorCode.CONFIRMATION_IN_PROGRESS)
 
 

@@ -148,6 +148,9 @@ def test_a_yes_to_crafting_waits_for_the_craft():
     play = Play(m.ConfirmationRequest(5, 1, "You have a 50% chance."))
     (question,) = play.state.questions
     request = play.start(ConfirmCraft(question))
+    assert play.state.questions  # ACE is busy for a moment after it has asked.
+    play.wait(0.2)
+    play.answer()
     assert (play.outcome(request), play.state.questions) == (None, ())
     play.hear(m.SystemChat("You make a pie.", 24))  # ACE sends no second UseDone.
     assert play.result(request) is None
