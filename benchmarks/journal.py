@@ -20,7 +20,7 @@ from portalspace.hosting.background import open_background
 from portalspace.hosting.engines import Engine
 from portalspace.hosting.links.memory import ADDRESS, MemoryLink, SandboxActor
 from portalspace.runtime import TrioDispatcher
-from portalspace.sandbox import GEOMETRY, Sandbox, Settings
+from portalspace.sandbox import Sandbox, Settings
 
 
 async def tour(bot: Client) -> None:
@@ -50,7 +50,9 @@ def _run(bot: Bot, journal: Path | None) -> tuple[float, float]:
 
     async def main() -> float:
         dispatcher = TrioDispatcher()
-        sandbox = SandboxActor.serve(Sandbox(Settings(log_off_time=0, linger_time=0)), dispatcher)
+        world: Any = "academy" if bot is tour else "town"
+        server = Sandbox(Settings(world=world, harsh=False, log_off_time=0, linger_time=0))
+        sandbox = SandboxActor.serve(server, dispatcher)
         actor = dispatcher.actor_at(sandbox)
         actor.on_receive = functools.partial(timed, actor.on_receive)
         engine = Engine(dispatcher, functools.partial(MemoryLink, sandbox))
@@ -58,7 +60,7 @@ def _run(bot: Bot, journal: Path | None) -> tuple[float, float]:
         began = time.process_time()
         async with open_background() as background:
             background.start(dispatcher.run)
-            async with Runtime(engine, geometry=GEOMETRY) as runtime:
+            async with Runtime(engine, geometry=server.geometry) as runtime:
                 client = runtime.launch(ADDRESS, account="alice", password="x", journal=journal)
                 await client.ready()
                 await bot(client)

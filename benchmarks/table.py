@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks import (
+    academy,
     crowds,
     dungeons,
     exploring,
@@ -186,6 +187,7 @@ GROUPS: dict[str, Callable[[bool], Figures]] = {
     "length": longer_capture,
     "journal": journal.figures,
     "dungeons": dungeons.figures,
+    "academy": academy.figures,
     "steps": player_steps,
     "imports": import_time,
     "loot": loot_profile,

@@ -79,7 +79,12 @@ def demo(
             runtime = Runtime(dispatcher, dats=dats)
             sandbox = await enter(
                 portalspace.open_sandbox(
-                    loss=loss, seed=seed, log_off_time=_LOG_OFF_TIME, linger_time=_LINGER_TIME
+                    world="academy",
+                    harsh=False,
+                    loss=loss,
+                    seed=seed,
+                    log_off_time=_LOG_OFF_TIME,
+                    linger_time=_LINGER_TIME,
                 )
             )
             await enter(runtime)

@@ -1,14 +1,22 @@
-"""The demo's tour of the sandbox's town. It uses the public API and the wire, and nothing else."""
+"""The demo's tour of the academy and the town. It uses only the public API and the wire."""
 
 from collections.abc import Awaitable, Callable
 
 import trio
 
 from portalspace import Arrived, Client, Entity, Kind, Placed
+from portalspace.sandbox import ACADEMY
 from portalspace.world.vectors import Vec3
 
 # Far above what a step needs, since a lossy link recovers slowly.
 TIMEOUT = 60.0
+
+
+async def dungeon(bot: Client) -> str:
+    route = await bot.route_to(ACADEMY["exit"], timeout=TIMEOUT)
+    await bot.go_to(ACADEMY["exit"], timeout=2 * TIMEOUT)
+    await bot.use(await _sight(bot, "Portal to Town"), timeout=TIMEOUT)
+    return f"found its way through {route.length:.0f} m of rooms and doors to the Portal to Town"
 
 
 async def say(bot: Client) -> str:
@@ -76,6 +84,7 @@ async def _sight(bot: Client, name: str) -> Entity:
 
 
 TOUR: tuple[Callable[[Client], Awaitable[str]], ...] = (
+    dungeon,
     say,
     move_to,
     jump,

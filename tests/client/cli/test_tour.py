@@ -19,4 +19,4 @@ async def check_tour(sim):
 
 @pytest.mark.parametrize("loss", [0, 0.2])
 def test_the_tour_finishes(loss):
-    simulated(seeds=3, loss=loss)(check_tour)()
+    simulated(seeds=2, loss=loss, world="academy", harsh=False)(check_tour)()

@@ -85,7 +85,8 @@ def test_the_whole_tour_repeats_under_loss_and_each_seed_has_its_own_digest(tmp_
     digests = set()
     for seed in range(2):
         path = tmp_path / f"{seed}.journal"
-        digest, events = record(path, tour, seed=seed, settings={"loss": 0.2})
+        settings = {"loss": 0.2, "world": "academy", "harsh": False}
+        digest, events = record(path, tour, seed=seed, settings=settings)
         shown = assert_repeats(path, digest).events
         assert [(repr(e), e.time) for e in shown] == [(repr(e), e.time) for e in events]
         digests.add(digest)
