@@ -47,7 +47,7 @@ def assemble(
         SetPosition(crew, has_geometry=has_geometry),
         Publication(crew),
         Movement(crew, step, passive),
-        Character(crew, hosts, tables, has_geometry),
+        Character(crew, hosts, tables, has_geometry, login.password if login else None),
     )
     for actor, address in zip(actors, crew.members, strict=True):
         dispatcher.spawn(actor, address, supervisor=crew.session)

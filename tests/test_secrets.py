@@ -1,8 +1,10 @@
 """Wherever things go wrong, the password is in nothing that is shown or written."""
 
 import logging
+import struct
 import sys
 import traceback
+import zlib
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ import trio
 
 import portalspace
 from portalspace.hosting.background import on_own_thread
+from portalspace.net import messages as m
 from portalspace.runtime import Trace
 from portalspace.testing import simulated
 from portalspace.testing.scenarios.faulty import Crash
@@ -130,6 +133,40 @@ async def test_the_arguments_of_an_account_command_are_kept_nowhere(sim, line, c
     assert any(b"afterwards" in message.payload for message in sent)
 
 
+@pytest.mark.parametrize(
+    "action",
+    [
+        portalspace.Send(struct.pack("<I", 0x7002) + SECRET.encode()),
+        portalspace.Send(struct.pack("<3I", 0xF7B1, 0, 0x7001) + SECRET.encode() * 70),
+        portalspace.Send(m.encode(m.Talk(f"@passwd old {SECRET} more"))[:-6]),
+        portalspace.Send(m.AddFriend(SECRET)),
+        portalspace.Send(m.Talk(SECRET)),
+        portalspace.Command(f"@paswd {SECRET} new-{SECRET[:-1]}8"),
+    ],
+    ids=["bytes", "long", "malformed", "field", "refused", "misspelt"],
+)
+@simulated(world="empty", log_off_time=0)
+async def test_a_password_in_any_other_message_is_in_neither_file(sim, action, tmp_path):
+    class Careless(portalspace.Host):
+        def on_event(self, event):
+            if isinstance(event, portalspace.Arrived):
+                self.perform(action)
+
+    pcap, journal = tmp_path / "night.pcap", tmp_path / "night.journal"
+    files = {"record": pcap, "journal": journal}
+    async with sim.connect("alice", SECRET, hosts=[Careless()], **files) as client:
+        await client.sleep(2)
+        await client.say("afterwards")
+    frames = zlib.decompressobj().decompress(journal.read_bytes().partition(b"\n")[2])
+    for held in pcap.read_bytes(), frames:
+        assert b"afterwards" in held
+        assert SECRET[:-1].encode() not in held
+        assert SECRET.encode().hex().encode() not in held
+    with portalspace.Replay(journal) as replay:
+        replay.run()
+    assert (replay.divergence, replay.client.digest) == (None, client.digest)
+
+
 @simulated(world="empty", log_off_time=0)
 async def test_a_line_that_is_the_password_is_never_sent(sim, tmp_path):
     class Careless(portalspace.Host):
@@ -140,8 +177,10 @@ async def test_a_line_that_is_the_password_is_never_sent(sim, tmp_path):
     path = tmp_path / "night.pcap"
     async with sim.connect("alice", SECRET, record=path, hosts=[Careless()]) as client:
         for speak in client.say, client.emote, lambda line: client.tell("Alice", line):
-            with pytest.raises(portalspace.ActionRefused, match="password is never sent"):
+            with pytest.raises(portalspace.ActionRefused, match="password is never sent") as caught:
                 await speak(f" {SECRET}\r")
+            assert caught.value.fate is portalspace.Fate.NOT_SENT
+        await client.say("The refusals have held nothing up")
         await client.sleep(5)
     assert_hidden(path.read_text("latin-1"))
 

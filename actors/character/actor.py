@@ -25,6 +25,7 @@ from portalspace.actors.protocol.hosts import (
 from portalspace.actors.protocol.lifetime import Announce, Relay
 from portalspace.actors.protocol.steering import SetAbilities, Steer
 from portalspace.actors.snapshot import Phase, Snapshot
+from portalspace.net.passwords import is_password
 from portalspace.runtime import Address, Rejected, Stale, Versioned, handles
 from portalspace.runtime.workers import WorkDone, WorkFailed
 from portalspace.world.motion.formulas import Abilities
@@ -38,8 +39,10 @@ class Character(Member):
         hosts: Iterable[Address] = (),
         tables: Tables | None = None,
         has_geometry: bool = False,
+        password: str | None = None,
     ) -> None:
         super().__init__(crew)
+        self._password = password
         self.tracker = Tracker(tables, has_geometry)
         self.snapshot = Snapshot(character=self.tracker.state)
         self.hosts = HostQueues(self, self._on_host_gone)
@@ -111,6 +114,9 @@ class Character(Member):
         if self.snapshot.session.phase is not Phase.IN_WORLD:
             error = NotInWorld(f"the session is {self.snapshot.session.phase}, not in the world")
             self.hosts.add(Outcome(message.request, error=error), host)
+        elif self._password and is_password(getattr(action, "text", None), self._password):
+            refusal = ActionRefused("a line that is the account's password is never sent")
+            self.hosts.add(Outcome(message.request, error=refusal), host)
         elif procedure is not None:
             self.actions.begin(host, message.request, procedure, message.timeout)
         else:

@@ -72,6 +72,21 @@ class Numbers(Set[int]):
     def __repr__(self) -> str:
         return f"Numbers({sorted(self)})"
 
+    def issubset(self, other: Iterable[int]) -> bool:
+        return frozenset(self).issubset(other)
+
+    def issuperset(self, other: Iterable[int]) -> bool:
+        return all(number in self for number in other)
+
+    def union(self, *others: Iterable[int]) -> frozenset[int]:
+        return frozenset(self).union(*others)
+
+    def intersection(self, *others: Iterable[int]) -> frozenset[int]:
+        return frozenset(self).intersection(*others)
+
+    def difference(self, *others: Iterable[int]) -> frozenset[int]:
+        return frozenset(self).difference(*others)
+
     def plus(self, number: int) -> "Numbers":
         return Numbers(self._members.set(number, None))
 

@@ -95,9 +95,6 @@ class Session(Actor):
         if not self.life.commands_active:
             self.reject(command, "commands are inert outside the world")
             return
-        if any(self.life.is_password(getattr(each, "text", None)) for each in command.messages):
-            self.reject(command, "a line that is the account's password is never sent")
-            return
         try:
             self.life.conversation.send(*command.messages)
         except UnencodableMessage as error:

@@ -69,9 +69,6 @@ class Lifetime:
         self.stopping: Steps | None = None
         self.cause: Error | None = None
 
-    def is_password(self, text: object) -> bool:
-        return self._login is not None and self._login.is_password(text)
-
     def choose(self, character: str) -> None:
         if self._login is not None:
             self._login = attrs.evolve(self._login, character=character)

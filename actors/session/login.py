@@ -70,10 +70,6 @@ class Login:
                 f"the account name {self.account!r} is not ASCII, so it cannot enter the world"
             )
 
-    def is_password(self, text: object) -> bool:
-        """Whether a line is the password, as when one is piped to the wrong program."""
-        return isinstance(text, str) and text.strip() == self.password.strip()
-
     def must_create(self, characters: tuple[CharacterEntry, ...]) -> bool:
         return self.create is not None and _find(self.create, characters) is None
 

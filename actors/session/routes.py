@@ -13,7 +13,7 @@ from portalspace.net.messages import SERVER_MESSAGES, ServerMessage
 ROUTE_NAMES = ("objects", "combat", "entities", "inventory", "character", "social")
 """In the order in which they are attached."""
 
-Subscriptions = dict[type[ServerMessage], "Route"]
+Subscriptions = dict[type[ServerMessage], "InboundRoute"]
 
 
 class RouteConflict(Exception):
@@ -21,7 +21,7 @@ class RouteConflict(Exception):
 
 
 @attrs.frozen(eq=False)
-class Route:
+class InboundRoute:
     """While it is attached, it is the one subscriber to each of its types of message."""
 
     name: str
@@ -41,7 +41,7 @@ class Route:
 
 
 @functools.cache
-def declared_routes() -> tuple[Route, ...]:
+def declared_routes() -> tuple[InboundRoute, ...]:
     """Made from what the Directory and the features say that they read.
 
     A message that both read takes the Directory's route. One that nobody has declared takes the
@@ -57,16 +57,17 @@ def declared_routes() -> tuple[Route, ...]:
             names |= dict.fromkeys(kinds, name)
     ordered = sorted(names, key=lambda kind: kind.__name__)
     return tuple(
-        Route(name, tuple(kind for kind in ordered if names[kind] == name)) for name in ROUTE_NAMES
+        InboundRoute(name, tuple(kind for kind in ordered if names[kind] == name))
+        for name in ROUTE_NAMES
     )
 
 
 class Router:
     """It accepts nothing until every route is attached, or once the first is being detached."""
 
-    def __init__(self, routes: Iterable[Route]) -> None:
+    def __init__(self, routes: Iterable[InboundRoute]) -> None:
         self.routes = tuple(routes)
-        self.attached: list[Route] = []
+        self.attached: list[InboundRoute] = []
         """Those that may hold subscriptions, which includes one whose `attach` failed."""
         self.subscriptions: Subscriptions = {}
         self.accepting = False

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, TypeVar, overload
 
 from portalspace.actors.errors import (
-    ActionRefused,
     ActionTimedOut,
     FellBehind,
     NotInWorld,
@@ -178,8 +177,6 @@ class Client(BaseClient, Verbs):
 
     async def _perform(self, action: Action, timeout: float | None) -> Any:
         _check_seconds(timeout)
-        if self._assembly.is_password(getattr(action, "text", None)):
-            raise ActionRefused("a line that is the account's password is never sent")
         self._bookmarks.mark(self._outbox.published)
         # Taken now: however long the message is on its way, it cannot reach a later login.
         authority = self.snapshot.session.authority

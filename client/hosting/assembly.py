@@ -21,6 +21,7 @@ from portalspace.actors.snapshot import Phase
 from portalspace.hosting.links.link import Link
 from portalspace.hosting.outbox import Outbox
 from portalspace.hosting.private_files import PrivateFile
+from portalspace.net.passwords import is_password
 from portalspace.runtime import Address, Dispatcher, MailboxFull
 from portalspace.runtime.workers import WorkPool
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
@@ -88,7 +89,7 @@ class Hosted:
             self.dispatcher.stop(address)
 
     def is_password(self, text: object) -> bool:
-        return self._login is not None and self._login.is_password(text)
+        return self._login is not None and is_password(text, self._login.password)
 
     def check_files(self) -> None:
         """Raises RuntimeFailure, once, if a recording could not be written to its end."""

@@ -8,8 +8,14 @@ import dpkt
 from attrs import evolve
 
 from portalspace.net.capture.frames import ETHERNET
-from portalspace.net.messages import Talk
-from portalspace.net.passwords import hide_passwords
+from portalspace.net.messages import MalformedMessage, Talk, decode_client
+from portalspace.net.passwords import (
+    concealed,
+    hide_arguments,
+    hide_body,
+    hide_passwords,
+    holds_password,
+)
 from portalspace.net.transport import read_login_request
 from portalspace.net.transport.events import RemoteProtocolError
 from portalspace.net.transport.packet import (
@@ -36,18 +42,31 @@ class Recorder:
         self._writer = dpkt.pcap.Writer(file, snaplen=_SNAP_LENGTH, linktype=ETHERNET)
         self._hidden: deque[tuple[tuple[str, int], int]] = deque(maxlen=_HIDDEN_KEPT)
         """The sender and number of each recent message that holds a password."""
+        self._client: tuple[str, int] | None = None
+        self._password = ""
+        """That of the latest login, which `_client` made."""
 
     def record(
         self, data: bytes, source: tuple[str, int], destination: tuple[str, int], time: float
     ) -> None:
         """Hosts are IP addresses of one family, and `time` is Unix time."""
-        datagram = self._without_account_commands(_without_password(data), source)
+        datagram = self._without_hidden_messages(self._without_login_password(data, source), source)
         # dpkt rounds the fraction alone, and could write it as a whole second.
         self._writer.writepkt_time(_frame(datagram, source, destination), round(time, 6))
 
-    def _without_account_commands(self, data: bytes, source: tuple[str, int]) -> bytes:
-        """Stars take the place of the arguments, and the checksum is made to fit."""
-        if _TALK not in data and not self._hidden:
+    def _without_login_password(self, data: bytes, source: tuple[str, int]) -> bytes:
+        if len(data) < HEADER.size or not HEADER.unpack_from(data)[1] & Flag.LOGIN_REQUEST:
+            return data
+        if (login := read_login_request(data)) is None:
+            return data[: HEADER.size]
+        # The account's name stays in the file, and the messages that enter the world repeat it.
+        is_public = login.password.lower() in login.account.lower()
+        self._client, self._password = source, concealed("" if is_public else login.password)
+        return evolve(login, password="").encode()
+
+    def _without_hidden_messages(self, data: bytes, source: tuple[str, int]) -> bytes:
+        """Stars take the place of what is secret, and the checksum is made to fit."""
+        if _TALK not in data and not self._hidden and not self._has_password(data, source):
             return data
         try:
             packet = parse_packet(data)
@@ -71,21 +90,33 @@ class Recorder:
         data, message = fragment.data, (source, fragment.sequence)
         if fragment.index:
             return evolve(fragment, data=b"*" * len(data)) if message in self._hidden else fragment
-        if not (data.startswith(_GAME_ACTION) and data.startswith(_TALK, _SUBTYPE_AT)):
-            return fragment
+        hidden = self._hide_in_talk(data) if _is_talk(data) else data
+        if self._has_password(hidden, source) and not _is_speech(hidden):
+            hidden = hide_body(data)
+        if hidden != data and fragment.count > 1:
+            self._hidden.append(message)
+        return evolve(fragment, data=hidden)
+
+    def _hide_in_talk(self, data: bytes) -> bytes:
         end = _TEXT_AT + int.from_bytes(data[_TEXT_AT - 2 : _TEXT_AT], "little")
         line = data[_TEXT_AT:end].decode("latin-1")
-        hidden = hide_passwords(line)
-        if hidden != line and fragment.count > 1:
-            self._hidden.append(message)
-        return evolve(fragment, data=data[:_TEXT_AT] + hidden.encode("latin-1") + data[end:])
+        hidden = hide_arguments(line, self._password) if line[:1] == "@" else hide_passwords(line)
+        return data[:_TEXT_AT] + hidden.encode("latin-1") + data[end:]
+
+    def _has_password(self, data: bytes, source: tuple[str, int]) -> bool:
+        return source == self._client and holds_password(data, self._password)
 
 
-def _without_password(data: bytes) -> bytes:
-    if len(data) < HEADER.size or not HEADER.unpack_from(data)[1] & Flag.LOGIN_REQUEST:
-        return data
-    login = read_login_request(data)
-    return evolve(login, password="").encode() if login else data[: HEADER.size]
+def _is_talk(data: bytes) -> bool:
+    return data.startswith(_GAME_ACTION) and data.startswith(_TALK, _SUBTYPE_AT)
+
+
+def _is_speech(data: bytes) -> bool:
+    """The server echoes speech, so stars in a line would only point the password out."""
+    try:
+        return hasattr(decode_client(data), "text")
+    except MalformedMessage:
+        return False
 
 
 def _frame(data: bytes, source: tuple[str, int], destination: tuple[str, int]) -> bytes:

@@ -109,3 +109,17 @@ def test_an_error_keeps_its_fate_through_pickle():
     error = portalspace.ActionRefused("No.", 7).ending(sent=True, partial=[1])
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), copy.code, copy.fate, copy.partial) == (type(error), 7, "refused", [1])
+
+
+@simulated(world="empty", log_off_time=0)
+async def test_the_collections_of_the_state_work_as_mappings_and_sets_do(sim):
+    async with sim.connect() as bot:
+        before = bot.entities
+        well = sim.server.spawn("Well")
+        await bot.wait_until(lambda: well in bot.entities, timeout=5)
+        assert bot.entities.keys() - before.keys() == {well}
+        assert bot.entities == dict(bot.entities)
+        spells = bot.character.spells
+    assert (spells.issuperset([2, 6]), spells.issubset([2, 6])) == (True, False)
+    assert (spells.intersection([2, 999]), spells.union([999]) - spells) == ({2}, {999})
+    assert spells.difference(spells - {2}) == {2}

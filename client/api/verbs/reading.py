@@ -3,7 +3,10 @@
 import contextlib
 from collections.abc import Mapping
 
+from immutables import Map
+
 from portalspace.actors.character.arguments import Thing
+from portalspace.actors.character.mappings import ByNumber
 from portalspace.actors.entity import Entity, PropertyValue
 from portalspace.actors.errors import ActionTimedOut, NotInWorld
 from portalspace.actors.features.inventory import possessions
@@ -27,7 +30,9 @@ class Reading(Base):
     @property
     def entities(self) -> Mapping[int, Entity]:
         """Everything known, by GUID: what is in view, carried, or in an open container."""
-        return self.snapshot.world.entities
+        entities = self.snapshot.world.entities
+        # The keys of a bare `Map` are no set, so they could not be subtracted from later ones.
+        return ByNumber(entities) if isinstance(entities, Map) else entities
 
     @property
     def character(self) -> CharacterState:

@@ -32,7 +32,7 @@ class Journal:
         self, path: AnyPath, limit: int, login: Login, geometry: Geometry, dats: "Dats | None"
     ) -> None:
         self._path, self._limit, self._login, self._dats = path, limit, login, dats
-        self.recorder = recorder = Recorder(login.is_password)
+        self.recorder = recorder = Recorder(login.password)
         self._origin = origin_of(geometry, dats)
         if self._origin == "recorded":
             geometry = cast(Geometry, RecordingGeometry(geometry, recorder.writer, recorder.note))

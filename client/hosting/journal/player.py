@@ -11,10 +11,11 @@ from portalspace.actors.game_data import GameData
 from portalspace.actors.session.login import Login
 from portalspace.hosting.assembly import AnyHost, Hosted
 from portalspace.hosting.journal import layout
+from portalspace.hosting.journal.censor import PASSWORD
 from portalspace.hosting.journal.geometry import RecordedGeometry
 from portalspace.hosting.journal.layout import U32, BadJournal, Header, Kind, Turn
 from portalspace.hosting.journal.mirror import Mirror, Reflect, Spectator
-from portalspace.hosting.journal.recorder import PASSWORD, Recorder
+from portalspace.hosting.journal.recorder import Recorder
 from portalspace.hosting.journal.rerun import Rerun
 from portalspace.hosting.options import check_step, load_dats, tables_of
 from portalspace.hosting.paths import AnyPath
@@ -67,7 +68,7 @@ class JournalPlayer:
         self._character.hosts.on_event = self._on_event
         self._news: list[Event] = []
         self._shown = self._character.snapshot
-        self.recorder = hosted.recorder = Recorder(lambda line: line.strip() == PASSWORD)
+        self.recorder = hosted.recorder = Recorder(PASSWORD)
         self.recorder.watch(map(dispatcher.actor_at, crew.members))
         self._mirror = dispatcher.spawn(Mirror(hosted.host_addresses), "mirror")
         hosted.start(

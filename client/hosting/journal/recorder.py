@@ -15,6 +15,7 @@ from portalspace.actors.events.base import Event
 from portalspace.actors.protocol.hosts import Acknowledge
 from portalspace.actors.protocol.link import DatagramReceived
 from portalspace.hosting.journal import layout
+from portalspace.hosting.journal.censor import censored
 from portalspace.hosting.journal.layout import (
     ACKNOWLEDGEMENT,
     DATAGRAM,
@@ -27,14 +28,10 @@ from portalspace.hosting.journal.layout import (
 )
 from portalspace.hosting.journal.values import Writer, checksum
 from portalspace.hosting.private_files import PrivateFile
-from portalspace.net.passwords import hide_passwords
 from portalspace.runtime import Actor, Address
 from portalspace.runtime.workers import WorkDone, WorkFailed
 
 logger = logging.getLogger("portalspace.journal")
-
-PASSWORD = "<password>"
-"""A replay logs in with this, and a line that was the real password is recorded as this."""
 
 FLUSH_INTERVAL = 2.0
 """Turns are written out at the first turn that comes this many seconds after the last writing."""
@@ -102,11 +99,9 @@ class Recorder:
     notes is one that a single thread can follow.
     """
 
-    def __init__(self, is_password: Callable[[str], bool]) -> None:
+    def __init__(self, password: str) -> None:
         self.file: JournalFile | None = None
-        self.writer = Writer(
-            self.name_of, lambda s: PASSWORD if is_password(s) else hide_passwords(s)
-        )
+        self.writer = Writer(self.name_of, lambda value: censored(password, value))
         self._lock = threading.RLock()
         self._inside: frozenset[Address] = frozenset()
         self._names: dict[Address, str] = {}

@@ -31,9 +31,9 @@ class Unreadable(Exception):
 
 
 class Writer:
-    """`name_of` names an address. `censor` is applied to every field that is called `text`."""
+    """`name_of` names an address. `censor` gives what to write for each value of ours."""
 
-    def __init__(self, name_of: Callable[[Address], str], censor: Callable[[str], str]) -> None:
+    def __init__(self, name_of: Callable[[Address], str], censor: Callable[[Any], Any]) -> None:
         self._name_of, self._censor = name_of, censor
 
     def write(self, value: Any) -> object:
@@ -52,7 +52,7 @@ class Writer:
             name = f"{kind.__module__}:{kind.__name__}"
             if isinstance(value, enum.Enum):
                 return {"enum": name, "value": value.value}
-            return {"type": name, "fields": self._fields(_arguments(value))}
+            return {"type": name, "fields": self._fields(_arguments(self._censor(value)))}
         if isinstance(value, bytes):
             return {"bytes": value.hex()}
         if isinstance(value, tuple | list):
@@ -67,13 +67,7 @@ class Writer:
         return {"foreign": kind.__name__}
 
     def _fields(self, fields: Mapping[str, Any]) -> dict[str, object]:
-        return {
-            name: self.write(
-                self._censor(each) if name == "text" and isinstance(each, str) else each
-            )
-            for name, each in fields.items()
-            if not name.startswith("__")
-        }
+        return {name: self.write(each) for name, each in fields.items() if name[:2] != "__"}
 
 
 class Reader:

@@ -18,7 +18,7 @@ from portalspace.actors.protocol.lifetime import (
     Transmit,
 )
 from portalspace.actors.session.live import SESSION_MESSAGES
-from portalspace.actors.session.routes import Route, declared_routes
+from portalspace.actors.session.routes import InboundRoute, declared_routes
 from portalspace.actors.snapshot import Phase
 from portalspace.net import messages as m
 from portalspace.runtime import Authority, SimulatedDispatcher, Stale
@@ -59,8 +59,8 @@ class WatchedRoute:
     """A real route. It fails half way through its subscriptions, where `watch` says so."""
 
     def __init__(self, route, watch):
-        self.half = Route(route.name, route.kinds[::2])
-        self.rest = Route(route.name, route.kinds[1::2])
+        self.half = InboundRoute(route.name, route.kinds[::2])
+        self.rest = InboundRoute(route.name, route.kinds[1::2])
         self.name, self.watch = route.name, watch
 
     def attach(self, subscriptions):
@@ -175,7 +175,7 @@ def test_every_message_is_the_sessions_own_or_on_exactly_one_route():
 
 def test_two_routes_for_one_message_fail_the_start_and_leave_no_subscription():
     session = WatchedSession()
-    session.life.router.routes.append(Route("twin", (m.ServerName, m.SystemChat)))
+    session.life.router.routes.append(InboundRoute("twin", (m.ServerName, m.SystemChat)))
     (end,) = session.tell(Start(ANY)).events(events.Disconnected)
     assert "social and twin both carry SystemChat" in str(end.error)
     session.assert_empty()

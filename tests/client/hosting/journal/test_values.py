@@ -7,7 +7,7 @@ from portalspace.hosting.journal.values import Reader, Unreadable, Writer, check
 from portalspace.runtime import Address
 from portalspace.sandbox import spot
 
-READER, WRITER = Reader(Address), Writer(lambda address: address.name, str)
+READER, WRITER = Reader(Address), Writer(lambda address: address.name, lambda value: value)
 
 
 @pytest.mark.parametrize(
