@@ -97,6 +97,9 @@ class ManualDispatcher(Dispatcher):
 
     def _fire_timers(self, limit: int) -> bool:
         now = self._clock()
+        if len(self._queue) <= limit and not self._timers.may_be_due(now):
+            self._pumps_behind = 0
+            return False
         behind = len(self._queue) > limit and self._pumps_behind < TIMER_PATIENCE
         self._pumps_behind = self._pumps_behind + 1 if behind else 0
         due = [] if behind else self._timers.pop_due(now, limit)

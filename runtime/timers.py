@@ -57,6 +57,9 @@ class TimerHeap:
         first = self.first()
         return first[0] if first else None
 
+    def may_be_due(self, now: float) -> bool:
+        return bool(self._heap) and self._heap[0][0] <= now
+
     def pop(self) -> Timer:
         return heapq.heappop(self._heap)[2]
 

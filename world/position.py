@@ -92,6 +92,8 @@ class Position:
 
     def offset_to(self, other: "Position") -> Vec3:
         here, there = self.origin, other.origin
+        if self.cell >> 16 == other.cell >> 16:
+            return there.minus(here)
         columns = (other.cell >> 24) - (self.cell >> 24)
         rows = (other.cell >> 16 & 0xFF) - (self.cell >> 16 & 0xFF)
         return Vec3(

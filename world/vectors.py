@@ -3,6 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
+_new = tuple.__new__
+
 
 class Vec3(NamedTuple):
     """A point or a displacement."""
@@ -12,13 +14,13 @@ class Vec3(NamedTuple):
     z: float = 0.0
 
     def plus(self, other: "Vec3") -> "Vec3":
-        return Vec3(self.x + other.x, self.y + other.y, self.z + other.z)
+        return _new(Vec3, (self.x + other.x, self.y + other.y, self.z + other.z))
 
     def minus(self, other: "Vec3") -> "Vec3":
-        return Vec3(self.x - other.x, self.y - other.y, self.z - other.z)
+        return _new(Vec3, (self.x - other.x, self.y - other.y, self.z - other.z))
 
     def scaled(self, factor: float) -> "Vec3":
-        return Vec3(self.x * factor, self.y * factor, self.z * factor)
+        return _new(Vec3, (self.x * factor, self.y * factor, self.z * factor))
 
     def dot(self, other: "Vec3") -> float:
         return self.x * other.x + self.y * other.y + self.z * other.z
@@ -67,9 +69,6 @@ class Quat(NamedTuple):
 
 # `attrs.asdict` copies a tuple by passing its class one list, which would all land in the first
 # field. So these two also take such a list. A NamedTuple cannot define `__new__` in its body.
-_new = tuple.__new__
-
-
 def _vec3(cls: type[Vec3], x: Any = 0.0, y: float = 0.0, z: float = 0.0) -> Vec3:
     return _new(cls, x if type(x) is list else (x, y, z))
 

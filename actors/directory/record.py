@@ -42,7 +42,7 @@ class Pending:
     touched: tuple[int, ...] = ()
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, weakref_slot=False)
 class EntityRecord:
     """`entity` is the part that hosts see. `shape` is None until Movement has heard of it."""
 

@@ -15,7 +15,7 @@ class Verdict(enum.Enum):
     FORCED = enum.auto()
 
 
-@attrs.define
+@attrs.define(weakref_slot=False)
 class Stamps:
     position: int
     movement: int

@@ -1,5 +1,7 @@
 """Starting and ending a generation, and the traffic that belongs to one."""
 
+import attrs
+
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import SessionStatus
 from portalspace.net.messages import Outbound, ServerMessage
@@ -109,6 +111,10 @@ class Relay(Versioned):
 
 @frozen
 class Captured:
-    """To a passive Session: one whole server message, in place of a connection."""
+    """To a passive Session: one whole server message, in place of a connection.
+
+    As on a connection, the messages of one datagram go on together, with the last of them.
+    """
 
     payload: bytes
+    is_last: bool = attrs.field(default=True, repr=False)

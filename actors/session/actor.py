@@ -113,7 +113,8 @@ class Session(Actor):
     @handles(commands.Captured)
     def _on_captured(self, message: commands.Captured) -> None:
         self.life.inbox.decode(message.payload)
-        self._route_inbox()
+        if message.is_last:
+            self._route_inbox()
 
     @handles(commands.ResetDone)
     def _on_reset_done(self, message: commands.ResetDone) -> None:

@@ -51,8 +51,8 @@ class CapturePlayer:
         self._settle()
         while (message := self._next) is not None and message.time - self._start <= until:
             self._pass_time(message.time - self._start)
-            self._play(message)
-            self._next = next(self._messages, None)
+            self._next = after = next(self._messages, None)
+            self._play(message, is_last=after is None or after.record != message.record)
         if not self.finished:
             self._pass_time(until)
 
@@ -63,7 +63,7 @@ class CapturePlayer:
         while self._dispatcher.pump():
             pass
 
-    def _play(self, message: CapturedMessage) -> None:
+    def _play(self, message: CapturedMessage, *, is_last: bool) -> None:
         if self._on_message is not None:
             self._on_message(message)
         connection = message.connection
@@ -76,7 +76,7 @@ class CapturePlayer:
             self._start_afresh()
         elif message.payload == _ENTERING_AGAIN and self.hosted.outbox.snapshot.world.entities:
             self._start_afresh()
-        self._tell_session(Captured(message.payload))
+        self._tell_session(Captured(message.payload, is_last))
 
     def _start_afresh(self) -> None:
         self._tell_session(Reconnect(self.hosted.outbox.snapshot.session.authority))

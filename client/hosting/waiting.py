@@ -37,6 +37,8 @@ class Bell:
     def ring(self) -> None:
         with self._lock:
             self.rings += 1
+            if not self._wakers:
+                return
             wakers, self._wakers = self._wakers, {}
         for wake in wakers:
             wake()

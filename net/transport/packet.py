@@ -139,7 +139,7 @@ class Packet:
 
     def key(self) -> int:
         """The key that makes the checksum right: 0 for an intact packet that is not masked."""
-        payload = hash32(b"".join(self.options.values()))
+        payload = hash32(b"".join(self.options.values())) if self.options else 0
         for fragment in self.fragments:
             payload += hash32(fragment.encode())
         header = _header_hash(

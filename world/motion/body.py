@@ -181,6 +181,8 @@ class Body(PhysicsBody):
             stride = self._interpolation.steer(stride, seconds)
         if self._movement and self._movement.sticky.target:
             stride = self._movement.sticky.steer(stride, seconds)
+        if not self.is_local:
+            return stride
         offset = self.constraint.restrain(stride.offset, in_contact=self.in_contact)
         return stride if offset is stride.offset else stride._replace(offset=offset)
 
@@ -193,7 +195,8 @@ class Body(PhysicsBody):
             self._movement.interpreter.remove_link_animations()
             self._movement.sticky.unstick()
         self.stop_interpolating()
-        self.constraint.release()
+        if self.is_local:
+            self.constraint.release()
 
     def stop_interpolating(self) -> None:
         if self._interpolation:

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from portalspace.world.motion import commands
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.commands import NO_COMMAND, READY, HoldKey
+from portalspace.world.motion.constraint import Constraint
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.gestures import GESTURES
 from portalspace.world.motion.move_to import Goal
@@ -46,7 +47,7 @@ class Controller:
     """Makes `body` the local player. It takes orders even before the body joins a space."""
 
     def __init__(self, body: Body, abilities: Abilities | None = None) -> None:
-        body.is_local = True
+        body.is_local, body.constraint = True, Constraint()
         self.body = body
         self.reporter = Reporter(body)
         self._movement = body.movement

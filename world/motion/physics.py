@@ -23,6 +23,8 @@ PLAYER_GUIDS = range(0x50000000, 0x60000000)
 _SLOWEST = 0.25
 # Where the ground is unknown, a missile may fall this far below its launch.
 _MISSILE_DROP = 100.0
+# Only the local player's is ever anchored, and its controller gives it one of its own.
+_UNBOUND = Constraint()
 
 
 class PhysicsBody:
@@ -85,7 +87,7 @@ class PhysicsBody:
         self.blocker: int | None = None
         self.awaited_landblock: int | None = None
         self.cells_passed: tuple[Position, ...] = ()
-        self.constraint = Constraint()
+        self.constraint = _UNBOUND
         self.clock = ObjectClock()
         self.geometry = NO_GEOMETRY
 

@@ -3,6 +3,7 @@
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.net import messages as m
 from portalspace.net.names import CharacterOption, name_of
+from portalspace.world.sharing import shared
 
 reads = on_route("character")
 
@@ -11,7 +12,7 @@ reads = on_route("character")
 def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
     words = message.options.options1, message.options.options2 or 0
     switched_on = (each.name.lower() for each in CharacterOption if each.is_set(*words))
-    tracker.update(options=frozenset(switched_on))
+    tracker.update(options=shared(frozenset(switched_on)))
 
 
 @reads(m.SetSingleCharacterOption)

@@ -12,6 +12,7 @@ from portalspace.actors.features.sheet.state import VITALS, Vital
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import name_of
+from portalspace.world.sharing import shared
 
 reads = on_route("character")
 
@@ -43,7 +44,7 @@ def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
             properties=properties_in(message),
             attribute_records=ByNumber(attributes.items()),
             vital_records=ByNumber(vitals.items()),
-            skill_records=ByNumber(message.skills.items()),
+            skill_records=ByNumber((key, shared(each)) for key, each in message.skills.items()),
         ),
     )
     tracker.tell(SheetChanged(None))
