@@ -55,7 +55,8 @@ TABLES = {
     """,
     "routes": """
         world.navigation.search:MAX_SWEEPS,MAX_GATES,MAX_DETOUR,DETOUR_ALLOWANCE
-        world.navigation.chart:REMEMBERED world.navigation.planner:CACHED_SHAPES,CACHED_PLANNERS
+        world.navigation.chart:REMEMBERED,SEARCHES_UNUSED
+        world.navigation.planner:CACHED_SHAPES,CACHED_PLANNERS
     """,
     "viewer": "viewer.tab:MESSAGE_LIMIT,RATE_LIMIT,BURST_LIMIT viewer.server:TAB_LIMIT",
 }

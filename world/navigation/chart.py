@@ -1,7 +1,8 @@
 """What has been worked out for one shape of body, and one search's view of it."""
 
 import functools
-from collections.abc import Callable, Hashable
+import itertools
+from collections.abc import Callable, Hashable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 import attrs
@@ -18,19 +19,42 @@ from portalspace.world.vectors import Vec3
 REMEMBERED = 16_384
 """Of each kind of thing. When one more comes, all are forgotten, and worked out again at need."""
 
+SEARCHES_UNUSED = 512
+"""What no search has used for so many, or at most twice as many, is forgotten.
+
+A character seldom starts from the same spot twice, and a creature seldom stands in the same place.
+"""
+
 _LARGEST_POCKET, _POCKET_REACH = 8, 3.0
 
 T = TypeVar("T")
 
 
-class Memo(dict[Hashable, T], Generic[T]):
+class Memo(Generic[T]):
     """Threads may share it, since whatever they race to put under one key is equally good."""
+
+    def __init__(self) -> None:
+        self._used: dict[Hashable, T] = {}
+        self._unused: dict[Hashable, T] = {}
+
+    def __len__(self) -> int:
+        return len(self._used) + len(self._unused)
+
+    def get(self, key: Hashable) -> T | None:
+        value = self._used.get(key)
+        if value is None and self._unused and (value := self._unused.pop(key, None)) is not None:
+            self._used[key] = value
+        return value
 
     def keep(self, key: Hashable, value: T) -> T:
         if len(self) >= REMEMBERED:
-            self.clear()
-        self[key] = value
+            self._used, self._unused = {}, {}
+        self._used[key] = value
         return value
+
+    def age(self) -> None:
+        """Forgets what has not been used since the last call."""
+        self._used, self._unused = {}, self._used
 
 
 class Gate(NamedTuple):
@@ -60,6 +84,12 @@ class Chart:
     gates: Memo[tuple[Gate, ...]] = attrs.Factory(Memo)
     ways: Memo[Way] = attrs.Factory(Memo)
     legs: Memo[bool] = attrs.Factory(Memo)
+    searches: Iterator[int] = attrs.Factory(lambda: itertools.count(1))
+
+    def count_search(self) -> None:
+        if next(self.searches) % SEARCHES_UNUSED == 0:
+            for memo in self.borders, self.gates, self.ways, self.legs:
+                memo.age()
 
 
 class Surveyor:
@@ -67,6 +97,7 @@ class Surveyor:
 
     def __init__(self, chart: Chart, walker: Walker) -> None:
         self.chart, self.walker = chart, walker
+        chart.count_search()
         self._centre_height = walker.shape.moving_spheres[0].centre.z
         self._dead_ends: dict[int, list[Lattice]] = {}
         self._obstacles = [

@@ -10,7 +10,7 @@ from portalspace.world.dat import land
 from portalspace.world.dat.building import Plan, box, chamber, rectangle, wedge
 from portalspace.world.dat.writing import geometry_of
 from portalspace.world.geometry import NO_GEOMETRY, NoGeometry
-from portalspace.world.navigation import search
+from portalspace.world.navigation import chart, search
 from portalspace.world.navigation.planner import Planner, planner_for
 from portalspace.world.navigation.route import Leap, Route, Why
 from portalspace.world.position import Position
@@ -156,3 +156,11 @@ def test_each_geometry_has_one_planner_even_if_it_has_no_hash():
 
     mine = Mine()
     assert planner_for(mine) is planner_for(mine) is not planner_for(Mine())
+
+
+def test_searches_from_ever_new_spots_do_not_fill_the_chart(monkeypatch):
+    monkeypatch.setattr(chart, "SEARCHES_UNUSED", 4)
+    planner, goal = Planner(TOWN), STREET.moved(Vec3(0, 1, 0))
+    for number in range(40):
+        assert isinstance(planner.plan(BODY, STREET.moved(Vec3(number / 100, 0, 0)), goal), Route)
+    assert 0 < len(planner._chart(BODY).legs) <= 8
