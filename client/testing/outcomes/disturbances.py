@@ -9,7 +9,7 @@ from portalspace.net import messages as m
 from portalspace.net.names import ChatType
 from portalspace.sandbox import spot
 from portalspace.testing.game import Game
-from portalspace.testing.outcomes.cases import give
+from portalspace.testing.outcomes.cases.base import give
 
 LATE_BY = 4.0
 
