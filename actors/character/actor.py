@@ -145,7 +145,7 @@ class Character(Member):
         """An action from an ended generation gets its outcome in order, like any other."""
         super().reject(message, reason)
         if isinstance(message, Perform):
-            error = NotInWorld(f"the session that the action was for has ended: {reason}")
+            error = NotInWorld("the session that the action was for has ended")
             self.hosts.add(Outcome(message.request, error=error), self.sender)
             self._publish()
 

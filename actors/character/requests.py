@@ -9,6 +9,7 @@ from portalspace.actors.errors import ActionRefused
 from portalspace.actors.protocol.lifetime import Relay
 from portalspace.actors.protocol.steering import Steer, StopSteering
 from portalspace.net import messages as m
+from portalspace.net.transport.fragments import MAX_MESSAGE_SIZE
 from portalspace.runtime.workers import CancelWork, DoWork, Work, WorkDone, WorkFailed
 from portalspace.world.motion.orders import HoldKeys, Order, Stop
 
@@ -48,10 +49,13 @@ class Requests:
         return bool(self._orders) or self._keys_held
 
     def send(self, *messages: m.Outbound) -> None:
-        """They leave in one datagram. Raises ActionRefused if one of them cannot be encoded."""
+        """They leave in one datagram. Raises ActionRefused if one of them cannot be sent."""
         try:
             for message in messages:
-                m.encode(message)
+                if (size := len(m.encode(message))) > MAX_MESSAGE_SIZE:
+                    raise ActionRefused(
+                        f"the message has {size} bytes; the limit is {MAX_MESSAGE_SIZE}"
+                    )
         except m.UnencodableMessage as error:
             raise ActionRefused(str(error)) from None
         self._owner.send(self._owner.crew.directory, Relay(self._owner.authority, messages))

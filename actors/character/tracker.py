@@ -15,7 +15,8 @@ R = TypeVar("R", bound=Reader)
 M = TypeVar("M")
 
 READERS: dict[type, list[Reader]] = {}
-_ROUTES: dict[type[ServerMessage], str] = {}
+_ROUTES: dict[type[ServerMessage], dict[str, str]] = {}
+"""For each message, the route that each module of its readers names."""
 
 
 def on_route(route: str) -> Callable[..., Callable[[R], R]]:
@@ -30,7 +31,7 @@ def on_route(route: str) -> Callable[..., Callable[[R], R]]:
             for kind in kinds:
                 READERS.setdefault(kind, []).append(reader)
                 if issubclass(kind, ServerMessage):
-                    _ROUTES.setdefault(kind, route)
+                    _ROUTES.setdefault(kind, {})[reader.__module__] = route
             return reader
 
         return register
@@ -39,8 +40,8 @@ def on_route(route: str) -> Callable[..., Callable[[R], R]]:
 
 
 def routes() -> Mapping[type[ServerMessage], str]:
-    """The route of each message that has a reader. Its first reader decides it."""
-    return _ROUTES
+    """The route of each message that has a reader. The area that sorts first decides it."""
+    return {kind: named[min(named)] for kind, named in _ROUTES.items()}
 
 
 class Tracker:

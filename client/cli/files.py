@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from portalspace.actors.errors import ConfigError
 from portalspace.hosting.paths import AnyPath, user_path
@@ -13,7 +14,7 @@ from portalspace.hosting.paths import AnyPath, user_path
 def check_outputs(
     outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | None], dats: AnyPath | None
 ) -> None:
-    """Raises ConfigError if an output is an input, under any name or link.
+    """Raises ConfigError if an output is an input under any name or link, or is named twice.
 
     The game's data files and standard input count as inputs. So does every Python file, since
     there is no telling which of them a bot will import.
@@ -23,7 +24,11 @@ def check_outputs(
     read = set(_identities(paths))
     with contextlib.suppress(AttributeError, OSError):  # there may be no standard input
         read.update(_identities([sys.stdin.fileno()]))
+    written: set[Path] = set()
     for output in [user_path(each) for each in outputs if each]:
+        if output.resolve() in written and (output.is_file() or not output.exists()):
+            raise ConfigError(f"will not write two things to the same file, {output}")
+        written.add(output.resolve())
         for identity in _identities([output]):
             if identity in read:
                 raise ConfigError(f"will not write to {output}, which this command reads")

@@ -36,12 +36,9 @@ def check_files(
 ) -> None:
     credentials = [each.credential for each in config.sessions if each.credential]
     password_files = [each.reference for each in credentials if each.provider == "file"]
-    status_files = [each.status_file for each in config.sessions if each.status_file]
+    # Sessions may share one, since each line names its session.
+    status_files = {each.status_file.resolve() for each in config.sessions if each.status_file}
     check_outputs([*recordings, *status_files], [*read, *password_files], dats)
-    recorded = {user_path(each).resolve() for each in recordings if each}
-    for status_file in status_files:
-        if status_file.resolve() in recorded:
-            raise ConfigError(f"{status_file} cannot be both a recording and a status file")
 
 
 def load_bots(

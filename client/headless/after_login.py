@@ -7,12 +7,14 @@ from portalspace.api.client import Client
 from portalspace.headless import chat_box
 from portalspace.headless.config import SessionConfig
 from portalspace.headless.status import StatusFile
-from portalspace.net.passwords import hide_passwords
+from portalspace.net.passwords import hide_arguments, is_password
 
 logger = logging.getLogger("portalspace.headless")
 
 
-async def run_after_login(client: Client, config: SessionConfig, status: StatusFile) -> None:
+async def run_after_login(
+    client: Client, config: SessionConfig, status: StatusFile, password: str
+) -> None:
     """A step that fails is reported, and the rest go on. Raises NotInWorld."""
     for option, on in config.options.items():
         if (option in client.character.options) != on:
@@ -35,6 +37,10 @@ async def run_after_login(client: Client, config: SessionConfig, status: StatusF
             status.write(
                 "loginCommandFailed",
                 commandIndex=index,
-                command=hide_passwords(command),
+                command=_shown(command, password),
                 error=str(error),
             )
+
+
+def _shown(line: str, password: str) -> str:
+    return "<password>" if is_password(line, password) else hide_arguments(line, password)

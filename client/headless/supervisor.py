@@ -199,7 +199,7 @@ class Supervisor:
             await client.ready()
             if self._playing.deadline == math.inf:
                 self._playing.relative_deadline = self._options.duration
-            await run_after_login(client, self.config, self._status)
+            await run_after_login(client, self.config, self._status, self._plan.password)
             self._prepared.set()
             self._started.set()
 

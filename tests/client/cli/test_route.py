@@ -62,3 +62,4 @@ def test_bad_input_is_one_line(capsys):
     ).error(3)
     output = FOLDER / "client_portal.dat"
     assert "will not write" in route(capsys, "ramp", "--plot", output).error(3)
+    assert "the same file" in route(capsys, "ramp", "--plot", "a", "--nav", "./a").error(3)

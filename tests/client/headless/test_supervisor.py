@@ -152,9 +152,10 @@ async def test_options_and_commands_follow_every_login(sim, tmp_path):
 async def test_a_failed_login_command_keeps_its_passwords_out_of_the_status_file_and_the_log(
     sim, tmp_path, caplog
 ):
-    alice = session(
-        login_commands=("@accountcreate mule hunter2",), status_file=tmp_path / "s", duration=5
-    )
+    lines = "@accountcreate mule hunter2", "@paswd practice hunter2", "practice"
+    alice = session(login_commands=lines, status_file=tmp_path / "s", duration=5)
     await alice.run(sim.runtime)
     assert "loginCommandFailed" in events(tmp_path / "s")
-    assert "hunter2" not in (tmp_path / "s").read_text() + caplog.text
+    kept = (tmp_path / "s").read_text() + caplog.text
+    assert "@paswd ***" in kept
+    assert [secret for secret in ("hunter2", "practice") if secret in kept] == []

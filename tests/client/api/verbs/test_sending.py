@@ -45,6 +45,14 @@ async def test_raw_messages_go_only_to_those_who_ask_and_outlast_a_reconnect(sim
         assert numbers[2] == numbers[1] + 1, "raw messages are still being told"
 
 
+@simulated(world="empty", log_off_time=0)
+async def test_a_message_too_large_for_the_wire_is_refused_and_the_session_goes_on(sim):
+    async with sim.connect("alice") as bot:
+        with pytest.raises(ActionRefused, match="1000008 bytes; the limit is 917504"):
+            await bot.send(OWN_MESSAGE + bytes(1_000_000))
+        await bot.say("still here")
+
+
 @simulated(world="empty")
 async def test_a_password_is_neither_sent_nor_shown(sim):
     async with sim.connect("alice", password="hunter2") as bot:
