@@ -100,8 +100,9 @@ class _Trail:
         self._end_leg()
         self._in_the_air = True
         if abilities := snapshot.character.abilities:
-            launch = speed.z**2 + 2 * GRAVITY * (now.origin.z - start.origin.z)
-            power = min(max(launch / abilities.launch_speed(1.0, 1.0) ** 2, 0.0), 1.0)
+            # A velocity is the mean over the last step, so gravity has had half of that time.
+            launch = speed.z + GRAVITY * (now.origin.z - start.origin.z) / speed.z / 2
+            power = min((launch / abilities.launch_speed(1.0, 1.0)) ** 2, 1.0)
             heading = math.degrees(math.atan2(speed.x, speed.y)) % 360
             pace = math.hypot(speed.x, speed.y)
             if pace > WALK_SPEED / 4:  # A hop on the spot leads nowhere.
