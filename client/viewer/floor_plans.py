@@ -22,13 +22,17 @@ _STOREY = 2.5
 """Floors that are nearer in height than this are on one level."""
 _KNEE = 0.7
 """A face is a wall if it passes this height above the floor. A step or a lintel does not."""
-_BESIDE = 0.1
+_BESIDE, _SAMPLES = 0.1, (0.05, 0.5, 0.95)
+"""The floor is sought so many metres from a wall, at these parts of its length."""
 _FLAT = 0.99
 _FACING_UP = 0.1
 
 
 class _Shape(NamedTuple):
-    """Floors are lists of corners, walls are two ends at floor height, and posts are circles."""
+    """Floors are lists of corners, and posts are circles.
+
+    A wall is its two ends, with the heights of the lowest and the highest floor beside it.
+    """
 
     floors: list[list[Vec3]]
     walls: list[tuple[Vec3, Vec3]]
@@ -110,21 +114,21 @@ def _shape(mesh: Mesh, is_room: bool) -> _Shape:
 
 def _wall(face: Face, floors: list[Face]) -> tuple[Vec3, Vec3] | None:
     start, end = max(itertools.combinations(face.corners, 2), key=_level_distance)
-    x, y = (start.x + end.x) / 2 + _BESIDE * face.nx, (start.y + end.y) / 2 + _BESIDE * face.ny
-    for floor in floors:
-        z = _height(floor, x, y)
-        if face.bottom <= z + _KNEE <= face.top and floor.nearest_edge(x, y, z) is None:
-            ends = [_rounded(Vec3(e.x, e.y, _height(floor, e.x, e.y))) for e in (start, end)]
-            return min(ends), max(ends)
-    return None
+    heights = []
+    for part in _SAMPLES:
+        x, y, _ = start.plus(end.minus(start).scaled(part)).plus(face.normal.scaled(_BESIDE))
+        for floor in floors:
+            z = -(floor.nx * x + floor.ny * y + floor.offset) / floor.nz
+            if face.bottom <= z + _KNEE <= face.top and floor.nearest_edge(x, y, z) is None:
+                heights.append(z)
+    if not heights:
+        return None
+    first, second = sorted((start[:2], end[:2]))
+    return _rounded(Vec3(*first, min(heights))), _rounded(Vec3(*second, max(heights)))
 
 
 def _level_distance(ends: tuple[Vec3, Vec3]) -> float:
     return math.dist(ends[0][:2], ends[1][:2])
-
-
-def _height(floor: Face, x: float, y: float) -> float:
-    return -(floor.nx * x + floor.ny * y + floor.offset) / floor.nz
 
 
 def _rounded(point: Vec3) -> Vec3:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import attrs
 import trio
 
-from portalspace.actors.errors import Error
+from portalspace.actors.errors import ConfigError, Error
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import Arrived, EnteredPortalSpace
 from portalspace.actors.events.session import Disconnected
@@ -55,6 +55,8 @@ class ReplayIndex:
     def __init__(self) -> None:
         self.length = 0.0
         self.is_complete = False
+        self.can_reopen = True
+        """False for a pipe, of which there is then no index."""
         self.marks: list[Mark] = []
         self.warnings: list[str] = []
         self.spacing = 0.5
@@ -69,6 +71,7 @@ class ReplayIndex:
             with original.reopen() as replay:
                 await self._read(replay)
         except Error as error:
+            self.can_reopen = not isinstance(error, ConfigError)
             self.warnings = [str(error)]
         self.is_complete = True
 

@@ -38,6 +38,8 @@ class ReplayPlayer:
         self._failure = ""
 
     def seek(self, seconds: float) -> None:
+        if not self._index.can_reopen:
+            return
         self._goal = min(max(seconds, 0.0), self._length)
         self._may_skip_lead_in = False
         still = self._index.still_at(self._goal)

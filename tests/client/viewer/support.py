@@ -31,6 +31,7 @@ QUIET = (
     "--disable-sync",
 )
 TIMEOUT = 60
+MAIN = "from portalspace.cli import main; main()"
 
 
 class Page:

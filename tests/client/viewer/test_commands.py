@@ -9,10 +9,9 @@ from urllib.parse import urlsplit
 
 from tests import checkout
 from tests.client.cli.support import invoke
-from tests.client.viewer.support import TIMEOUT
+from tests.client.viewer.support import MAIN, TIMEOUT
 
 RACE = f"{checkout.EXAMPLES / 'find_a_race.py'}:Unguarded"
-MAIN = "from portalspace.cli import main; main()"
 
 
 def test_a_saved_schedule_is_served(tmp_path, capsys):

@@ -36,3 +36,12 @@ def test_a_building_counts_its_levels_from_the_ground():
 
 def test_a_geometry_without_walls_has_no_plans():
     assert describe_plans(GEOMETRY, [0x7F7F]) == [{"id": 0x7F7F, "plan": None}]
+
+
+def test_the_walls_of_a_ramp_reach_both_levels(dungeon):
+    def is_ramp(shape):
+        return any(len({corner.z for corner in floor}) > 1 for floor in shape["floors"])
+
+    (ramp,) = filter(is_ramp, dungeon["shapes"])
+    sides = [(low.z, high.z) for low, high in ramp["walls"] if abs(low.y - high.y) == 8]
+    assert sides == [(-4, 0), (-4, 0)]

@@ -2,6 +2,10 @@
 
 import contextlib
 import http.server
+import itertools
+import re
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -18,7 +22,7 @@ from portalspace.viewer import frames
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.client.viewer.browser import Tab
-from tests.client.viewer.support import CHROMIUM, QUIET, TIMEOUT, Town
+from tests.client.viewer.support import CHROMIUM, MAIN, QUIET, TIMEOUT, Town
 
 pytestmark = pytest.mark.skipif(
     CHROMIUM is None, reason="there is no chromium on PATH, and PORTALSPACE_BROWSER is not set"
@@ -310,10 +314,24 @@ def test_a_dungeon_is_drawn_a_level_at_a_time_and_a_route_is_saved(shared_tab):
         tab.open_drawer("pack")
         tab.page.mouse.click(*tab.pixel_of(floor))
         town.until(lambda: town.alice.distance_to(floor) < 1)
-        assert tab.faults == []
-    tab.expect(".stale #banner").to_contain_text("The program has stopped")
-    tab.page.goto("about:blank")
-    tab.faults.clear()  # The browser logs each failure to reconnect.
+        tab.page.goto("about:blank")
+    assert tab.faults == []
+
+
+def test_the_demos_tour_is_shown_and_so_is_its_end(shared_tab):
+    command = [sys.executable, "-u", "-c", MAIN, "demo", "--view"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            said = "".join(itertools.takewhile(lambda line: "tour starts" not in line, demo.stdout))
+            shared_tab.page.goto(re.search(r"http://\S+", said)[0])
+            shared_tab.expect("#doing").to_contain_text("Tour, step")
+            shared_tab.expect("#lines").to_contain_text("Hello, Dereth!")
+            assert shared_tab.faults == []
+        finally:
+            demo.kill()
+    shared_tab.expect(".stale #banner").to_contain_text("The program has stopped")
+    shared_tab.page.goto("about:blank")
+    shared_tab.faults.clear()  # The browser logs each failure to reconnect.
 
 
 @contextlib.contextmanager

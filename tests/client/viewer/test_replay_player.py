@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 import trio
 
@@ -68,3 +71,18 @@ async def test_a_still_is_shown_while_the_actors_catch_up(recording, autojump_cl
             player = sessions.player.session.state.snapshot.world.player
             assert player.position.distance_to(spot(0, 220)) < 1
             assert replay.time == 0
+
+
+async def test_a_file_that_cannot_be_read_again_still_plays(recording, tmp_path, autojump_clock):
+    path = shutil.copy(recording, tmp_path)
+    with Replay(path) as replay:
+        try:
+            os.remove(path)
+        except PermissionError:
+            pytest.skip("an open file cannot be removed here")
+        async with open_page(replay) as page:
+            await page.watch_for(4)
+            page.send("seek", seconds=0)
+            await page.watch_for(4)
+            assert replay.time == pytest.approx(8, abs=0.5)
+            assert "a second time" in page.state["recording"]["warnings"][0]

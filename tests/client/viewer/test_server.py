@@ -7,11 +7,13 @@ import socket
 from urllib.parse import urlsplit
 
 import pytest
+import trio
 import wsproto
 import wsproto.events
 
 import portalspace
 from portalspace.hosting.background import on_own_thread
+from portalspace.viewer.route_file import UPLOAD_LIMIT
 from portalspace.viewer.server import TAB_LIMIT
 from portalspace.viewer.tab import MESSAGE_LIMIT
 from tests.client.leftovers import nothing_left
@@ -144,3 +146,31 @@ def test_it_serves_under_asyncio():
             return (await asyncio.to_thread(get, url, url.path)).status
 
     assert asyncio.run(main()) == 200
+
+
+async def test_a_program_can_wait_for_the_first_tab():
+    async with portalspace.view([]) as viewer:
+        with trio.move_on_after(0.05) as unwatched:
+            await viewer.wait_opened()
+        assert unwatched.cancelled_caught
+        tab = await trio.to_thread.run_sync(Socket, urlsplit(viewer.url))
+        with tab.stream, trio.fail_after(TIMEOUT):
+            await viewer.wait_opened()
+
+
+@pytest.mark.parametrize(
+    ("points", "status"),
+    [
+        ('[{"x": 100, "y": 100, "z": 0, "cell": 0}]', 200),
+        ('[{"x": NaN, "y": 100, "z": 0, "cell": 0}]', 400),
+        ("[7]", 400),
+        ("[" * 5000, 400),
+        (" " * UPLOAD_LIMIT, 413),
+    ],
+    ids=["good", "no number", "no point", "nested", "too long"],
+)
+def test_a_drawn_route_is_checked(url, points, status):
+    body = f'{{"key": "", "kind": "once", "points": {points}}}'
+    with contextlib.closing(http.client.HTTPConnection(url.netloc, timeout=TIMEOUT)) as connection:
+        connection.request("POST", f"{url.path}route.nav", body)
+        assert connection.getresponse().status == status

@@ -48,16 +48,21 @@ export function drawPlain(context, camera) {
 export class GuessedRooms {
   #seen = new Map();
   #landblock = null;
+  #trail = null;
 
   clear() {
     this.#seen.clear();
+    this.#trail = null;
   }
 
-  survey(figures, landblock) {
+  survey({ figures, trail }, landblock) {
     if (landblock !== this.#landblock) this.clear();
     this.#landblock = landblock;
-    for (const { to, kind } of figures) {
-      if (kind === "projectile" || this.#seen.size >= ROOMS_KEPT) continue;
+    const standing = [...figures.values()].filter(({ kind }) => kind !== "projectile");
+    const walked = trail === this.#trail ? [] : trail.filter(({ cell }) => cell >>> 16 === landblock);
+    this.#trail = trail;
+    for (const to of [...standing.map((figure) => figure.to), ...walked]) {
+      if (this.#seen.size >= ROOMS_KEPT) break;
       const [column, row] = this.#origin().map((origin, axis) =>
         Math.round(((axis ? to.y : to.x) - origin) / ROOM),
       );

@@ -79,7 +79,7 @@ export class WorldMap {
   figuresAt({ x, y }) {
     const distance = (mark) => Math.round(Math.hypot(mark.x - x, mark.y - y));
     const isThing = (mark) => mark && mark.kind !== "self";
-    const under = this.#marks.filter((mark) => isThing(mark) && distance(mark) <= mark.reach);
+    const under = this.#marks.filter((mark) => isThing(mark) && distance(mark) <= mark.radius + 6);
     under.sort((a, b) => distance(a) - distance(b) || a.figure.guid - b.figure.guid);
     const found = under.length ? under : [this.#labels.markAt({ x, y })].filter(isThing);
     return found.map(({ figure }) => figure);
@@ -153,7 +153,7 @@ export class WorldMap {
     if (ground === "terrain") this.terrain.draw(context, camera);
     this.plans.draw(context, camera, this.level, scene.player.cell, ground === "terrain");
     if (ground === "indoors" && !this.plan) {
-      this.#rooms.survey(scene.figures.values(), landblock);
+      this.#rooms.survey(scene, landblock);
       this.#rooms.draw(context, camera, scene.player);
     }
   }
@@ -244,7 +244,6 @@ export class WorldMap {
         y,
         favoured,
         radius: unit * size,
-        reach: unit * size + 6,
         opacity: faint || elsewhere ? 0.35 : 1,
         worthNaming: !faint && rank > (camera.scale < DETAIL_SCALE ? 3 : 0),
         weight:

@@ -4,7 +4,7 @@
 const LONGEST_STRIDE = 20;
 const DOOR_WIDTH = 2.4;
 const DOOR_COLOURS = { shut: "#d9924a", open: "#d9924a", locked: "#f0604f" };
-const OTHER_LEVEL = 0.28;
+const OTHER_LEVEL = 0.4;
 const TURN = 2 * Math.PI;
 
 function circle(context, x, y, radius) {
