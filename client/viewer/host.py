@@ -66,10 +66,13 @@ class Command:
 
     authority: Authority
     action: Action
+    is_typed: bool = False
+    """A typed line always gets an answer in the chat panel."""
 
 
 class _Request(NamedTuple):
     action: Action
+    is_typed: bool
     lines_before: int
 
 
@@ -128,7 +131,7 @@ class ViewerHost(GraphicalHost):
         if is_errand:
             self._errand = number
         if is_errand or not isinstance(action, Appraise | HoldKeys):
-            self._awaited[number] = _Request(action, self._draft.lines.written)
+            self._awaited[number] = _Request(action, command.is_typed, self._draft.lines.written)
 
     def _on_outcome(self, request: _Request, outcome: Outcome) -> None:
         since: tuple[Line, ...] = self._draft.lines.since(request.lines_before)
@@ -142,6 +145,8 @@ class ViewerHost(GraphicalHost):
             case SayOn(text, channel) if not any(e.own and e.channel == channel for e in since):
                 # The server echoes a line only on a channel that the character listens to.
                 self._write(Line("say", text, self.snapshot.character.name, channel, own=True))
+            case _ if request.is_typed and not since:
+                self._write(Line("notice", "Done."))
 
     def _extend_trail(self, position: Position) -> None:
         trail = self._draft.trail

@@ -45,8 +45,10 @@ class ShownSession:
     def is_password(self, text: object) -> bool:
         return self.client._assembly.is_password(text)
 
-    def command(self, action: Action, generation: int | None = None) -> None:
+    def command(
+        self, action: Action, generation: int | None = None, is_typed: bool = False
+    ) -> None:
         """Without a `generation`, it is for the one on show."""
         shown = self.state.snapshot.session.authority
         authority = shown if generation is None else Authority.of(generation=generation)
-        self.host.dispatcher.tell(self.host.address, Command(authority, action))
+        self.host.dispatcher.tell(self.host.address, Command(authority, action, is_typed))

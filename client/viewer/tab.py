@@ -137,7 +137,7 @@ class Tab:
         if isinstance(action, HoldKeys):
             is_any_held = action.forward or action.sidestep or action.turn
             self._keys_held = (session, generation) if is_any_held else None
-        session.command(action, generation)
+        session.command(action, generation, is_typed=message["do"] == "chat")
 
     def _follow_session(self) -> None:
         if (session := self._sessions.find(self._key)) is not self._frames.session:

@@ -53,7 +53,10 @@ export class Controls {
     if (!label.endsWith("…")) return this.order(order.do, { ...order, ...details });
     const [verb] = label.split(/[ …]/);
     const preposition = verb === "give" ? "to" : "on";
-    this.aim({ ...order, ...details }, `Click what to ${verb.toLowerCase()} ${subject} ${preposition}.`);
+    this.aim(
+      { ...order, ...details },
+      `Click what to ${verb.toLowerCase()} ${subject} ${preposition}.`,
+    );
   }
 
   aim(order, prompt = "") {

@@ -103,6 +103,7 @@ async def test_a_click_outside_the_world_is_refused(sim, x):
         ("/roleplay Well met", "say", "Well met"),
         ("/general Anyone?", "say", "Anyone?"),
         ("/tell Nobody, hi", "error", "No character of that name"),
+        ("/afk on", "notice", "Done."),
         ("practice", "error", "password"),
     ],
 )

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -74,10 +73,10 @@ async def test_a_still_is_shown_while_the_actors_catch_up(recording, autojump_cl
 
 
 async def test_a_file_that_cannot_be_read_again_still_plays(recording, tmp_path, autojump_clock):
-    path = shutil.copy(recording, tmp_path)
+    path = shutil.copy(recording, tmp_path / "gone.pcap")
     with Replay(path) as replay:
         try:
-            os.remove(path)
+            path.unlink()
         except PermissionError:
             pytest.skip("an open file cannot be removed here")
         async with open_page(replay) as page:

@@ -59,7 +59,8 @@ export class GuessedRooms {
     if (landblock !== this.#landblock) this.clear();
     this.#landblock = landblock;
     const standing = [...figures.values()].filter(({ kind }) => kind !== "projectile");
-    const walked = trail === this.#trail ? [] : trail.filter(({ cell }) => cell >>> 16 === landblock);
+    const walked =
+      trail === this.#trail ? [] : trail.filter(({ cell }) => cell >>> 16 === landblock);
     this.#trail = trail;
     for (const to of [...standing.map((figure) => figure.to), ...walked]) {
       if (this.#seen.size >= ROOMS_KEPT) break;

@@ -28,7 +28,12 @@ export function drawTrail(context, points, scale) {
 /** A jump is dotted, and a leg through a portal is left out. */
 export function drawRoute(context, points, colour) {
   context.save();
-  Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: 2.5, lineCap: "round" });
+  Object.assign(context, {
+    strokeStyle: colour,
+    fillStyle: colour,
+    lineWidth: 2.5,
+    lineCap: "round",
+  });
   for (const [index, to] of points.entries()) {
     const from = points[index - 1] ?? to;
     if (to.teleport) break;

@@ -90,7 +90,10 @@ class Plan {
 
   #patch(level, [x, y]) {
     if (!this.#patches.has(level)) this.#patches.set(level, new Map());
-    const [patches, key] = [this.#patches.get(level), [x, y].map((n) => Math.floor(n / PATCH)).join()];
+    const [patches, key] = [
+      this.#patches.get(level),
+      [x, y].map((n) => Math.floor(n / PATCH)).join(),
+    ];
     if (!patches.has(key)) patches.set(key, new Patch());
     return patches.get(key);
   }
@@ -107,7 +110,8 @@ class Plan {
       if (top < below + SLACK || bottom > above - SLACK || !floors.length) return;
       const patch = this.#patch(this.lowest + index, at);
       const isShown = (corners) =>
-        Math.max(...heights(corners)) > below + FLUSH && Math.min(...heights(corners)) < above - FLUSH;
+        Math.max(...heights(corners)) > below + FLUSH &&
+        Math.min(...heights(corners)) < above - FLUSH;
       for (const corners of floors.filter(isShown)) {
         const isFlush = heights(corners).every((z) => Math.abs(z - height) < FLUSH);
         patch.trace(isFlush ? "floor" : "slope", corners);
@@ -121,7 +125,10 @@ class Plan {
     const patch = this.#patch(this.levelOf({ z: at[2], cell }), at);
     const part = cell ? "object" : "roof";
     for (const corners of floors) {
-      patch.trace(part, corners.map(([x, y]) => [x + at[0], y + at[1]]));
+      patch.trace(
+        part,
+        corners.map(([x, y]) => [x + at[0], y + at[1]]),
+      );
     }
     for (const [x, y, radius] of posts) patch.post(x + at[0], y + at[1], radius);
   }
@@ -191,7 +198,8 @@ function drawPlan(context, camera, plan, level) {
   context.transform(scale, 0, 0, -scale, left, top);
   Object.assign(context, { lineCap: "round", lineJoin: "round" });
   if (plan.dungeon) {
-    for (const other of [level - 1, level + 1]) paint(other, "floor", "#1a1c23", "#1a1c23", 1 / scale);
+    for (const other of [level - 1, level + 1])
+      paint(other, "floor", "#1a1c23", "#1a1c23", 1 / scale);
   } else {
     paint(0, "roof", "#6b4a3a", "#4a3228", 1 / scale);
   }

@@ -29,11 +29,16 @@ export class RoutePanel {
     this.map.drawnRoute = { points, isClosed: byId("route-kind").value === "circular" };
     sessionStorage.setItem(STORED, JSON.stringify(points));
     fill(byId("route-size"), points.length === 1 ? "1 point" : `${points.length} points`);
-    for (const id of ["route-undo", "route-clear", "route-save"]) byId(id).disabled = !points.length;
+    for (const id of ["route-undo", "route-clear", "route-save"])
+      byId(id).disabled = !points.length;
   }
 
   async #save() {
-    const route = { key: this.controls.watched, kind: byId("route-kind").value, points: this.points };
+    const route = {
+      key: this.controls.watched,
+      kind: byId("route-kind").value,
+      points: this.points,
+    };
     const answer = await fetch("route.nav", { method: "POST", body: JSON.stringify(route) });
     if (!answer.ok) return this.#fail(await answer.text());
     const file = new Blob([await answer.blob()], { type: "application/octet-stream" });

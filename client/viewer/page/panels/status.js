@@ -58,7 +58,9 @@ export class SessionMenu {
   show({ sessions }) {
     const { watched } = this.controls;
     const isGone = watched && !sessions.some(({ key }) => key === watched);
-    const entries = isGone ? [...sessions, { key: watched, name: watched, phase: "gone" }] : sessions;
+    const entries = isGone
+      ? [...sessions, { key: watched, name: watched, phase: "gone" }]
+      : sessions;
     const label = ({ name, phase }) => (phase === "in world" ? name : `${name} (${phase})`);
     if (this.#drawn !== JSON.stringify(entries)) {
       this.#drawn = JSON.stringify(entries);
