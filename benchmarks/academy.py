@@ -22,7 +22,7 @@ from portalspace.swarm.sandbox_process import open_sandbox_process
 LATE = 1.0
 """A keep-alive is late if it leaves this many seconds after it was due."""
 
-_PATIENCE = 300.0
+_DEADLINE = 300.0
 _TICK = 0.05
 
 
@@ -49,7 +49,7 @@ async def _crowd(clients: int) -> tuple[list[float], int, float]:
     async def leave(name: str) -> None:
         nonlocal arrived
         login = connect(server, account=name, password="practice", create=name, runtime=runtime)
-        with contextlib.suppress(Error), trio.move_on_after(_PATIENCE):
+        with contextlib.suppress(Error), trio.move_on_after(_DEADLINE):
             async with login as client:
                 echoes = client.events(Echo)
                 await leave_the_academy.bot(client)

@@ -23,7 +23,7 @@ from portalspace.swarm.sandbox_process import open_sandbox_process
 from portalspace.swarm.workload import Workload
 
 _PASSWORD = "practice"
-_PATIENCE = 300.0
+_DEADLINE = 300.0
 _SETTLING = 75.0
 """A client keeps a minute of events, and lets go of them at its next keep-alive."""
 
@@ -116,7 +116,7 @@ async def _restart(workload: Workload, settling: float) -> Restart:
 
 
 async def _until(condition: Callable[[], bool]) -> None:
-    for _ in range(round(_PATIENCE / 0.25)):
+    for _ in range(round(_DEADLINE / 0.25)):
         if condition():
             return
         await trio.sleep(0.25)

@@ -61,7 +61,7 @@ def life(guid: int) -> Iterator[m.ServerMessage]:
     yield m.DeleteObject(guid, 0)
 
 
-def story(size: Size) -> Iterator[tuple[float, bytes]]:
+def server_messages(size: Size) -> Iterator[tuple[float, bytes]]:
     yield 0.0, script.identify()
     yield 0.0, script.create(script.PLAYER)
     guids = itertools.count(script.RAT)
@@ -75,7 +75,7 @@ def write_capture(folder: Path, size: Size) -> Path:
     path = folder / f"{size.entities}-for-{size.seconds}.pcap"
     with path.open("wb") as file:
         recorder = Recorder(file)
-        for number, (when, payload) in enumerate(story(size)):
+        for number, (when, payload) in enumerate(server_messages(size)):
             datagram = encode_packet(number, 0, {}, split(number, payload, m.Queue.SMARTBOX))
             recorder.record(datagram, _SERVER, _CLIENT, when)
     return path

@@ -38,7 +38,7 @@ BLACKOUT = 45.0
 IDLE = 300.0
 RESPAWN_TIME = 90.0
 """At the sandbox's usual 15 s, the bot would never finish one room."""
-PATIENCE = 60.0
+LONGEST_DISAGREEMENT = 60.0
 """How long the inventories may differ. The bot is never paused, so they do for moments."""
 
 Counts = dict[str, int]
@@ -144,7 +144,7 @@ def soak(rounds: int, seconds: float, seed: int = 0) -> Outcome:
 
 
 async def agree(sim: Simulation, client: Client) -> None:
-    login, deadline = client.snapshot.session.authority, trio.current_time() + PATIENCE
+    login, deadline = client.snapshot.session.authority, trio.current_time() + LONGEST_DISAGREEMENT
     while True:
         ours = {
             (item.guid, item.name, item.stack_size or 1, item.container_guid or item.wielder_guid)

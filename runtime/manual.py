@@ -11,7 +11,7 @@ from portalspace.runtime.dispatcher import Call, Dispatcher
 from portalspace.runtime.timers import Timer, TimerHeap
 
 BATCH = 4_096
-TIMER_PATIENCE = 16
+LONGEST_TIMER_WAIT = 16
 """Pumps in a row that leave timers waiting, at most."""
 
 
@@ -100,7 +100,7 @@ class ManualDispatcher(Dispatcher):
         if len(self._queue) <= limit and not self._timers.may_be_due(now):
             self._pumps_behind = 0
             return False
-        behind = len(self._queue) > limit and self._pumps_behind < TIMER_PATIENCE
+        behind = len(self._queue) > limit and self._pumps_behind < LONGEST_TIMER_WAIT
         self._pumps_behind = self._pumps_behind + 1 if behind else 0
         due = [] if behind else self._timers.pop_due(now, limit)
         timers_left = len(due) == limit and (at := self.next_due()) is not None and at <= now

@@ -17,7 +17,7 @@ ROOM = 3 * BATCH
 """Input is let into a longer queue than timers are: a late step catches up in one go."""
 
 _SHORTEST_SLEEP = 0.001
-_PATIENCE = 8
+_LONGEST_INPUT_WAIT = 8
 """Batches that input waits for at most, so that a queue which never shortens cannot shut it out."""
 
 
@@ -56,7 +56,7 @@ class TrioDispatcher(ManualDispatcher):
         Work is then finished in the order begun. Shared out evenly, all of it might time out.
         """
         if len(self._queue) > ROOM:
-            for _ in range(_PATIENCE):
+            for _ in range(_LONGEST_INPUT_WAIT):
                 await trio.lowlevel.checkpoint()
                 if len(self._queue) <= ROOM:
                     break

@@ -1,4 +1,4 @@
-"""The Session actor: takes commands, and drives the steps of its `Lifetime`."""
+"""The Session actor: takes commands, and drives the stages of its `Lifetime`."""
 
 import logging
 from collections.abc import Mapping
@@ -11,11 +11,11 @@ from portalspace.actors.protocol.link import DatagramReceived, SocketClosed, Soc
 from portalspace.actors.retries import Retries
 from portalspace.actors.session.attempt import TransportDue
 from portalspace.actors.session.lifetime import (
-    LOBBY_STEPS,
-    START_STEPS,
-    STOP_STEPS,
+    LOBBY_STAGES,
+    START_STAGES,
+    STOP_STAGES,
     Lifetime,
-    Steps,
+    Stages,
 )
 from portalspace.actors.session.live import Overdue, TryAgain
 from portalspace.actors.session.login import Login
@@ -42,7 +42,7 @@ class Session(Actor):
         super().__init__()
         self.life = Lifetime(self, crew, link, login)
         self._directory = crew.directory
-        self._start_steps = LOBBY_STEPS if login and not login.enter_world else START_STEPS
+        self._start_stages = LOBBY_STAGES if login and not login.enter_world else START_STAGES
         self.running = self.disposed = False
         self._teardown_failures = 0
         self._teardown_paused = False
@@ -61,7 +61,7 @@ class Session(Actor):
             self._accept(command)
             self._end(None)
             self.running = True
-            self.life.starting = Steps(self.life, self._start_steps)
+            self.life.starting = Stages(self.life, self._start_stages)
             self._advance_start()
             self._advance()
 
@@ -161,13 +161,13 @@ class Session(Actor):
         self._advance()
 
     def _end(self, cause: Error | None) -> None:
-        """Ends the running generation, if there is one. Its steps go as far as they can at once."""
+        """Ends any running generation. The stages of its stop go as far as they can at once."""
         life = self.life
         if not self.running:
             return
         self.running, life.starting = False, None
         if life.stopping is None:
-            life.stopping, life.cause = Steps(life, STOP_STEPS), cause
+            life.stopping, life.cause = Stages(life, STOP_STAGES), cause
             self._teardown_failures = 0
             self._advance_teardown()
         else:
@@ -184,24 +184,26 @@ class Session(Actor):
             life.announce(Disposed(), Phase.DISPOSED)
 
     def _advance_start(self) -> None:
-        steps = self.life.starting
-        assert steps is not None
+        stages = self.life.starting
+        assert stages is not None
         try:
-            if steps.advance():
+            if stages.advance():
                 self.life.starting = None
         except Exception as failure:
-            self._end(_as_error(failure, f"start step {steps.remaining[0]}"))
+            self._end(_as_error(failure, f"start stage {stages.remaining[0]}"))
 
     def _advance_teardown(self) -> None:
-        steps = self.life.stopping
-        assert steps is not None
+        stages = self.life.stopping
+        assert stages is not None
         try:
-            if not self._teardown_paused and steps.advance():
+            if not self._teardown_paused and stages.advance():
                 self.life.stopping = None
         except Exception as failure:
-            self._pause_teardown(steps, _as_error(failure, f"teardown stage {steps.remaining[0]}"))
+            self._pause_teardown(
+                stages, _as_error(failure, f"teardown stage {stages.remaining[0]}")
+            )
 
-    def _pause_teardown(self, steps: Steps, error: Error) -> None:
+    def _pause_teardown(self, stages: Stages, error: Error) -> None:
         self._teardown_paused = True
         if TEARDOWN_RETRIES.allows(self._teardown_failures + 1):
             self._teardown_failures += 1
@@ -209,7 +211,7 @@ class Session(Actor):
             self._teardown_retry = self.after(delay, RetryTeardown())
         else:
             self.running, self.life.starting = False, None
-            stalled = TeardownStalled(steps.remaining[0], steps.finished, error)
+            stalled = TeardownStalled(stages.remaining[0], stages.finished, error)
             self.life.announce(stalled, Phase.STOPPING)
 
 

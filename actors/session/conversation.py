@@ -1,4 +1,4 @@
-"""What the Session's steps need from a server, with the silent stand-in that a replay uses."""
+"""What the Session's stages need from a server, with the silent stand-in that a replay uses."""
 
 from portalspace.actors.errors import Error
 from portalspace.net.messages import CharacterEntry, CharacterList, Outbound, encode

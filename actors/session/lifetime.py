@@ -1,4 +1,4 @@
-"""The steps that start and stop a generation, and their order."""
+"""The stages that start and stop a generation, and their order."""
 
 import itertools
 
@@ -18,7 +18,7 @@ from portalspace.actors.session.routes import Router, declared_routes
 from portalspace.actors.snapshot import Phase, SessionStatus
 from portalspace.runtime import Actor, Address, Authority
 
-START_STEPS = (
+START_STAGES = (
     "advance_generation",
     "drain_teardown",
     "reset_actors",
@@ -33,9 +33,9 @@ START_STEPS = (
     "activate_commands",
     "publish_entered",
 )
-LOBBY_STEPS = START_STEPS[: START_STEPS.index("enter_world")]
+LOBBY_STAGES = START_STAGES[: START_STAGES.index("enter_world")]
 
-STOP_STEPS = (
+STOP_STAGES = (
     "end_generation",
     "deactivate_commands",
     "detach_routes",
@@ -47,7 +47,7 @@ STOP_STEPS = (
 
 
 class Lifetime:
-    """Each step is a method of that name. One that must wait returns False and is asked again.
+    """Each stage is a method of that name. One that must wait returns False and is asked again.
 
     Without a `link` and a `login` the conversation is passive, as in a replay.
     """
@@ -65,17 +65,17 @@ class Lifetime:
         self.conversation = Conversation()
         self.fence: Fence | None = None
         self.commands_active = False
-        self.starting: Steps | None = None
-        self.stopping: Steps | None = None
+        self.starting: Stages | None = None
+        self.stopping: Stages | None = None
         self.cause: Error | None = None
 
     def choose(self, character: str) -> None:
         if self._login is not None:
             self._login = attrs.evolve(self._login, character=character)
 
-    def run(self, step: str) -> bool:
-        """Whether the step is finished."""
-        return getattr(self, step)() is not False
+    def run(self, stage: str) -> bool:
+        """Whether the stage is finished."""
+        return getattr(self, stage)() is not False
 
     def announce(self, event: Event | None, phase: Phase | None = None) -> None:
         self.phase = phase or self.phase
@@ -179,8 +179,8 @@ class Lifetime:
         self.announce(events.Disconnected(self.cause, teardown, restarting), Phase.STOPPED)
 
 
-class Steps:
-    """Steps under way. One that raises stays next in line, and a finished one never runs again."""
+class Stages:
+    """A start or a stop under way. A stage that raises stays next, and none runs twice."""
 
     def __init__(self, lifetime: Lifetime, names: tuple[str, ...]) -> None:
         self._lifetime = lifetime

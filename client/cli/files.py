@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from portalspace.actors.errors import ConfigError
+from portalspace.hosting.options import default_dats_folder
 from portalspace.hosting.paths import AnyPath, user_path
 
 
@@ -19,6 +20,7 @@ def check_outputs(
     The game's data files and standard input count as inputs. So does every Python file, since
     there is no telling which of them a bot will import.
     """
+    dats = dats or default_dats_folder()
     game_data = user_path(dats).glob("*.[dD][aA][tT]") if dats else ()
     paths = [user_path(each) for each in (*inputs, *game_data) if each]
     read = set(_identities(paths))

@@ -123,21 +123,21 @@ def load_dats(folder: AnyPath | None) -> "Dats | None":
         raise ConfigError(str(error)) from None
 
 
-def _default_folder() -> str | None:
+def default_dats_folder() -> str | None:
     return os.environ.get("PORTALSPACE_DATS", "").strip().strip('"') or None
 
 
 def default_dats() -> "Dats | None":
     """The files that PORTALSPACE_DATS names, for a client given neither `dats` nor `geometry`."""
     try:
-        return load_dats(_default_folder())
+        return load_dats(default_dats_folder())
     except ConfigError as error:
         raise ConfigError(f"PORTALSPACE_DATS: {error}") from None
 
 
 async def read_dats_ahead(folder: AnyPath | None, pool: WorkPool) -> None:
     """Has the pool open the files and parse their tables, so that `load_dats` is then quick."""
-    folder = folder or _default_folder()
+    folder = folder or default_dats_folder()
     if folder:
         done = Bell()
         pool.submit(None, _OpenDats(os.fspath(folder)), lambda task: done.ring())

@@ -1,4 +1,4 @@
-"""Runs a simulated test on each seed. A failure is shrunk, saved, and raised with its story."""
+"""Runs a simulated test on each seed. A failure is shrunk, saved, and raised with a diagram."""
 
 import contextlib
 import os

@@ -55,7 +55,7 @@ class Puppet(Actor):
         self.seen.append(message)
 
 
-class Rig:
+class Driver:
     """`settle` runs everything that is ready; `advance` first lets time pass."""
 
     time = 0.0
@@ -74,7 +74,7 @@ class Rig:
         await self.settle()
 
 
-class ManualRig(Rig):
+class ManualDriver(Driver):
     @contextlib.asynccontextmanager
     async def running(self):
         self.dispatcher = ManualDispatcher(lambda: self.time)
@@ -85,7 +85,7 @@ class ManualRig(Rig):
             pass
 
 
-class ThreadRig(Rig):
+class ThreadDriver(Driver):
     @contextlib.asynccontextmanager
     async def running(self):
         with ThreadDispatcher(lambda: self.time) as self.dispatcher:
@@ -95,7 +95,7 @@ class ThreadRig(Rig):
         assert self.dispatcher.wait_until_idle(30)
 
 
-class SimulatedRig(Rig):
+class SimulatedDriver(Driver):
     @contextlib.asynccontextmanager
     async def running(self):
         self.dispatcher = SimulatedDispatcher()
@@ -105,7 +105,7 @@ class SimulatedRig(Rig):
         self.dispatcher.advance(self.time - self.dispatcher.now())
 
 
-class TrioRig(Rig):
+class TrioDriver(Driver):
     @contextlib.asynccontextmanager
     async def running(self):
         self.dispatcher = TrioDispatcher()

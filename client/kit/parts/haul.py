@@ -13,7 +13,7 @@ _REMEMBERED = 900.0
 
 
 @attrs.define
-class _Record:
+class _Looted:
     name: str
     amount: int
     action: LootAction
@@ -25,13 +25,13 @@ class Haul:
 
     def __init__(self, keep: str | Iterable[str] = ()) -> None:
         self._keep = common.to_names(keep)
-        self._records: dict[int, _Record] = {}
+        self._records: dict[int, _Looted] = {}
 
     def note(self, client: Client, item: Entity, action: LootAction, more: int = 0) -> None:
         """`more` is how many of the same loot are about to be merged into the item."""
         if common.folded(item.name) not in self._keep:
             amount = item.stack_size + more
-            self._records[item.guid] = _Record(item.name, amount, action, client.now)
+            self._records[item.guid] = _Looted(item.name, amount, action, client.now)
 
     def action_for(self, item: Entity) -> LootAction | None:
         """None unless the item is loot. A stack that anything else was added to is not."""

@@ -3,7 +3,7 @@
 from portalspace.actors.crew import Member
 from portalspace.actors.protocol.lifetime import Reset
 from portalspace.actors.session.actor import Session
-from portalspace.actors.session.lifetime import STOP_STEPS
+from portalspace.actors.session.lifetime import STOP_STAGES
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Address, Failed
 from portalspace.runtime.search import Violation
@@ -20,18 +20,18 @@ class TeardownOrder(Watcher):
         self._out_of_turn: str | None = None
         run = session.life.run
 
-        def run_noted(step: str) -> bool:
-            due = STOP_STEPS[self._finished % len(STOP_STEPS)]
-            if step in STOP_STEPS and step != due:
-                self._out_of_turn = self._out_of_turn or f"{step} ran when {due} was due"
-            finished = run(step)
-            self._finished += finished and step == due
+        def run_noted(stage: str) -> bool:
+            due = STOP_STAGES[self._finished % len(STOP_STAGES)]
+            if stage in STOP_STAGES and stage != due:
+                self._out_of_turn = self._out_of_turn or f"{stage} ran when {due} was due"
+            finished = run(stage)
+            self._finished += finished and stage == due
             return finished
 
         vars(session.life)["run"] = run_noted
 
     def after(self, message: object) -> None:
-        # Raised from within the step, it would be taken for a failure of the stage.
+        # Raised from within a stage, it would be taken for a failure of that stage.
         if self._out_of_turn:
             raise Violation(SUFFIX, self._out_of_turn)
 

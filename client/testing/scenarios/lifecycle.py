@@ -6,7 +6,7 @@ from functools import partial
 from portalspace.actors.events.session import TeardownStalled
 from portalspace.actors.protocol.lifetime import Dispose
 from portalspace.actors.session.actor import TEARDOWN_RETRIES
-from portalspace.actors.session.lifetime import START_STEPS, STOP_STEPS
+from portalspace.actors.session.lifetime import START_STAGES, STOP_STAGES
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime import Failed
 from portalspace.testing.scenarios.faulty import Crash
@@ -14,8 +14,8 @@ from portalspace.testing.scenarios.offline import Offline, Summary
 from portalspace.testing.scenarios.script import HERE, PLAYER, create, identify
 from portalspace.world.motion.orders import TurnTo
 
-# All but the steps that only count, which cannot fail.
-_FALLIBLE = (*START_STEPS[2:], *STOP_STEPS[1:], *STOP_STEPS[1:])
+# All but the stages that only count, which cannot fail.
+_FALLIBLE = (*START_STAGES[2:], *STOP_STAGES[1:], *STOP_STAGES[1:])
 
 
 class InjectedFailure(Exception):
@@ -78,8 +78,8 @@ class SessionLifecycle(Offline):
 
     def _make_fallible(self) -> None:
         life = self.actors.session.life
-        for step in dict.fromkeys(_FALLIBLE):
-            vars(life)[step] = partial(self._attempt, step, getattr(life, step))
+        for stage in dict.fromkeys(_FALLIBLE):
+            vars(life)[stage] = partial(self._attempt, stage, getattr(life, stage))
         for member in self.actors.fence:
             vars(member)["reset"] = partial(self._attempt, member.address.name, member.reset)
 

@@ -1,4 +1,4 @@
-"""The order of a session's steps, and what a failure or a command at each of them does."""
+"""The order of a session's stages, and what a failure or a command at each of them does."""
 
 import pytest
 
@@ -28,7 +28,7 @@ from tests.actors.directory.support import HOME, ME, Witness, create
 ANY = Authority()
 
 # Written out from the design, so that a change to the Session's own lists is noticed.
-START_STEPS = (
+START_STAGES = (
     "advance_generation",
     "drain_teardown",
     "reset_actors",
@@ -43,7 +43,7 @@ START_STEPS = (
     "activate_commands",
     "publish_entered",
 )
-STOP_STEPS = (
+STOP_STAGES = (
     "end_generation",
     "deactivate_commands",
     "detach_routes",
@@ -73,7 +73,7 @@ class WatchedRoute:
 
 
 class WatchedSession:
-    """A passive session whose steps and routes are logged, and fail as often as `failing` says."""
+    """A passive session whose stages and routes are logged, and fail as often as `failing` says."""
 
     def __init__(self, **failing):
         self.dispatcher = SimulatedDispatcher()
@@ -120,8 +120,8 @@ class WatchedSession:
         self.resets.clear()
         return self
 
-    def steps(self, names):
-        return tuple(step for step in self.done if step in names)
+    def stages(self, names):
+        return tuple(stage for stage in self.done if stage in names)
 
     def events(self, cls=None):
         seen = [e for e in self.host.events if type(e).__module__ == events.__name__]
@@ -149,19 +149,19 @@ UP = [events.Connecting, events.Connected, events.EnteredWorld]
 DOWN = [events.Disconnecting, events.Disconnected]
 
 
-def test_a_start_takes_thirteen_steps_and_attaches_six_routes_before_connecting():
+def test_a_start_takes_thirteen_stages_and_attaches_six_routes_before_connecting():
     session = WatchedSession().tell(Start(ANY))
     attaches = [f"attach_{route}" for route in ROUTES]
-    assert session.done == [*START_STEPS[:5], *attaches, *START_STEPS[5:]]
+    assert session.done == [*START_STAGES[:5], *attaches, *START_STAGES[5:]]
     assert session.events() == UP
 
 
-def test_a_stop_takes_seven_steps_and_makes_commands_inert_before_the_routes_detach():
+def test_a_stop_takes_seven_stages_and_makes_commands_inert_before_the_routes_detach():
     session = WatchedSession().enter().tell(Stop(ANY))
     detaches = [f"detach_{route}" for route in reversed(ROUTES)]
-    assert session.done == ["end_generation", "deactivate_commands", *detaches, *STOP_STEPS[2:]]
+    assert session.done == ["end_generation", "deactivate_commands", *detaches, *STOP_STAGES[2:]]
     assert session.resets == ["directory", "set_position", "publication", "movement", "character"]
-    assert session.host.events[-1] == events.Disconnected(None, STOP_STEPS, restarting=False)
+    assert session.host.events[-1] == events.Disconnected(None, STOP_STAGES, restarting=False)
     session.assert_empty()
 
 
@@ -271,7 +271,7 @@ def test_a_command_from_within_any_event_leaves_whole_generations(command, event
         Dispose: [*UP, *DOWN, events.Disposed],
     }[command]
     assert session.events() == expected
-    assert session.steps(STOP_STEPS) == STOP_STEPS * expected.count(events.Disconnected)
+    assert session.stages(STOP_STAGES) == STOP_STAGES * expected.count(events.Disconnected)
     if expected[-1] is not events.EnteredWorld:
         session.assert_empty()
 
@@ -283,14 +283,14 @@ def test_nothing_starts_after_disposal():
     session.assert_empty()
 
 
-@pytest.mark.parametrize("step", START_STEPS)
-def test_a_failure_at_any_start_step_tears_down_and_a_later_start_works(step):
-    session = WatchedSession(**{step: 1}).tell(Start(ANY))
+@pytest.mark.parametrize("stage", START_STAGES)
+def test_a_failure_at_any_start_stage_tears_down_and_a_later_start_works(stage):
+    session = WatchedSession(**{stage: 1}).tell(Start(ANY))
     (end,) = session.events(events.Disconnected)
     assert isinstance(end.error, RuntimeFailure)
-    assert f"start step {step} failed: OSError" in str(end.error)
-    assert session.steps(START_STEPS) == START_STEPS[: START_STEPS.index(step)]
-    assert end.teardown == STOP_STEPS
+    assert f"start stage {stage} failed: OSError" in str(end.error)
+    assert session.stages(START_STAGES) == START_STAGES[: START_STAGES.index(stage)]
+    assert end.teardown == STOP_STAGES
     session.assert_empty()
     assert session.tell(Start(ANY)).phase is Phase.IN_WORLD
 
@@ -300,7 +300,7 @@ def test_a_failed_attach_is_rolled_back_in_reverse(route):
     session = WatchedSession(**{f"attach_{route}": 1}).tell(Start(ANY))
     earlier = list(ROUTES)[: list(ROUTES).index(route)]
     rollback = session.done[
-        START_STEPS.index("attach_routes") : session.done.index("end_generation")
+        START_STAGES.index("attach_routes") : session.done.index("end_generation")
     ]
     assert rollback == [f"attach_{r}" for r in earlier] + [
         f"detach_{r}" for r in (route, *earlier[::-1])
@@ -311,31 +311,31 @@ def test_a_failed_attach_is_rolled_back_in_reverse(route):
 def test_what_a_failed_rollback_leaves_is_detached_by_the_teardown():
     session = WatchedSession(attach_inventory=1, detach_combat=1).tell(Start(ANY))
     detaches = ["detach_entities", "end_generation", "detach_combat", "detach_objects"]
-    assert list(session.steps(detaches)) == detaches
+    assert list(session.stages(detaches)) == detaches
     assert "attach_inventory broke" in str(session.events(events.Disconnected)[0].error)
     session.assert_empty()
 
 
-@pytest.mark.parametrize("stage", [*STOP_STEPS, *(f"detach_{route}" for route in ROUTES)])
+@pytest.mark.parametrize("stage", [*STOP_STAGES, *(f"detach_{route}" for route in ROUTES)])
 def test_a_failing_teardown_stage_is_retried_and_no_finished_one_runs_twice(stage):
     session = WatchedSession(**{stage: 3}).enter().tell(Stop(ANY))
-    assert session.steps(STOP_STEPS) == STOP_STEPS
-    assert len(session.done) == len(set(session.done)) == len(STOP_STEPS) + len(ROUTES)
-    assert session.events(events.Disconnected)[0].teardown == STOP_STEPS
+    assert session.stages(STOP_STAGES) == STOP_STAGES
+    assert len(session.done) == len(set(session.done)) == len(STOP_STAGES) + len(ROUTES)
+    assert session.events(events.Disconnected)[0].teardown == STOP_STAGES
     session.assert_empty()
 
 
-@pytest.mark.parametrize("stage", STOP_STEPS)
+@pytest.mark.parametrize("stage", STOP_STAGES)
 @pytest.mark.parametrize("command", [Start(ANY), Stop(ANY), Dispose()])
 def test_a_stalled_teardown_acknowledges_only_what_finished_and_keeps_the_rest(stage, command):
     session = WatchedSession(**{stage: 100}).enter().tell(Stop(ANY))
     (stalled,) = session.events(events.TeardownStalled)
-    assert (stalled.stage, stalled.finished) == (stage, STOP_STEPS[: STOP_STEPS.index(stage)])
+    assert (stalled.stage, stalled.finished) == (stage, STOP_STAGES[: STOP_STAGES.index(stage)])
     assert session.events(events.Disconnected) == []
     assert session.dispatcher.next_due() is None
     session.failing.clear()
     session.tell(command)
-    assert session.steps(STOP_STEPS) == STOP_STEPS
+    assert session.stages(STOP_STAGES) == STOP_STAGES
     phase = {Start: Phase.IN_WORLD, Stop: Phase.STOPPED, Dispose: Phase.DISPOSED}[type(command)]
     assert session.phase is phase
 

@@ -11,7 +11,7 @@ import trio.testing
 
 import portalspace
 from portalspace import Chat, Runtime, connect, open_sandbox
-from portalspace.actors.session.lifetime import STOP_STEPS
+from portalspace.actors.session.lifetime import STOP_STAGES
 from portalspace.hosting.background import on_own_thread
 from portalspace.hosting.links import pollers
 from portalspace.runtime import Trace
@@ -48,7 +48,7 @@ async def test_clients_share_a_runtime(sandbox, monkeypatch, dispatcher, own_thr
                 await alice.say("hello")
                 assert (await bob.wait_for(Chat, timeout=10)).sender == "Alice"
             assert runtime.clients == [bob]
-    assert alice.teardown == bob.teardown == STOP_STEPS
+    assert alice.teardown == bob.teardown == STOP_STAGES
     assert sandbox.server.players == []
 
 
@@ -72,7 +72,7 @@ async def test_cancellation_logs_off(sandbox):
         async with connect(sandbox.address, **ALICE) as client:
             scope.cancel()
             await trio.sleep_forever()
-    assert (scope.cancelled_caught, client.teardown) == (True, STOP_STEPS)
+    assert (scope.cancelled_caught, client.teardown) == (True, STOP_STAGES)
     assert sandbox.server.players == []
 
 
@@ -99,7 +99,7 @@ def test_ctrl_c_during_an_actors_turn_logs_off(distant_sandbox):
 
     with nothing_left(), pytest.raises(KeyboardInterrupt):
         trio.run(main)
-    assert clients[0].teardown == STOP_STEPS
+    assert clients[0].teardown == STOP_STAGES
     assert distant_sandbox.server.players == []
 
 
@@ -115,7 +115,7 @@ def test_a_cancelled_asyncio_task_logs_off(distant_sandbox):
 
     with nothing_left(), pytest.raises(asyncio.CancelledError):
         asyncio.run(main())
-    assert clients[0].teardown == STOP_STEPS
+    assert clients[0].teardown == STOP_STAGES
     assert distant_sandbox.server.players == []
 
 

@@ -11,7 +11,7 @@ import trio
 
 import portalspace
 from portalspace import BlockingClient, Chat, Client, Runtime, connect_blocking
-from portalspace.actors.session.lifetime import STOP_STEPS
+from portalspace.actors.session.lifetime import STOP_STAGES
 from portalspace.api.jobs import JobCancelled
 from portalspace.hosting.background import on_own_thread
 from tests import checkout
@@ -63,7 +63,7 @@ def test_threads_share_a_blocking_client(sandbox):
             list(threads.map(fail_alone, range(64)))
         client.say("done")
     assert [chat.text for chat in chats] == ["done"]
-    assert client.teardown == STOP_STEPS
+    assert client.teardown == STOP_STAGES
 
 
 def test_a_failed_blocking_login_leaves_nothing(sandbox):
@@ -89,7 +89,7 @@ def test_a_manual_runtime_starts_no_thread_and_logs_off_on_leaving(sandbox):
             pause.wait(0.001)
             runtime.pump()
         assert threading.enumerate() == threads
-    assert client.teardown == STOP_STEPS
+    assert client.teardown == STOP_STAGES
     with pytest.raises(JobCancelled):
         endless.result()
 

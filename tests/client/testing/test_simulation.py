@@ -61,11 +61,11 @@ def test_a_failure_names_its_seed_and_how_to_repeat_it(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("patience", "verdict"), [(0.5, "passes"), (0, "also fails, with TooSlowError")]
+    ("deadline", "verdict"), [(0.5, "passes"), (0, "also fails, with TooSlowError")]
 )
-def test_a_failure_says_whether_the_links_faults_are_to_blame(patience, verdict):
+def test_a_failure_says_whether_the_links_faults_are_to_blame(deadline, verdict):
     async def bot(client):
-        with trio.fail_after(patience):
+        with trio.fail_after(deadline):
             await client.say("hello")
 
     with pytest.raises(trio.TooSlowError) as caught:

@@ -8,7 +8,7 @@ from tests.runtime.search.support import Play, bump
 from tests.runtime.support import Do, Note, Write
 
 
-class Story(Play):
+class Bumped(Play):
     def build(self):
         writer, store = self.cast("writer", "store")
         writer.send(store.address, Write(Authority.of(epoch=1), "draft"))
@@ -20,7 +20,7 @@ BUMPED = Schedule("story", 0, (("fault", "bump", "store", ""),))
 
 
 def test_the_terminal_shows_authorities_rejections_faults_and_time():
-    assert str(replay(Story, BUMPED)) == textwrap.dedent("""\
+    assert str(replay(Bumped, BUMPED)) == textwrap.dedent("""\
         story: every invariant holds through 6 steps
 
               store
@@ -34,7 +34,7 @@ def test_the_terminal_shows_authorities_rejections_faults_and_time():
 
 
 def test_mermaid_tells_the_same_story():
-    assert replay(Story, BUMPED).mermaid().split("\n    ")[:6] == [
+    assert replay(Bumped, BUMPED).mermaid().split("\n    ")[:6] == [
         "sequenceDiagram",
         "participant a0 as store",
         "participant a1 as writer",
@@ -45,7 +45,7 @@ def test_mermaid_tells_the_same_story():
 
 
 def test_steps_are_plain_data():
-    assert replay(Story, BUMPED).steps[1] == Step(
+    assert replay(Bumped, BUMPED).steps[1] == Step(
         2, 0.0, "message", "writer", "store", "Write", (("epoch", 1),), "epoch moved from 1 to 2"
     )
 
@@ -53,7 +53,7 @@ def test_steps_are_plain_data():
 def test_a_schedule_that_no_longer_fits_says_where():
     entries = (*BUMPED.entries, ("message", "writer", "store", "Erase"))
     with pytest.raises(Diverged) as raised:
-        replay(Story, Schedule("story", 0, entries))
+        replay(Bumped, Schedule("story", 0, entries))
     assert str(raised.value) == (
         "the schedule diverges at step 2: it expects Erase from writer to store, "
         "but the code now offers Write from writer to store"

@@ -7,7 +7,7 @@ import trio
 
 from portalspace.hosting.links import pollers
 from portalspace.runtime import Actor, ManualDispatcher, TrioDispatcher, handles
-from portalspace.runtime.manual import TIMER_PATIENCE
+from portalspace.runtime.manual import LONGEST_TIMER_WAIT
 from portalspace.runtime.trio_dispatcher import ROOM
 
 pytestmark = pytest.mark.skipif(not pollers.SELECTOR_IS_WAITABLE, reason="needs epoll or kqueue")
@@ -71,7 +71,7 @@ async def test_a_queue_that_never_shortens_does_not_shut_the_sockets_out():
     assert backlogs[-1] == 9 * 2 * ROOM
 
 
-@pytest.mark.parametrize(("endless", "pumps"), [(False, 3), (True, TIMER_PATIENCE + 1)])
+@pytest.mark.parametrize(("endless", "pumps"), [(False, 3), (True, LONGEST_TIMER_WAIT + 1)])
 def test_timers_wait_for_a_long_queue_too_but_not_for_ever(endless, pumps):
     dispatcher, drudge, fired = ManualDispatcher(lambda: 0.0), Drudge(endless), []
     dispatcher.on_lateness = fired.append

@@ -11,7 +11,7 @@ from portalspace.runtime.search import Violation
 from portalspace.testing.scenarios import SCENARIOS
 from tests.client.testing.scenarios.guards import GUARDS
 
-PATIENCE = 30.0
+DEADLINE = 30.0
 
 
 class Threads(ThreadDispatcher):
@@ -32,7 +32,7 @@ class Threads(ThreadDispatcher):
 
     def run_until_idle(self):
         self.running.set()
-        assert self.wait_until_idle(PATIENCE)
+        assert self.wait_until_idle(DEADLINE)
         self.running.clear()
 
     def move_to(self, time):
@@ -89,7 +89,7 @@ def land(fault, threads):
     landed = threading.Event()
     threads.call_in_turn(fault.on, fault.action)
     threads.call_in_turn(fault.on, landed.set)
-    assert landed.wait(PATIENCE)
+    assert landed.wait(DEADLINE)
     fault.turn = 0
 
 
