@@ -1,6 +1,6 @@
 """Entities as they are at one moment, including those that move on a course between reports."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import attrs
 
@@ -22,9 +22,14 @@ class EntitiesAt(Mapping[int, Entity]):
     published: Mapping[int, Entity]
     courses: Mapping[int, RemoteCourse] = attrs.field(repr=False)
     now: float
+    on_read: Callable[[], None] | None = attrs.field(default=None, repr=False)
+    """Hears of each such read."""
 
     def __getitem__(self, guid: int) -> Entity:
-        return on_course(self.published[guid], self.courses.get(guid), self.now)
+        course = self.courses.get(guid)
+        if course is not None and self.on_read is not None:
+            self.on_read()
+        return on_course(self.published[guid], course, self.now)
 
     def __contains__(self, guid: object) -> bool:
         return guid in self.published

@@ -2,12 +2,14 @@
 
 import copy
 import enum
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from portalspace.actors.entity import Entity
 from portalspace.net.names import ErrorCode, TextErrorCode
 from portalspace.world.navigation.route import Why
 from portalspace.world.position import Position
+
+if TYPE_CHECKING:  # It would load every message, even for `portalspace --help`.
+    from portalspace.actors.entity import Entity
 
 _CODES: dict[int, int] = {code: code for code in (*TextErrorCode, *ErrorCode)}
 
@@ -207,7 +209,7 @@ class Blocked(ActionError):
     drop or scenery.
     """
 
-    def __init__(self, reason: str, obstacle: Entity | None = None) -> None:
+    def __init__(self, reason: str, obstacle: "Entity | None" = None) -> None:
         super().__init__(reason)
         self.obstacle = obstacle
 

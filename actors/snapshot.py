@@ -2,7 +2,7 @@
 
 import enum
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import attrs
 from immutables import Map
@@ -96,14 +96,17 @@ class WorldView:
         """How often a reader should look again to see bodies on a course move; None if none is."""
         return next((course.step for course in self.remote_courses.values()), None)
 
-    def at(self, now: float) -> "WorldView":
-        """The same world, with each body on a course where it is at that time."""
+    def at(self, now: float, on_read: Callable[[], None] | None = None) -> "WorldView":
+        """The same world, with each body on a course where it is at that time.
+
+        `on_read` hears whenever such a body is looked at.
+        """
         if not self.remote_courses:
             return self
         entities = self.entities
         published = entities.published if isinstance(entities, EntitiesAt) else entities
         return WorldView(
-            EntitiesAt(published, self.remote_courses, now),
+            EntitiesAt(published, self.remote_courses, now, on_read),
             self.player_guid,
             self.player_versions,
             self.in_portal_space,
@@ -129,7 +132,7 @@ class Snapshot:
     world: WorldView = WorldView()
     character: CharacterState = CharacterState()
 
-    def at(self, now: float) -> "Snapshot":
+    def at(self, now: float, on_read: Callable[[], None] | None = None) -> "Snapshot":
         """See `WorldView.at`. A client's and a host's `snapshot` are already at the present."""
-        world = self.world.at(now)
+        world = self.world.at(now, on_read)
         return self if world is self.world else Snapshot(self.session, world, self.character)

@@ -6,26 +6,51 @@ of messages, events and actions. Type checkers see plain `attrs.frozen`.
 
 import functools
 import inspect
-from typing import TYPE_CHECKING, Any, ClassVar, get_origin
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
 __all__ = ["frozen"]
 
 _NOT_INHERITED = ("__dict__", "__weakref__")
+_SAME_FOR_ALL = ("__setattr__", "__delattr__")
 _HOOK = "__attrs_init_subclass__"
 
 
-class _Deferred:
-    """Stands for one generated member. Reading it puts all of them in their places."""
+class _Unfinished:
+    """A class as it was `written`, and the slotted `cls` that is used in its place."""
 
-    __slots__ = ("_finish", "_name")
+    cls: type
 
-    def __init__(self, name: str, finish: "functools.partial[type]") -> None:
-        self._name, self._finish = name, finish
+    def __init__(self, written: dict[str, Any], options: dict[str, Any]) -> None:
+        self._written, self._options = written, options
+        blank = _blank(**options)
+        self.stand_ins = {
+            name: blank[name] if name in _SAME_FOR_ALL else _StandIn(self, name)
+            for name in blank
+            if name not in written
+        }
+
+    def finish(self) -> None:
+        """Has attrs make a twin of the class, and takes over the twin's generated members."""
+        cls = self.cls
+        unannounced = type(cls)(cls.__name__, cls.__bases__, self._written | {_HOOK: None})
+        twin = attrs.frozen(**self._options)(unannounced)
+        for name in self.stand_ins:
+            setattr(cls, name, vars(twin)[name])
+
+
+class _StandIn:
+    """Holds the place of one generated member. Reading it finishes the class."""
+
+    __slots__ = ("_name", "_unfinished")
+
+    def __init__(self, unfinished: _Unfinished, name: str) -> None:
+        self._unfinished, self._name = unfinished, name
 
     def __get__(self, instance: object, owner: type) -> Any:
-        member = vars(self._finish())[self._name]
+        self._unfinished.finish()
+        member = vars(self._unfinished.cls)[self._name]
         return member.__get__(instance, owner) if inspect.isfunction(member) else member
 
 
@@ -34,33 +59,19 @@ def _frozen(cls: type | None = None, **options: Any) -> Any:
         return functools.partial(_frozen, **options)
     written = {name: each for name, each in vars(cls).items() if name not in _NOT_INHERITED}
     hints = inspect.get_annotations(cls)
-    fields = [name for name, hint in hints.items() if ClassVar not in (hint, get_origin(hint))]
+    fields = [name for name in hints if getattr(hints[name], "__origin__", None) is not ClassVar]
     inherited = {slot for base in cls.__mro__[1:] for slot in vars(base).get("__slots__", ())}
     slots = [name for name in fields if name not in inherited]
     if not any(base.__weakrefoffset__ for base in cls.__bases__):
         slots.append("__weakref__")
+    unfinished = _Unfinished(written, options)
     body = {name: each for name, each in written.items() if name not in fields}
-    body |= {"__slots__": tuple(slots), "__qualname__": cls.__qualname__}
-    slotted = type(cls)(cls.__name__, cls.__bases__, body)
+    body |= unfinished.stand_ins | {"__slots__": tuple(slots), "__qualname__": cls.__qualname__}
+    slotted = unfinished.cls = type(cls)(cls.__name__, cls.__bases__, body)
     _redirect_super(cls, slotted)
-    blank = _blank(**options)
-    generated = [name for name in blank if name not in written]
-    finish = functools.partial(_finish, slotted, written, generated, options)
-    for name in generated:
-        is_shared = name in ("__setattr__", "__delattr__")
-        setattr(slotted, name, blank[name] if is_shared else _Deferred(name, finish))
     if announce := _HOOK not in written and getattr(slotted, _HOOK, None):
         announce()
     return slotted
-
-
-def _finish(cls: type, written: dict[str, Any], names: list[str], options: dict[str, Any]) -> type:
-    """Has attrs make a twin of the class as it was written, and takes the twin's new members."""
-    unannounced = type(cls)(cls.__name__, cls.__bases__, written | {_HOOK: None})
-    twin = attrs.frozen(**options)(unannounced)
-    for name in names:
-        setattr(cls, name, vars(twin)[name])
-    return cls
 
 
 @functools.cache

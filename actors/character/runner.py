@@ -29,6 +29,7 @@ from portalspace.actors.protocol.hosts import Change, Steered
 from portalspace.net import messages as m
 from portalspace.runtime import Address, Timer
 from portalspace.runtime.timers import cancel
+from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.actions")
 
@@ -45,7 +46,7 @@ LINGER = 120.0
 """The longest that an action keeps its turn after its outcome, if the server stays silent."""
 
 
-@attrs.frozen
+@frozen
 class Wake:
     serial: int
 

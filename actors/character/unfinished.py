@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-import attrs
-
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
+from portalspace.world.frozen import frozen
 
 
 class Unfinished(NamedTuple):
@@ -18,7 +17,7 @@ class Unfinished(NamedTuple):
     """The names of the things that it is about."""
 
 
-@attrs.frozen
+@frozen
 class ListUnfinished(Procedure[tuple[Unfinished, ...]]):
     """The runner answers this one itself, even when its queue is full."""
 

@@ -7,6 +7,7 @@ server speaks of it. And we ask about a doubtful one once it is near: the server
 object's appearance if it still exists, and otherwise not at all.
 """
 
+from collections import OrderedDict
 from collections.abc import Callable
 
 import attrs
@@ -61,7 +62,7 @@ class Doubts:
         self.clear()
 
     def clear(self) -> None:
-        self.set_aside: dict[int, SetAside] = {}
+        self.set_aside: OrderedDict[int, SetAside] = OrderedDict()
         self._to_ask: dict[int, EntityRecord] = {}
         self._answers_due: dict[int, float] = {}
         self._asked_from: Position | None = None

@@ -1,6 +1,7 @@
 """The server silently forgets what has been out of sight for 25 s, so we must forget it too."""
 
 import math
+from collections import OrderedDict
 
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.doubts import DOUBTFUL_AFTER, Doubts
@@ -32,7 +33,8 @@ class Forgetting:
         self.doubts = Doubts(owner, table, self.can_see, may_ask)
         self._alarm = Alarm(owner, ForgettingDue())
         # All wait equally long, so the order of insertion is the order of expiry.
-        self._deadlines: dict[int, float] = {}
+        # A plain dict would be slow to find its first entry after many have been removed.
+        self._deadlines: OrderedDict[int, float] = OrderedDict()
         self._traded: dict[int, None] = {}
         self._view: tuple[int, int | None] | None = None
 

@@ -1,6 +1,7 @@
 """Messages that came before the object that they need."""
 
 import itertools
+from collections import OrderedDict
 from typing import NamedTuple
 
 from portalspace.net.messages import ServerMessage
@@ -24,7 +25,7 @@ class Parking:
     """It needs no timer: what has waited too long is dropped when it is next looked at."""
 
     def __init__(self) -> None:
-        self._parked: dict[int, _Parked] = {}
+        self._parked: OrderedDict[int, _Parked] = OrderedDict()
         self._by_guid: dict[int, dict[int, None]] = {}
         self._tickets = itertools.count()
 

@@ -3,16 +3,15 @@
 Without this, declaring a codec would hide a message that hosts got as `UnknownMessage` before.
 """
 
-import attrs
-
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.events.base import Event
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 
 reads = on_route("character")
 
 
-@attrs.frozen
+@frozen
 class MessageReceived(Event):
     """A decoded server message that causes no other event, such as a sound or a book's page."""
 

@@ -36,7 +36,9 @@ class BaseClient:
     def snapshot(self) -> Snapshot:
         """The newest immutable picture of the session, the world and the character."""
         shown = self._outbox.snapshot
-        return shown.at(self.now) if shown.world.remote_courses else shown
+        return (
+            shown.at(self.now, self._outbox.course_reads) if shown.world.remote_courses else shown
+        )
 
     @property
     def in_world(self) -> bool:

@@ -226,13 +226,14 @@ class Client(BaseClient, Verbs):
         *,
         sees_bodies: bool = False,
     ) -> T:
-        """A probe that `sees_bodies` is also tried at each step of bodies that keep a course."""
+        """A probe that `sees_bodies` is also tried at each step, while it reads one on a course."""
         _check_seconds(timeout)
         await checkpoint()
         with contextlib.ExitStack() as stack, contextlib.ExitStack() as frames:
             deadline = frame = None
             while True:
                 rings, ended = bell.rings, self._outbox.ended
+                reads = self._outbox.course_reads.count
                 if found := probe():
                     return found
                 if ended:
@@ -242,7 +243,8 @@ class Client(BaseClient, Verbs):
                     deadline = stack.enter_context(reminder)
                 elif deadline is not None and deadline.settled:
                     raise deadline.error or ActionTimedOut(f"waited {timeout:g} s for {awaited}")
-                seconds = self._outbox.snapshot.world.frame_time if sees_bodies else None
+                has_looked = sees_bodies and self._outbox.course_reads.count != reads
+                seconds = self._outbox.snapshot.world.frame_time if has_looked else None
                 if seconds and (frame is None or frame.settled):
                     frames.close()
                     frame = frames.enter_context(

@@ -37,12 +37,23 @@ class Reply:
     error: Error | None = None
 
 
+class Tally:
+    """A count that refers to nothing else, so a snapshot that holds it keeps no client alive."""
+
+    count = 0
+
+    def __call__(self) -> None:
+        self.count += 1
+
+
 class Outbox:
     """`changed` rings for each new snapshot, and at the end."""
 
     def __init__(self) -> None:
         self.snapshot = Snapshot()
         self.changed = Bell()
+        self.course_reads = Tally()
+        """How often a reader has looked at a body on a course."""
         self.published = 0
         """The sequence number of the latest event."""
         self.arrival: int | None = None

@@ -1,5 +1,6 @@
 """Messages into fragments, and fragments back into messages."""
 
+from collections import OrderedDict
 from collections.abc import Hashable
 
 from portalspace.net.transport.events import LimitExceeded, MessageReceived, RemoteProtocolError
@@ -37,7 +38,7 @@ class Reassembler:
     __slots__ = ("_partial", "pending")
 
     def __init__(self) -> None:
-        self._partial: dict[Hashable, tuple[int, dict[int, bytes]]] = {}
+        self._partial: OrderedDict[Hashable, tuple[int, dict[int, bytes]]] = OrderedDict()
         self.pending = 0
 
     def __len__(self) -> int:

@@ -42,6 +42,16 @@ async def test_a_wait_for_a_distance_ends_within_a_step(sim):
 
 
 @simulated(world="empty")
+async def test_a_wait_that_reads_no_moving_body_is_not_woken_at_every_step(sim):
+    async with sim.connect("alice") as alice, sim.connect("bob") as bob:
+        await start_running(alice, bob)
+        asked = []
+        with trio.move_on_after(6):
+            await alice.wait_until(lambda: asked.append(alice.character.health))
+        assert len(asked) < 20
+
+
+@simulated(world="empty")
 async def test_a_host_that_draws_is_called_at_every_step(sim):
     class Renderer(Host):
         def __init__(self, guid):

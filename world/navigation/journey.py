@@ -12,6 +12,7 @@ from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.sight import has_line_of_sight
 from portalspace.world.collision.sites import has_walls, site_of
 from portalspace.world.collision.sweep import Gait, sweep
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
 from portalspace.world.motion.formulas import RUN_SPEED
 from portalspace.world.navigation.atlas import Atlas, Link, PortalLink
@@ -37,7 +38,7 @@ Stage = tuple[int | None, int | None]
 """A walk from one link's exit to another's entrance, by their numbers. None is either end."""
 
 
-@attrs.frozen
+@frozen
 class RouteRequest:
     """The route goes round `portals` and `solids`, round `avoided` if it can, and through `doors`.
 

@@ -17,6 +17,7 @@ from portalspace.actors.features.hands import HANDS, HandAction, was_led
 from portalspace.actors.features.reaching import reach
 from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 ALLEGIANCE = Answers(phrases=(" your offer of allegiance",))
@@ -25,7 +26,7 @@ _WALK_TIME = 15.0
 _THINKING_TIME = 35.0  # The patron has 30 seconds to answer.
 
 
-@attrs.frozen
+@frozen
 class SwearAllegiance(HandAction[Allegiance]):
     claims = (HANDS, ALLEGIANCE)
     patron: Target = attrs.field(converter=to_target)
@@ -71,7 +72,7 @@ def _to_ally(who: str | Entity | Target | int | None) -> str | int | None:
     return None if who is None else to_person(who)
 
 
-@attrs.frozen
+@frozen
 class BreakAllegiance(Procedure[None]):
     """With the patron, or with the vassal or patron `who` is named."""
 

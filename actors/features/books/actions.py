@@ -13,6 +13,7 @@ from portalspace.actors.features.inventory.possessions import is_carried
 from portalspace.actors.features.reaching import activate
 from portalspace.net import messages as m
 from portalspace.net.names import ObjectFlag
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _PAGE_NUMBER = attrs.validators.and_(attrs.validators.instance_of(int), attrs.validators.ge(0))
@@ -46,7 +47,7 @@ def _page_text(me: Context, book: Entity, index: int) -> Waits[str | None]:
     return next((each.page.text for each in me.replies(m.BookPageDataResponse)), None)
 
 
-@attrs.frozen
+@frozen
 class ReadBook(HandAction[Book]):
     book: Target = attrs.field(converter=to_target)
 
@@ -54,7 +55,7 @@ class ReadBook(HandAction[Book]):
         return (yield from _read(me, me.entity(self.book)))
 
 
-@attrs.frozen
+@frozen
 class WritePage(HandAction[int]):
     """Without a `page`, it adds one at the end."""
 
@@ -87,7 +88,7 @@ class WritePage(HandAction[int]):
         return index
 
 
-@attrs.frozen
+@frozen
 class DeletePage(HandAction[None]):
     book: Target = attrs.field(converter=to_target)
     page: int = attrs.field(validator=_PAGE_NUMBER)
@@ -99,7 +100,7 @@ class DeletePage(HandAction[None]):
             raise ActionRefused(f"{book.name} has no page {self.page} by this character.")
 
 
-@attrs.frozen
+@frozen
 class Inscribe(HandAction[None]):
     item: Target = attrs.field(converter=to_target)
     text: str = attrs.field(validator=check_ascii)

@@ -1,11 +1,10 @@
 """What is written in a book."""
 
-import attrs
-
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Page(Value):
     """`text` is None if the server lists a page without it, and will not send it."""
 
@@ -13,7 +12,7 @@ class Page(Value):
     author: str
 
 
-@attrs.frozen
+@frozen
 class Book(Value):
     guid: int
     pages: tuple[Page, ...]

@@ -18,6 +18,7 @@ from portalspace.actors.features.reasons import check_reply, complaint, last_rep
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, TurbineChatType
 from portalspace.net.passwords import hide_passwords
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 CHAT_INTERVAL = 0.5
@@ -62,7 +63,7 @@ def _aloud(me: Context, text: str, message: m.ClientMessage, channel: str) -> Wa
         raise refusal(me, "")
 
 
-@attrs.frozen
+@frozen
 class Say(Procedure[None]):
     claims = (VOICE,)
     text: str = attrs.field(validator=check_type, repr=lambda text: repr(hide_passwords(text)))
@@ -73,7 +74,7 @@ class Say(Procedure[None]):
         yield from _aloud(me, self.text, m.Talk(self.text), "say")
 
 
-@attrs.frozen
+@frozen
 class Emote(Procedure[None]):
     claims = (VOICE,)
     text: str = attrs.field(validator=check_type)
@@ -86,7 +87,7 @@ def _to_recipient(to: str | Entity | Target | int) -> str | Target:
     return to if isinstance(to, str) else to_target(to)
 
 
-@attrs.frozen
+@frozen
 class SendTell(Procedure[None]):
     claims = (VOICE,)
     text: str = attrs.field(validator=check_type)
@@ -103,7 +104,7 @@ class SendTell(Procedure[None]):
         _check(me, to_itself or any(n.kind == "outgoing_tell" for n in me.replies(Notice)))
 
 
-@attrs.frozen
+@frozen
 class Reply(Procedure[None]):
     claims = (VOICE,)
     text: str = attrs.field(validator=check_type)
@@ -119,7 +120,7 @@ def _to_channel(name: str) -> str:
     return choose("channel", name, _CHANNELS)
 
 
-@attrs.frozen
+@frozen
 class SayOn(Procedure[None]):
     claims = (VOICE,)
     text: str = attrs.field(validator=check_type)
@@ -148,7 +149,7 @@ def _to_command(line: str) -> str:
     return line[1:] if line.startswith(("@", "/")) else line
 
 
-@attrs.frozen
+@frozen
 class Command(Procedure[list[str]]):
     claims = (VOICE,)
     text: str = attrs.field(converter=_to_command, repr=False)  # Some commands take a password.
@@ -174,7 +175,7 @@ def _check_allowed(me: Context, command: str) -> Waits[None]:
         allowed.add(command)
 
 
-@attrs.frozen
+@frozen
 class ClientCommand(Procedure[list[str]]):
     """A command that the game's own client turns into a message, and whose answer is only words."""
 
@@ -189,7 +190,7 @@ class ClientCommand(Procedure[list[str]]):
         return [line.text for line in me.replies(Notice)]
 
 
-@attrs.frozen
+@frozen
 class Squelch(Procedure[None]):
     name: str = attrs.field(validator=check_type)
     on: bool = attrs.field(default=True, converter=bool)
@@ -205,7 +206,7 @@ class Squelch(Procedure[None]):
             check_reply(me, " is already squelched" if self.on else " is not squelched")
 
 
-@attrs.frozen
+@frozen
 class SetAfk(Procedure[None]):
     """`away` is None to leave it as it is, and `message` likewise."""
 

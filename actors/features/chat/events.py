@@ -1,11 +1,10 @@
 """What people say, and what the server says."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Chat(Event):
     """A line from a player or a creature. `own` is true for the echo of the player's own.
 
@@ -20,7 +19,7 @@ class Chat(Event):
     own: bool = False
 
 
-@attrs.frozen
+@frozen
 class Tell(Chat):
     """A line for the player alone."""
 
@@ -28,14 +27,14 @@ class Tell(Chat):
     channel: str = "tell"
 
 
-@attrs.frozen
+@frozen
 class SquelchesChanged(Event):
     """`names` are all the players who are now squelched."""
 
     names: tuple[str, ...]
 
 
-@attrs.frozen
+@frozen
 class Notice(Event):
     """A line from the server.
 

@@ -17,6 +17,7 @@ from portalspace.actors.features.inventory.possessions import contents, is_carri
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.reasons import check_reply
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _CHOOSING_TIME = 2.0
@@ -48,7 +49,7 @@ def _close(me: Context) -> Waits[None]:
         yield from me.exchange(message, lambda: me.state.open_container != guid)
 
 
-@attrs.frozen
+@frozen
 class Open(HandAction[list[Entity]]):
     """With `to_loot`, it keeps its turn for two seconds, for a `Loot` of the same container."""
 
@@ -63,13 +64,13 @@ class Open(HandAction[list[Entity]]):
         return found
 
 
-@attrs.frozen
+@frozen
 class Close(HandAction[None]):
     def do(self, me: Context) -> Waits[None]:
         yield from _close(me)
 
 
-@attrs.frozen
+@frozen
 class Loot(HandAction[list[Entity]]):
     """Takes those of `items` that are still in the container, and closes it."""
 
@@ -101,7 +102,7 @@ class Loot(HandAction[list[Entity]]):
         return taken
 
 
-@attrs.frozen
+@frozen
 class Permit(Procedure[None]):
     name: str = attrs.field(validator=check_type)
     allowed: bool = attrs.field(default=True, converter=bool)
@@ -115,7 +116,7 @@ class Permit(Procedure[None]):
             check_reply(me, " has been revoked", " doesn't have permission")
 
 
-@attrs.frozen
+@frozen
 class ListConsents(Procedure[list[str]]):
     def run(self, me: Context) -> Waits[list[str]]:
         yield from me.ask(m.DisplayPlayerConsentList())
@@ -123,7 +124,7 @@ class ListConsents(Procedure[list[str]]):
         return [name for line in me.replies(m.SystemChat) for name in line.text.splitlines()[1:]]
 
 
-@attrs.frozen
+@frozen
 class RemoveConsent(Procedure[None]):
     """Without a `name`, all of them."""
 

@@ -28,6 +28,7 @@ from portalspace.actors.features.using.activation import use_done
 from portalspace.actors.features.using.events import Question
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, ItemType, ObjectFlag
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _UST = 20646
@@ -36,7 +37,7 @@ _POINTS = re.compile(r"The Mana Stone (?:gives|drains) (.+?) points of mana")
 _NEEDS_NONE = ("is already full of mana", "no items equipped that need mana")
 
 
-@attrs.frozen
+@frozen
 class Salvage(HandAction[list[Entity]]):
     """Turns items into bags of salvage. Bags among them are poured into the new ones."""
 
@@ -101,7 +102,7 @@ def _check_nothing_spills(bags: list[Entity]) -> None:
         poured[about.material] = 0 if units == room else poured[about.material] + units
 
 
-@attrs.frozen
+@frozen
 class Craft(HandAction[Crafted]):
     tool: Target = attrs.field(converter=to_target)
     target: Target = attrs.field(converter=to_target)
@@ -114,7 +115,7 @@ class Craft(HandAction[Crafted]):
         return (yield from recipes.craft(me, tool, me.entity(self.target), self.min_chance))
 
 
-@attrs.frozen
+@frozen
 class Tinker(HandAction[Crafted]):
     """A failure destroys the item, so by default only a sure thing is tried."""
 
@@ -129,7 +130,7 @@ class Tinker(HandAction[Crafted]):
         return (yield from recipes.craft(me, bag, item, self.min_chance))
 
 
-@attrs.frozen
+@frozen
 class ConfirmCraft(HandAction[None]):
     """A yes to the question that `use_on` drew from a recipe. It needs the hands again."""
 
@@ -140,7 +141,7 @@ class ConfirmCraft(HandAction[None]):
         yield from recipes.go_ahead(me, self.question)
 
 
-@attrs.frozen
+@frozen
 class ItemMana(Procedure[float | None]):
     """The answer names its item, so any number of these can run at once."""
 
@@ -156,7 +157,7 @@ class ItemMana(Procedure[float | None]):
         raise ActionRefused(f"The server cannot find {item.name}.")
 
 
-@attrs.frozen
+@frozen
 class Recharge(HandAction[int]):
     """Empties a charged mana stone into an item, or without one into all that is worn."""
 
@@ -168,7 +169,7 @@ class Recharge(HandAction[int]):
         return (yield from _use_stone(me, carried(me, self.stone), target, charged=True))
 
 
-@attrs.frozen
+@frozen
 class Drain(HandAction[int]):
     """Charges an empty mana stone from an item, which is destroyed."""
 

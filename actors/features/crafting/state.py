@@ -1,12 +1,11 @@
 """What came of using one item on another."""
 
-import attrs
-
 from portalspace.actors.entity import Entity
 from portalspace.actors.values import Value
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class Crafted(Value):
     """`said` is the recipe's own account, and `made` the new items.
 

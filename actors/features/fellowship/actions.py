@@ -16,6 +16,7 @@ from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 FELLOWSHIP = Answers(
@@ -28,7 +29,7 @@ FELLOWSHIP = Answers(
 )
 
 
-@attrs.frozen
+@frozen
 class CreateFellowship(Procedure[Fellowship]):
     claims = (FELLOWSHIP,)
     name: str = attrs.field(validator=check_type)
@@ -44,7 +45,7 @@ class CreateFellowship(Procedure[Fellowship]):
         return me.state.fellowship
 
 
-@attrs.frozen
+@frozen
 class Recruit(Procedure[None]):
     claims = (FELLOWSHIP,)
     deadline = 40.0  # The other player has 30 seconds to answer.
@@ -77,7 +78,7 @@ class Recruit(Procedure[None]):
             raise ActionRefused(failures()[0].text, failures()[0].code)
 
 
-@attrs.frozen
+@frozen
 class QuitFellowship(Procedure[None]):
     claims = (FELLOWSHIP,)
     disband: bool = attrs.field(default=False, converter=bool)
@@ -109,7 +110,7 @@ def _fellow(fellowship: Fellowship, who: str | int) -> m.Fellow:
     raise ActionRefused(f"{who} is not in the fellowship.")
 
 
-@attrs.frozen
+@frozen
 class Dismiss(Procedure[None]):
     claims = (FELLOWSHIP,)
     who: str | int = attrs.field(converter=to_person)
@@ -121,7 +122,7 @@ class Dismiss(Procedure[None]):
             raise last_reply(me, f"The server did not dismiss {fellow.name}.")
 
 
-@attrs.frozen
+@frozen
 class PassLeadership(Procedure[None]):
     claims = (FELLOWSHIP,)
     who: str | int = attrs.field(converter=to_person)
@@ -134,7 +135,7 @@ class PassLeadership(Procedure[None]):
                 raise last_reply(me, f"The server did not make {fellow.name} the leader.")
 
 
-@attrs.frozen
+@frozen
 class SetFellowshipOpen(Procedure[None]):
     claims = (FELLOWSHIP,)
     on: bool = attrs.field(default=True, converter=bool)

@@ -11,6 +11,7 @@ from portalspace.actors.features.chat.state import is_meant, plain_name
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
+from portalspace.world.frozen import frozen
 
 FRIENDS = Answers(messages=(m.FriendsListUpdate,))
 
@@ -20,7 +21,7 @@ def _friend_named(me: Context, name: str) -> Person | None:
     return next((each for each in friends if is_meant(name, each.guid, each.name)), None)
 
 
-@attrs.frozen
+@frozen
 class AddFriend(Procedure[Person]):
     claims = (FRIENDS,)
     name: str = attrs.field(validator=check_type)
@@ -34,7 +35,7 @@ class AddFriend(Procedure[Person]):
         return friend
 
 
-@attrs.frozen
+@frozen
 class RemoveFriend(Procedure[None]):
     claims = (FRIENDS,)
     name: str = attrs.field(validator=check_type)

@@ -19,6 +19,7 @@ from portalspace.actors.features.trade.events import TradeChanged, TradeComplete
 from portalspace.actors.features.trade.state import Trade
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 TRADE = Answers(
@@ -37,7 +38,7 @@ def _trade(me: Context) -> Trade:
     return me.state.trade
 
 
-@attrs.frozen
+@frozen
 class OpenTrade(HandAction[None]):
     claims = (HANDS, TRADE)
     partner: Target = attrs.field(converter=to_target)
@@ -66,7 +67,7 @@ class OpenTrade(HandAction[None]):
             yield from reach(me, partner, exchange)
 
 
-@attrs.frozen
+@frozen
 class Offer(HandAction[None]):
     item: Target = attrs.field(converter=to_target)
 
@@ -109,7 +110,7 @@ def _check_goods(me: Context, guids: tuple[int, ...], expected: _Goods) -> Waits
         raise ActionRefused(f"The partner offers {listed or 'nothing'}, which is not as expected.")
 
 
-@attrs.frozen
+@frozen
 class AcceptTrade(Procedure[list[Entity]]):
     """`theirs` is the partner's offer as the bot saw it, so that no other is accepted.
 
@@ -155,7 +156,7 @@ class AcceptTrade(Procedure[list[Entity]]):
         return gained()
 
 
-@attrs.frozen
+@frozen
 class DeclineTrade(Procedure[None]):
     def run(self, me: Context) -> Waits[None]:
         _trade(me)
@@ -164,7 +165,7 @@ class DeclineTrade(Procedure[None]):
             raise ActionRefused("The trade had already closed or gone ahead.")
 
 
-@attrs.frozen
+@frozen
 class ResetTrade(Procedure[None]):
     def run(self, me: Context) -> Waits[None]:
         _trade(me)
@@ -173,7 +174,7 @@ class ResetTrade(Procedure[None]):
             raise ActionRefused("The trade had already closed or gone ahead.")
 
 
-@attrs.frozen
+@frozen
 class CloseTrade(Procedure[None]):
     def run(self, me: Context) -> Waits[None]:
         if me.state.trade is not None:

@@ -1,19 +1,18 @@
 """Changes to a secure trade."""
 
-import attrs
-
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.trade.state import Trade
+from portalspace.world.frozen import frozen
 
 
-@attrs.frozen
+@frozen
 class TradeChanged(Event):
     """`trade` is None once the trade is closed."""
 
     trade: Trade | None
 
 
-@attrs.frozen
+@frozen
 class TradeOpened(Event):
     """Another player has opened a trade with the character. It follows the `TradeChanged`."""
 
@@ -22,7 +21,7 @@ class TradeOpened(Event):
     partner_guid: int
 
 
-@attrs.frozen
+@frozen
 class TradeCompleted(Event):
     """What `trade` lists has changed hands. The trade stays open, and empty."""
 

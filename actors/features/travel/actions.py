@@ -14,6 +14,7 @@ from portalspace.actors.features.reasons import complaint, last_reply, refusal
 from portalspace.actors.features.sheet.events import VitalChanged
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
+from portalspace.world.frozen import frozen
 
 TRAVEL_DEADLINE = 60.0
 
@@ -49,7 +50,7 @@ def _to_destination(name: str) -> str:
     return choose("place to recall to", name, {each: each for each in RECALLS})
 
 
-@attrs.frozen
+@frozen
 class Recall(HandAction[None]):
     to: str = attrs.field(default="lifestone", converter=_to_destination)
 
@@ -77,7 +78,7 @@ class Recall(HandAction[None]):
         yield from me.until(lambda: not me.world.in_portal_space)
 
 
-@attrs.frozen
+@frozen
 class Die(Procedure[None]):
     """ACE kills the character after 15 seconds of last words, which cannot be called off."""
 

@@ -19,6 +19,7 @@ from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType, ObjectFlag
+from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _READING_TIME = 5.0
@@ -31,7 +32,7 @@ _FAILURES = (
 )
 
 
-@attrs.frozen
+@frozen
 class Use(HandAction[Reaction]):
     thing: Target = attrs.field(converter=to_target)
 
@@ -49,7 +50,7 @@ class Use(HandAction[Reaction]):
         return (yield from hear_out(me, thing))
 
 
-@attrs.frozen
+@frozen
 class UseOn(HandAction[None]):
     item: Target = attrs.field(converter=to_target)
     target: Target = attrs.field(converter=to_target)
@@ -65,7 +66,7 @@ class UseOn(HandAction[None]):
             raise ActionRefused(f"{target.name} was not treated.")
 
 
-@attrs.frozen
+@frozen
 class OpenDoor(HandAction[None]):
     door: Target = attrs.field(converter=to_target)
 
@@ -89,7 +90,7 @@ def check_open(me: Context, question: Question) -> None:
         raise ActionRefused("The question is no longer open.")
 
 
-@attrs.frozen
+@frozen
 class Confirm(Procedure[None]):
     question: Question = attrs.field(validator=check_type)
     accept: bool = attrs.field(default=True, converter=bool)
