@@ -11,6 +11,7 @@ from portalspace.actors.entity import Entity, PropertyValue
 from portalspace.actors.errors import ActionTimedOut, NotInWorld
 from portalspace.actors.features.inventory import possessions
 from portalspace.actors.features.magic.spellbook import Spellbook
+from portalspace.actors.features.magic.state import Spell
 from portalspace.actors.features.state import CharacterState
 from portalspace.actors.property_names import property_name
 from portalspace.api.verbs.base import Base
@@ -69,6 +70,26 @@ class Reading(Base):
         elif entity := snapshot.world.entities.get(guid):
             known.update({property_name(key): value for key, value in entity.properties.items()})
         return known.get("_".join(name.lower().split()))
+
+    def spell(self, spell: Spell | int | str) -> Spell:
+        """Its description, cost, range, chance and formula as they are now. Needs the DAT files."""
+        book = Spellbook(self.snapshot)
+        return book.describe(book.find(spell))
+
+    def known_spells(self) -> list[Spell]:
+        """All that the spell book holds. Needs the DAT files."""
+        book = Spellbook(self.snapshot)
+        return [book.describe(rule) for rule in book.known()]
+
+    def strongest(self, like: Spell | int | str, *, chance: float = 0.5) -> Spell | None:
+        """The most powerful spell of that family and aim that the character can cast, if any.
+
+        It must know the spell, carry its components, and have at least that `chance` of success.
+        """
+        if not 0 <= chance <= 1:
+            raise ValueError(f"a chance is from 0 to 1, not {chance}")
+        book = Spellbook(self.snapshot)
+        return book.strongest(book.find(like), chance)
 
     def spell_id(self, name: str) -> int:
         """Of spells with one name, one that the character knows. Needs the DAT files."""
