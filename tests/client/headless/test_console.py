@@ -104,8 +104,9 @@ async def test_stuck_shows_the_stack_the_actions_and_the_last_events(sim):
         sim.server.tell("Alice", "a secret")
         async with trio.open_nursery() as nursery:
             nursery.start_soon(client.drop, client.carried("Arrow")[0])
-            await trio.sleep(2)
-            await Console([alice], shown.append).serve(typed())
+            with client.doing("Going home", why="it is late"):
+                await trio.sleep(2)
+                await Console([alice], shown.append).serve(typed())
             nursery.cancel_scope.cancel()
 
     async def typed():
@@ -118,6 +119,7 @@ async def test_stuck_shows_the_stack_the_actions_and_the_last_events(sim):
         "the session is in world\n"
         "the bot awaits:\n"
         "  policies.py in lifecycle_smoke: await client.recall()\n"
+        "Going home: it is late (for 2 s)\n"
         "Recall is running, asked for 3 s ago\n"
         "Drop is queued, asked for 2 s ago\n"
     )
