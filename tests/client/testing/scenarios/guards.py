@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from portalspace.actors.directory.slot import BodySlot
 from portalspace.actors.publication.actor import Publication
-from portalspace.actors.session.lifetime import Steps
+from portalspace.actors.session.lifetime import Stages
 from portalspace.runtime import Authority
 from portalspace.testing.invariants import bodies, model, teardown, versions
 
@@ -38,7 +38,7 @@ def without_exclusive_prepare(patch):
 
 
 def without_the_suffix(patch):
-    advance = Steps.advance
+    advance = Stages.advance
 
     def from_the_top_after_a_failure(steps):
         try:
@@ -47,7 +47,7 @@ def without_the_suffix(patch):
             steps.finished, steps.remaining = (), steps.finished + steps.remaining
             raise
 
-    patch.setattr(Steps, "advance", from_the_top_after_a_failure)
+    patch.setattr(Stages, "advance", from_the_top_after_a_failure)
 
 
 class Guard(NamedTuple):

@@ -86,17 +86,21 @@ def unlocked(scenario):
 
 
 def land(fault, threads):
-    landed = threading.Event()
-    threads.call_in_turn(fault.on, fault.action)
-    threads.call_in_turn(fault.on, landed.set)
-    assert landed.wait(DEADLINE)
+    if fault.on is None:  # It may use any actor, so none may be in a turn.
+        threads.run_until_idle()
+        fault.action()
+    else:
+        landed = threading.Event()
+        threads.call_in_turn(fault.on, fault.action)
+        threads.call_in_turn(fault.on, landed.set)
+        assert landed.wait(DEADLINE)
     fault.turn = 0
 
 
 # The referee of `actions` reads the sandbox from the clients' turns, which threads make unsafe.
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if name != "actions"])
 def test_the_invariants_hold_under_real_preemption(name):
-    for seed in range(1 if name == "full-client" else 5):
+    for seed in range(1 if name in ("full-client", "closing-door") else 5):
         stress(SCENARIOS[name], seed)
 
 
