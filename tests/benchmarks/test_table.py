@@ -1,9 +1,11 @@
 """The benchmarks still run, and judge rightly. Nothing here depends on how fast they are."""
 
+import sys
+
 import pytest
 from click.testing import CliRunner
 
-from benchmarks import growth, imports, replaying, table
+from benchmarks import growth, imports, replaying, table, trials
 from benchmarks.__main__ import main
 from benchmarks.figure import Figure
 from portalspace.api.replay import Replay
@@ -59,6 +61,19 @@ def test_a_quick_run_prints_targets_and_no_verdicts():
         "5x",
         "0.5x",
     ]
+
+
+def test_another_version_is_compared_in_place_of_the_groups(monkeypatch, capture):
+    crowds = [trials.Crowd(0.1, 0.3, 0, 0), trials.Crowd(0.4, 0.2, 0, 0)]
+    monkeypatch.setattr(trials, "crowds", lambda *_: crowds)
+    monkeypatch.setattr(trials, "speeds", lambda *_, rounds: [3.0, 2.5])
+    monkeypatch.setattr(table, "_capture", lambda: capture)
+    result = run("--against", sys.executable)
+    ratios = [line.split() for line in result.output.splitlines() if "ours against" in line]
+    crowd = [("0.25x", "met"), ("1.5x", "MISSED")]
+    expected = [*crowd, *crowd, ("1.2x", "met"), ("1.2x", "MISSED")]
+    assert [(words[3], words[-1]) for words in ratios] == expected
+    assert result.exit_code == 1
 
 
 def test_without_the_capture_the_replay_is_skipped(monkeypatch):
