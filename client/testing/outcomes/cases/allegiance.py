@@ -23,8 +23,17 @@ async def _accept_an_oath(bob: Client) -> None:
         await bob.confirm(await bob.wait_until(oath, timeout=25))
 
 
+async def _settle_old_oaths(game: Game) -> None:
+    """Bob may not yet have answered an earlier round's, or his answer may still be on its way."""
+    for question in game.bob.character.questions:
+        await game.bob.confirm(question, accept=False)
+    for client in game.bob, game.alice:
+        await client.appraise(game.server.guid_of("Bob"))
+
+
 @case("allegiance")
 async def swear_allegiance(game: Game) -> Call:
+    await _settle_old_oaths(game)
     if game.server.patron_of("Alice"):
         await game.alice.break_allegiance()
     game.start(_accept_an_oath(game.bob))
@@ -33,6 +42,7 @@ async def swear_allegiance(game: Game) -> Call:
 
 @case("allegiance")
 async def break_allegiance(game: Game) -> Call:
+    await _settle_old_oaths(game)
     if not game.server.patron_of("Alice"):
         game.start(_accept_an_oath(game.bob))
     await _swear_to_bob(game)
