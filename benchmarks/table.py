@@ -60,7 +60,7 @@ def wandering_crowd(quick: bool) -> Figures:
 
 
 def hunting_crowd(quick: bool) -> Figures:
-    camps, seconds = 2, 3 if quick else 40
+    camps, seconds = 2, 3 if quick else 75
     (crowd,) = trials.crowds([sys.executable], "academy", "hunt", camps, seconds)
     yield Figure(f"{camps * trials.CAMP} hunters in the dungeon: dropped", crowd.lost, at_most=0)
     yield Figure("  kills", crowd.kills, at_least=1)
