@@ -225,8 +225,7 @@ async def bot(client):
         while "its task" not in LOG.text:
             os.kill(os.getpid(), signal.SIGUSR1)
             await trio.sleep(0.2)
-        os.kill(os.getpid(), signal.SIGUSR1)
-        while "is busy" not in LOG.text: time.sleep(0.01)
+        while "py:13" not in LOG.text: os.kill(os.getpid(), signal.SIGUSR1); time.sleep(0.2)
         nursery.cancel_scope.cancel()
 """
 
@@ -238,4 +237,4 @@ def test_a_signal_logs_where_a_bot_waits_or_blocks(run, caplog, monkeypatch):
     result = run("--bot", "mine.py:bot", "--duration", 20)
     assert result.code == 0
     assert "alice:   mine.py:4 in helper: await trio.sleep_forever()" in result.err
-    assert "alice:   mine.py:14 in bot: while" in result.err
+    assert re.search(r"is busy, and not at an await:\n.*alice:   mine.py:13 in bot: ", result.err)
