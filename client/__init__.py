@@ -207,6 +207,7 @@ if TYPE_CHECKING:
     from portalspace.actors.snapshot import Snapshot as Snapshot
     from portalspace.actors.snapshot import Traffic as Traffic
     from portalspace.actors.snapshot import WorldView as WorldView
+    from portalspace.api.base_client import Activity as Activity
     from portalspace.api.blocking import BlockingClient as BlockingClient
     from portalspace.api.blocking import connect_blocking as connect_blocking
     from portalspace.api.client import Client as Client
@@ -259,6 +260,7 @@ else:
         "ActionError": "actors.errors",
         "ActionRefused": "actors.errors",
         "ActionTimedOut": "actors.errors",
+        "Activity": "api.base_client",
         "AddFriend": "actors.features.friends.actions",
         "Allegiance": "actors.features.allegiance.state",
         "AllegianceChanged": "actors.features.allegiance.events",

@@ -29,6 +29,7 @@ LISTED = {
     "actors.protocol.hosts": "Action",
     "actors.session.creation": "NewCharacter",
     "actors.snapshot": "Course Phase SessionStatus Snapshot Traffic WorldView",
+    "api.base_client": "Activity",
     "api.blocking": "BlockingClient connect_blocking",
     "api.client": "Client",
     "api.connecting": "connect delete_character list_characters restore_character",

@@ -2,17 +2,18 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from portalspace.actors.crew import Crew
 from portalspace.actors.features.travel.state import Environment
 from portalspace.actors.snapshot import Snapshot, Traffic
 from portalspace.hosting.assembly import AnyHost, Hosted
 from portalspace.runtime import Address
+from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry
 
 
-class Activity(NamedTuple):
+@frozen
+class Activity:
     """A `doing` block that is open. `since` is a time on the client's clock."""
 
     what: str

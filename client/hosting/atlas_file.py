@@ -18,7 +18,9 @@ def read_atlas(path: AnyPath) -> Atlas:
         return Atlas.from_document(json.loads(data))
     except OSError as error:
         raise ConfigError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise ConfigError(f"{path} is nested too deeply to be an atlas") from None
+    except ValueError as error:
         raise ConfigError(f"{path}: {error}") from None
 
 

@@ -27,6 +27,7 @@ from portalspace.runtime.search.violations import ScenarioError, Violation, as_v
 NO_DEADLOCK = "there is no deadlock"
 
 _OF_TASKS = (Wait, Expiry)
+# From Python 3.13 this class is `threading.Lock` itself, whose names a search replaces.
 _REAL_LOCKS = (_thread.LockType, _thread.RLock)
 
 
@@ -287,7 +288,7 @@ def _handle(task: Task, handle: Callable[[object], object], message: object) -> 
 
 
 def _is_held(lock: Any) -> bool:
-    return bool(lock.locked() if isinstance(lock, _thread.LockType) else lock._is_owned())
+    return bool(lock.locked() if isinstance(lock, _REAL_LOCKS[0]) else lock._is_owned())
 
 
 def _unwind() -> None:

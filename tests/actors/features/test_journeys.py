@@ -120,7 +120,7 @@ SAMPLE = checkout.page("navigation").split("```json")[1].split("```")[0]
         (SAMPLE.replace('"lifestone"', "true"), r"recalls\[0\]: a recall is by"),
         (SAMPLE.replace('"by"', '"spell"'), r"recalls\[0\] must have just by, exit"),
         (SAMPLE[:40], "line 4"),
-        ("[" * 100_000, "recursion"),
+        ("[" * 100_000, "nested too deeply"),
         (json.dumps({"version": 1, "recalls": [{"by": 1, "exit": "1N 1E"}] * 5000}), "at most"),
     ],
     ids=range(9),
