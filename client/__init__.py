@@ -82,9 +82,9 @@ if TYPE_CHECKING:
     from portalspace.actors.features.chat.actions import ClientCommand as ClientCommand
     from portalspace.actors.features.chat.actions import Command as Command
     from portalspace.actors.features.chat.actions import Emote as Emote
-    from portalspace.actors.features.chat.actions import Reply as Reply
     from portalspace.actors.features.chat.actions import Say as Say
     from portalspace.actors.features.chat.actions import SayOn as SayOn
+    from portalspace.actors.features.chat.actions import SendReply as SendReply
     from portalspace.actors.features.chat.actions import SendTell as SendTell
     from portalspace.actors.features.chat.actions import SetAfk as SetAfk
     from portalspace.actors.features.chat.actions import Squelch as Squelch
@@ -418,7 +418,6 @@ else:
         "RemoveFriend": "actors.features.friends.actions",
         "Removed": "actors.events.entities",
         "Replay": "api.replay",
-        "Reply": "actors.features.chat.actions",
         "Reposition": "world.motion.orders",
         "ResetTrade": "actors.features.trade.actions",
         "Retrying": "actors.hosts.backoff",
@@ -432,6 +431,7 @@ else:
         "SayOn": "actors.features.chat.actions",
         "Sell": "actors.features.vendors.actions",
         "Send": "actors.features.sending",
+        "SendReply": "actors.features.chat.actions",
         "SendTell": "actors.features.chat.actions",
         "ServerSilent": "actors.errors",
         "SessionStatus": "actors.snapshot",

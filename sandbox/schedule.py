@@ -7,7 +7,7 @@ from typing import TypeVarTuple
 Arguments = TypeVarTuple("Arguments")
 
 # Anything that takes time is a generator, which yields the seconds to wait before its next step.
-Steps = Iterator[float]
+Routine = Iterator[float]
 
 
 class Timer:
@@ -67,11 +67,11 @@ class Schedule:
 
 
 class Task:
-    """Steps under way. One that is cancelled from within still runs to its next wait."""
+    """A routine under way. One that is cancelled from within still runs to its next wait."""
 
     __slots__ = ("_group", "_steps", "_timer")
 
-    def __init__(self, group: "Tasks", steps: Steps) -> None:
+    def __init__(self, group: "Tasks", steps: Routine) -> None:
         self._group, self._steps, self._timer = group, steps, NO_TIMER
 
     @property
@@ -99,7 +99,7 @@ class Tasks:
         self.schedule = schedule
         self.running: dict[Task, None] = {}
 
-    def start(self, steps: Steps) -> Task:
+    def start(self, steps: Routine) -> Task:
         """The first step runs before this returns."""
         task = Task(self, steps)
         self.running[task] = None
@@ -107,7 +107,7 @@ class Tasks:
         return task
 
     def after(self, delay: float, call: Callable[[*Arguments], object], *args: *Arguments) -> Task:
-        def steps() -> Steps:
+        def steps() -> Routine:
             yield delay
             call(*args)
 

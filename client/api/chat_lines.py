@@ -4,7 +4,7 @@ import difflib
 import re
 
 from portalspace.actors.errors import ActionRefused
-from portalspace.actors.features.chat.actions import Command, Emote, Reply, Say, SayOn, SendTell
+from portalspace.actors.features.chat.actions import Command, Emote, Say, SayOn, SendReply, SendTell
 from portalspace.actors.protocol.hosts import Action
 from portalspace.api.client_commands import client_command, forms_of
 
@@ -70,7 +70,7 @@ def action_of_line(line: str) -> Action:
                 raise ActionRefused("a tell is written /tell Name, text")
             return SendTell(words, name)
         case "reply" | "r":
-            return Reply(text)
+            return SendReply(text)
         case _ if action := client_command(line[1:]):
             return action
         case "allegiance" if command := _allegiance_command(text):

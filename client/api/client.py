@@ -26,7 +26,7 @@ from portalspace.api.verbs import Verbs
 from portalspace.api.verbs.base import plain_test
 from portalspace.hosting.assembly import Hosted
 from portalspace.hosting.history import HISTORY_LIMIT, Kinds, Start
-from portalspace.hosting.outbox import Reply
+from portalspace.hosting.outbox import Answer
 from portalspace.hosting.waiting import Bell, checkpoint, shielded
 
 T = TypeVar("T")
@@ -212,7 +212,7 @@ class Client(BaseClient, Verbs):
             raise reply.error
         return reply.result
 
-    async def _ask(self, request: Callable[[int], object]) -> Reply:
+    async def _ask(self, request: Callable[[int], object]) -> Answer:
         with self._pending(request, Bell()) as reply:
             await reply.bell.wait(0)
         return reply
@@ -253,7 +253,7 @@ class Client(BaseClient, Verbs):
                 await bell.wait(rings)
 
     @contextlib.contextmanager
-    def _pending(self, request: Callable[[int], object], bell: Bell) -> Iterator[Reply]:
+    def _pending(self, request: Callable[[int], object], bell: Bell) -> Iterator[Answer]:
         outbox = self._outbox
         reply = outbox.expect_reply(bell)
         try:

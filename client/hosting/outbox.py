@@ -27,7 +27,7 @@ class Subscriber(Protocol):
 
 
 @attrs.define
-class Reply:
+class Answer:
     """The answer to one ticket. Its `bell` rings when it is settled."""
 
     ticket: int
@@ -66,7 +66,7 @@ class Outbox:
         self._subscribers: dict[type, weakref.WeakValueDictionary[int, Subscriber]]
         self._subscribers = defaultdict(weakref.WeakValueDictionary)
         self._tickets = itertools.count(1)
-        self._replies: dict[int, Reply] = {}
+        self._replies: dict[int, Answer] = {}
 
     def show(self, snapshot: Snapshot) -> None:
         if snapshot is not self.snapshot:
@@ -121,13 +121,13 @@ class Outbox:
         if self.ended:
             raise self.final_error()
 
-    def expect_reply(self, bell: Bell) -> Reply:
+    def expect_reply(self, bell: Bell) -> Answer:
         with self.lock:
-            reply = Reply(next(self._tickets), bell)
+            reply = Answer(next(self._tickets), bell)
             self._replies[reply.ticket] = reply
         return reply
 
-    def forget_reply(self, reply: Reply) -> None:
+    def forget_reply(self, reply: Answer) -> None:
         self._replies.pop(reply.ticket, None)
 
     def subscribe(self, subscriber: Subscriber) -> None:

@@ -9,7 +9,7 @@ from portalspace.sandbox.login.session import Phase, ServerSession
 from portalspace.sandbox.model.tables import TABLES
 from portalspace.sandbox.model.things import Player, Realm
 from portalspace.sandbox.play import presence
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 from portalspace.sandbox.worlds.layouts import Layout
 from portalspace.world.dat.geometry import DatGeometry
 from portalspace.world.rules.creation import SKILL_COUNT, Answer
@@ -150,7 +150,7 @@ def _roster(account: Account) -> m.CharacterList:
     return m.CharacterList(characters=entries, slots=MAX_CHARACTERS, account=account.name)
 
 
-def _ping(session: ServerSession) -> Steps:
+def _ping(session: ServerSession) -> Routine:
     while True:
         yield _PING_INTERVAL
         if session.phase is Phase.CHOOSING_CHARACTER:

@@ -26,7 +26,7 @@ from portalspace.sandbox.model.spells import SPELLS, Effect, Enchantment, Spell
 from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.tables import EXPERIENCE, TABLES
 from portalspace.sandbox.model.templates import Role, Template
-from portalspace.sandbox.schedule import NO_TASK, Schedule, Steps, Task, Tasks, Timer
+from portalspace.sandbox.schedule import NO_TASK, Routine, Schedule, Task, Tasks, Timer
 from portalspace.sandbox.settings import Settings
 from portalspace.world.geometry import Geometry
 from portalspace.world.motion import formulas
@@ -235,7 +235,7 @@ class Creature(Thing):
         self.home = _NOWHERE
         self.walking = False
         self.foe: Player | None = None
-        self.habit: Callable[[Creature], Steps] | None = None
+        self.habit: Callable[[Creature], Routine] | None = None
         self._doing = NO_TASK
 
     @property
@@ -246,7 +246,7 @@ class Creature(Thing):
     def alive(self) -> bool:
         return self.placed and self.health > 0
 
-    def do(self, steps: Steps) -> None:
+    def do(self, steps: Routine) -> None:
         """Drop whatever it was doing, and go back to its habit afterwards."""
         self._doing.cancel()
         self.walking = False
@@ -256,7 +256,7 @@ class Creature(Thing):
         if self.habit and self.alive and not self._doing.running:
             self._doing = self.tasks.start(self.habit(self))
 
-    def _then_habit(self, steps: Steps) -> Steps:
+    def _then_habit(self, steps: Routine) -> Routine:
         yield from steps
         if self.habit and self.alive:
             yield from self.habit(self)

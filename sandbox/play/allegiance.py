@@ -6,7 +6,7 @@ from portalspace.sandbox.model.things import Player
 from portalspace.sandbox.play import chat, questions
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.handlers import Refused, handles
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _MOST_VASSALS = 11
 _SWEARING_REACH = 2.0
@@ -26,7 +26,7 @@ def _update(player: Player, request: m.AllegianceUpdateRequest) -> None:
 
 
 @handles(m.SwearAllegiance)
-def _swear(player: Player, request: m.SwearAllegiance) -> Steps:
+def _swear(player: Player, request: m.SwearAllegiance) -> Routine:
     patron = player.realm.things.get(request.guid)
     if not isinstance(patron, Player):
         return

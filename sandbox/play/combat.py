@@ -28,7 +28,7 @@ from portalspace.sandbox.play import (
 )
 from portalspace.sandbox.play.approach import approach, within_reach
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _STICKY_REACH = 4.0
 _HALF_SWING = 0.5
@@ -71,7 +71,7 @@ def _suicide(player: Player, request: m.Suicide) -> None:
         player.visit.dying = player.tasks.start(_say_farewell(player))
 
 
-def _say_farewell(player: Player) -> Steps:
+def _say_farewell(player: Player) -> Routine:
     deaths = player.deaths
     chat.speak(player, "Farewell.")
     yield _FAREWELL_TIME
@@ -94,7 +94,7 @@ def _begin(
     mode: CombatMode,
     guid: int,
     power: float,
-    fight: Callable[[Player, Attack], Steps],
+    fight: Callable[[Player, Attack], Routine],
 ) -> None:
     """A request made during an attack only sets the power of its next blow."""
     if player.visit.combat_mode is not mode:
@@ -112,14 +112,14 @@ def _begin(
     player.visit.attacks_begun += 1
     attack = player.visit.attack = Attack(target, power)
 
-    def steps() -> Steps:
+    def steps() -> Routine:
         yield from fight(player, attack)
         stances.end_attack(player)
 
     attack.task = player.tasks.start(steps())
 
 
-def _swing_at(player: Player, attack: Attack) -> Steps:
+def _swing_at(player: Player, attack: Attack) -> Routine:
     target = attack.target
     if (yield from approach(player, target, turn=False, reach=_STICKY_REACH)):
         yield from _repeat(
@@ -127,7 +127,7 @@ def _swing_at(player: Player, attack: Attack) -> Steps:
         )
 
 
-def _shoot_at(player: Player, attack: Attack) -> Steps:
+def _shoot_at(player: Player, attack: Attack) -> Routine:
     def in_range() -> bool:
         near = player.position.distance_to(attack.target.position) <= projectiles.RANGE
         if not near:
@@ -142,9 +142,9 @@ def _shoot_at(player: Player, attack: Attack) -> Steps:
 def _repeat(
     player: Player,
     attack: Attack,
-    blow: Callable[[Player, Attack], Steps],
+    blow: Callable[[Player, Attack], Routine],
     in_range: Callable[[], bool],
-) -> Steps:
+) -> Routine:
     def can_go_on() -> bool:
         return attack.target.alive and not player.busy and not attack.cancelled
 
@@ -164,7 +164,7 @@ def _repeat(
             player.send(m.CombatCommenceAttack())
 
 
-def _swing(player: Player, attack: Attack) -> Steps:
+def _swing(player: Player, attack: Attack) -> Routine:
     weapon = player.in_hand
     gesture = motions.Gesture.SLASH if weapon else motions.Gesture.STRIKE
     motions.gesture(player, gesture, stick_to=attack.target)
@@ -189,7 +189,7 @@ def _victims(player: Player, target: Creature) -> list[Creature]:
     return [target, *sorted(others, key=player.gap_to)[:1]]
 
 
-def _shoot(player: Player, attack: Attack) -> Steps:
+def _shoot(player: Player, attack: Attack) -> Routine:
     motions.hold(player, motions.Pose.AIMING)
     yield _HALF_SWING
     bow, arrows = player.worn_at(EquipMask.MISSILE_WEAPON), player.worn_at(EquipMask.MISSILE_AMMO)

@@ -12,7 +12,7 @@ from portalspace.sandbox.model.stamps import Stamps
 from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.model.things import Creature, Player, Realm, Thing
 from portalspace.sandbox.play import chat, doors, harm, motions, stances, vitals
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 from portalspace.world.motion.commands import NON_COMBAT
 from portalspace.world.motion.formulas import RUN_SPEED, WALK_SPEED
 from portalspace.world.position import Position
@@ -107,7 +107,7 @@ def _can_hunt(monster: Creature, player: Player) -> bool:
     return present and monster.home.distance_to(player.position) <= _LEASH
 
 
-def _stroll(creature: Creature) -> Steps:
+def _stroll(creature: Creature) -> Routine:
     random, geometry, template = creature.realm.random, creature.realm.geometry, creature.template
     while True:
         yield random.uniform(*_PAUSE)
@@ -123,7 +123,7 @@ def _stroll(creature: Creature) -> Steps:
             creature.tasks.after(0.0, _look_for_trouble, creature)
 
 
-def _flicker(wisp: Creature) -> Steps:
+def _flicker(wisp: Creature) -> Routine:
     """It is deleted and comes back with the same GUID and instance, as a cloaked thing does."""
     yield _WISP_STAYS
     if wisp.watchers:
@@ -132,13 +132,13 @@ def _flicker(wisp: Creature) -> Steps:
         realm.tasks.after(_WISP_IS_GONE, land.place, wisp, wisp.position)
 
 
-def _settle(creature: Creature) -> Steps:
+def _settle(creature: Creature) -> Routine:
     creature.foe, creature.stance = None, NON_COMBAT
     motions.hold(creature)
     yield 0.0
 
 
-def _travel(creature: Creature, goal: Position, *, run: bool) -> Steps:
+def _travel(creature: Creature, goal: Position, *, run: bool) -> Routine:
     motions.go_to(creature, goal, run=run, run_rate=1.0)
     if creature.position.horizontal_distance_to(goal) > motions.ARRIVAL_GAP:
         speed = RUN_SPEED if run else WALK_SPEED
@@ -184,7 +184,7 @@ def _step_to(thing: Thing, position: Position) -> None:
     thing.broadcast(descriptions.position(thing))
 
 
-def _fight(monster: Creature, player: Player) -> Steps:
+def _fight(monster: Creature, player: Player) -> Routine:
     def quarry() -> Position | None:
         return player.position if _can_hunt(monster, player) else None
 

@@ -11,7 +11,7 @@ from portalspace.sandbox.play import (
     questions,
     trade,
 )
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _PLAYER_FIGHT_COUNTS_FOR = 120.0
 _PLAYER_FIGHT_DELAY = 20.0
@@ -23,7 +23,7 @@ def log_off(player: Player) -> None:
         player.tasks.start(_log_off(player))
 
 
-def _log_off(player: Player) -> Steps:
+def _log_off(player: Player) -> Routine:
     if player.realm.now - player.visit.fought_player_at < _PLAYER_FIGHT_COUNTS_FOR:
         player.inform("Beginning delayed player killer logoff...")
         yield _PLAYER_FIGHT_DELAY

@@ -5,7 +5,7 @@ from portalspace.sandbox.model import descriptions
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import containers, motions
 from portalspace.sandbox.play.handlers import Refused
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _SWING_TIME = 1.0
 _STAYS_OPEN = 30.0
@@ -32,14 +32,14 @@ def toggle(player: Player, door: Thing) -> None:
     door.reset = door.tasks.after(_STAYS_OPEN, _reset, door)
 
 
-def _open(door: Thing) -> Steps:
+def _open(door: Thing) -> Routine:
     motions.hold(door, motions.Pose.OPEN)
     door.state = _SHUT | PhysicsState.ETHEREAL
     door.broadcast(descriptions.state(door))
     yield _SWING_TIME
 
 
-def _shut(door: Thing) -> Steps:
+def _shut(door: Thing) -> Routine:
     """It looks shut at once, but is solid only when it has swung and nobody is in the way."""
     motions.hold(door, motions.Pose.SHUT)
     yield _SWING_TIME

@@ -6,11 +6,11 @@ from typing import Any, Protocol, TypeVar
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
 from portalspace.sandbox.model.things import Mishap, Player
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 M = TypeVar("M", bound=m.ClientMessage)
 
-Handler = Callable[[Player, M], Steps | None]
+Handler = Callable[[Player, M], Routine | None]
 # The messages that end a failed action, given its request and an error code.
 Ending = Callable[[Player, M, int], tuple[m.ServerMessage, ...]]
 
@@ -61,7 +61,7 @@ def perform(player: Player, request: m.ClientMessage) -> None:
         player.tasks.start(_attempt(player, request, *entry))
 
 
-def _attempt(player: Player, request: M, handler: Handler[M], ending: Ending[M] | None) -> Steps:
+def _attempt(player: Player, request: M, handler: Handler[M], ending: Ending[M] | None) -> Routine:
     try:
         if ending and (mishap := player.visit.mishap):
             player.visit.mishap = None
@@ -75,7 +75,7 @@ def _attempt(player: Player, request: M, handler: Handler[M], ending: Ending[M] 
             player.send(*ending(player, request, refusal.code))
 
 
-def _suffer(mishap: Mishap) -> Steps:
+def _suffer(mishap: Mishap) -> Routine:
     if mishap.how == "error":
         raise Refused(m.WeenieError(mishap.error))
     yield mishap.delay

@@ -6,7 +6,7 @@ from portalspace.sandbox.model import descriptions, land
 from portalspace.sandbox.model.catalogue import CORPSE
 from portalspace.sandbox.model.things import VITALS, Claim, Creature, Player, Thing
 from portalspace.sandbox.play import approach, motions, penalties, sheet, stances, travel, vitals
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 from portalspace.world.motion.commands import NON_COMBAT
 
 _FALLING_TIME = 1.0
@@ -45,7 +45,7 @@ def _reward(player: Player, experience: int) -> None:
     sheet.earn(player, experience)
 
 
-def _fall(creature: Creature, killer: Creature | None) -> Steps:
+def _fall(creature: Creature, killer: Creature | None) -> Routine:
     creature.stance = NON_COMBAT
     motions.hold(creature, motions.Pose.DEAD)
     yield _FALLING_TIME
@@ -53,7 +53,7 @@ def _fall(creature: Creature, killer: Creature | None) -> Steps:
     land.remove(creature)
 
 
-def _die(player: Player, killer: Creature | None) -> Steps:
+def _die(player: Player, killer: Creature | None) -> Routine:
     """Unless the rules are harsh, the player loses only its enchantments."""
     by = f" by {killer.name}" if killer and killer is not player else ""
     player.send(m.VictimNotification(f"You were killed{by}!"))
@@ -96,7 +96,7 @@ def _leave_corpse(creature: Creature, killer: Creature | None) -> None:
     corpse.tasks.start(_rot(corpse, lasts))
 
 
-def _rot(corpse: Thing, seconds: float) -> Steps:
+def _rot(corpse: Thing, seconds: float) -> Routine:
     yield seconds
     while corpse.viewer:
         yield _CORPSE_REPRIEVE

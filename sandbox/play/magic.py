@@ -20,7 +20,7 @@ from portalspace.sandbox.play import (
     vitals,
 )
 from portalspace.sandbox.play.handlers import Refused, handles, use_done
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 from portalspace.world.rules.spells import FIZZLE_MANA
 
 _CASTING_TIME = 1.0
@@ -36,7 +36,7 @@ def resume_enchantments(player: Player) -> None:
 
 
 @handles(m.MagicCastTargetedSpell, use_done)
-def _cast_at(player: Player, request: m.MagicCastTargetedSpell) -> Steps:
+def _cast_at(player: Player, request: m.MagicCastTargetedSpell) -> Routine:
     _require_ready(player)
     if request.spell not in player.spells:
         raise Refused(code=ErrorCode.MAGIC_INVALID_SPELL_TYPE)
@@ -47,7 +47,7 @@ def _cast_at(player: Player, request: m.MagicCastTargetedSpell) -> Steps:
 
 
 @handles(m.MagicCastUntargetedSpell, use_done)
-def _cast_untargeted(player: Player, request: m.MagicCastUntargetedSpell) -> Steps | None:
+def _cast_untargeted(player: Player, request: m.MagicCastUntargetedSpell) -> Routine | None:
     _require_ready(player)
     # Here ACE does not answer for a spell that the caster does not know.
     spell = player.spells.get(request.spell)
@@ -72,7 +72,7 @@ def _suitable(player: Player, spell: Spell, target: Thing) -> Creature:
     return target
 
 
-def _cast(player: Player, spell: Spell, aimed_at: Thing) -> Steps:
+def _cast(player: Player, spell: Spell, aimed_at: Thing) -> Routine:
     harsh, rule = player.realm.settings.harsh, spell.rule
     if harsh and not components.has_all(player, rule):
         raise Refused(code=ErrorCode.YOU_DONT_HAVE_ALL_THE_COMPONENTS)
@@ -154,7 +154,7 @@ def _enchant(caster: Player, spell: Spell, target: Creature) -> None:
         target.inform(f"{caster.name}'s {spell.name} {effect} you.", ChatType.MAGIC)
 
 
-def _expire(player: Player, enchantment: Enchantment) -> Steps:
+def _expire(player: Player, enchantment: Enchantment) -> Routine:
     realm, timed_from = player.realm, None
     while timed_from != enchantment.cast_at:
         timed_from = enchantment.cast_at

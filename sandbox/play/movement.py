@@ -9,7 +9,7 @@ from portalspace.sandbox.model.ground import floor_below
 from portalspace.sandbox.model.things import Player
 from portalspace.sandbox.play import approach, creatures, harm, motions, travel, vitals
 from portalspace.sandbox.play.handlers import handles
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 from portalspace.world.cells import landblocks_apart
 from portalspace.world.motion import commands, formulas
 from portalspace.world.motion.states import interpret
@@ -66,7 +66,7 @@ def _jump(player: Player, jump: m.Jump) -> None:
     player.tasks.start(_fall(player, capped.z))
 
 
-def _fall(player: Player, rising: float) -> Steps:
+def _fall(player: Player, rising: float) -> Routine:
     """The server flies a jump itself, from the height that the client last claimed."""
     start, teleports = player.position, player.stamps["teleport"]
     drop = max(start.origin.z - floor_below(player.realm.geometry, start).origin.z, 0.0)

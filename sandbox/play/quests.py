@@ -3,7 +3,7 @@
 from portalspace.sandbox.model.templates import Reply
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import belongings, chat, sheet
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _REPLY_TIME = 0.5
 
@@ -24,7 +24,7 @@ def play(player: Player, npc: Thing, reply: Reply) -> None:
     player.tasks.start(_play(player, npc, reply))
 
 
-def _play(player: Player, npc: Thing, reply: Reply) -> Steps:
+def _play(player: Player, npc: Thing, reply: Reply) -> Routine:
     """As on ACE, the script runs on after the request has been answered."""
     realm = player.realm
     yield _REPLY_TIME

@@ -7,7 +7,7 @@ from portalspace.sandbox.model.things import Offer, Player
 from portalspace.sandbox.play import belongings
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.handlers import Refused, handles
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _OWN_SIDE, _PARTNERS_SIDE = 1, 2
 _NORMAL_END, _ENTERED_COMBAT = 1, 2
@@ -35,7 +35,7 @@ def break_off_for_combat(player: Player) -> None:
 
 
 @handles(m.OpenTradeNegotiations)
-def _open(player: Player, request: m.OpenTradeNegotiations) -> Steps:
+def _open(player: Player, request: m.OpenTradeNegotiations) -> Routine:
     partner = player.realm.things.get(request.partner_guid)
     if not isinstance(partner, Player) or partner is player:
         return

@@ -7,7 +7,7 @@ from portalspace.sandbox.model.catalogue import PLACES
 from portalspace.sandbox.model.things import SOLID, Player
 from portalspace.sandbox.play import approach, chat, containers, departure, motions, stances, vitals
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 from portalspace.world.position import Position
 
 IN_TRANSIT = (
@@ -60,7 +60,7 @@ def _put(player: Player, position: Position) -> None:
     sight.move(player, position)
 
 
-def _transit(player: Player) -> Steps:
+def _transit(player: Player) -> Routine:
     if player.visit.dazzled:
         yield _DAZZLE_TIME
         player.visit.dazzled = False
@@ -77,19 +77,19 @@ def _require_free_to_recall(player: Player) -> None:
 
 
 @handles(m.TeleToLifestone)
-def _recall_to_lifestone(player: Player, request: m.TeleToLifestone) -> Steps:
+def _recall_to_lifestone(player: Player, request: m.TeleToLifestone) -> Routine:
     _require_free_to_recall(player)
     vitals.change(player, Vital.MANA, -(player.mana // 2))
     return _recall(player, player.home)
 
 
 @handles(m.TeleToMarketPlace)
-def _recall_to_market(player: Player, request: m.TeleToMarketPlace) -> Steps:
+def _recall_to_market(player: Player, request: m.TeleToMarketPlace) -> Routine:
     _require_free_to_recall(player)
     return _recall(player, PLACES["town"])
 
 
-def _recall(player: Player, to: Position) -> Steps:
+def _recall(player: Player, to: Position) -> Routine:
     stances.make_peace(player)
     notice = m.SystemChat(f"{player.name} begins to recall.", ChatType.RECALL)
     player.broadcast(notice, chat.EARSHOT)

@@ -32,7 +32,7 @@ from portalspace.sandbox.play import (
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.crafting import mana, recipes
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle, use_done
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _EATING_TIME = 1.0
 _HEALING_TIME = 1.0
@@ -40,7 +40,7 @@ _VENDOR_TURNS = 0.1
 
 
 @handles(m.UseItem, use_done)
-def _use(player: Player, request: m.UseItem) -> Steps:
+def _use(player: Player, request: m.UseItem) -> Routine:
     """A use that finds nothing, or is interrupted on the way, still ends without an error."""
     thing = belongings.find_at_hand(player, request.guid)
     if thing is None or not (thing.placed or thing.root is player):
@@ -55,7 +55,7 @@ def _use(player: Player, request: m.UseItem) -> Steps:
 
 
 @handles(m.UseWithTarget, use_done)
-def _use_on(player: Player, request: m.UseWithTarget) -> Steps:
+def _use_on(player: Player, request: m.UseWithTarget) -> Routine:
     tool, target = player.find(request.guid), belongings.find_at_hand(player, request.target_guid)
     if tool is None or target is None:
         raise Refused
@@ -78,7 +78,7 @@ def _use_on(player: Player, request: m.UseWithTarget) -> Steps:
     player.send(m.UseDone())
 
 
-def _go_to(player: Player, thing: Thing) -> Steps:
+def _go_to(player: Player, thing: Thing) -> Routine:
     if thing.placed and thing is not player:
         if player.busy:
             raise Refused(code=ErrorCode.YOURE_TOO_BUSY)
@@ -86,7 +86,7 @@ def _go_to(player: Player, thing: Thing) -> Steps:
             raise Refused
 
 
-def _eat(player: Player, food: Thing) -> Steps:
+def _eat(player: Player, food: Thing) -> Routine:
     require_idle(player)
     motions.hold(player, motions.Pose.EATING)
     yield player.occupy(_EATING_TIME)
@@ -140,7 +140,7 @@ def _ask_for_passage(player: Player, ferryman: Thing) -> None:
     questions.ask(player, ConfirmationType.YES_NO, ferryman.template.lines[0], answered)
 
 
-def _heal(player: Player, kit: Thing, patient: Thing) -> Steps:
+def _heal(player: Player, kit: Thing, patient: Thing) -> Routine:
     if not player.is_trained(Skill.HEALING):
         raise Refused(code=ErrorCode.YOU_ARENT_TRAINED_IN_HEALING)
     if player.busy:
@@ -189,7 +189,7 @@ def _wear_out(player: Player, tool: Thing) -> None:
         belongings.consume(player, tool, 1)
 
 
-_USES: dict[Role, Callable[[Player, Thing], Steps | None]] = {
+_USES: dict[Role, Callable[[Player, Thing], Routine | None]] = {
     Role.FOOD: _eat,
     Role.BOOK: books.show,
     Role.CHEST: containers.toggle,

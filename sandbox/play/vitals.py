@@ -3,7 +3,7 @@
 from portalspace.net import messages as m
 from portalspace.net.names import Vital
 from portalspace.sandbox.model.things import VITALS, Creature, Player
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _HEARTBEAT = 5.0
 _RECOVERY = {Vital.HEALTH: 3, Vital.STAMINA: 8, Vital.MANA: 5}
@@ -45,7 +45,7 @@ def recover(player: Player) -> None:
         player.visit.recovery = player.tasks.start(_recovery(player))
 
 
-def _recovery(player: Player) -> Steps:
+def _recovery(player: Player) -> Routine:
     while any(player.current(vital) < player.maximum(vital) for vital in VITALS):
         yield _HEARTBEAT
         for vital, amount in _RECOVERY.items():

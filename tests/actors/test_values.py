@@ -8,6 +8,7 @@ import typing
 from collections.abc import Mapping, Set
 
 import attrs
+import pytest
 
 import portalspace
 from portalspace import runtime
@@ -123,3 +124,24 @@ async def test_the_collections_of_the_state_work_as_mappings_and_sets_do(sim):
     assert (spells.issuperset([2, 6]), spells.issubset([2, 6])) == (True, False)
     assert (spells.intersection([2, 999]), spells.union([999]) - spells) == ({2}, {999})
     assert spells.difference(spells - {2}) == {2}
+
+
+@simulated(world="empty")
+async def test_entities_share_no_properties_that_can_be_written(sim):
+    async with sim.connect() as bot:
+        with pytest.raises(TypeError):
+            bot.carried("Apple")[0].properties["mine"] = 1
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda flag: portalspace.SetOption("auto_repeat_attacks", flag),
+        lambda flag: portalspace.QuitFellowship(flag),
+        lambda flag: portalspace.HoldKeys(run=flag),
+    ],
+)
+def test_a_flag_given_as_text_is_refused_at_the_call(make):
+    assert make(0) == make(False)
+    with pytest.raises(TypeError, match="not the text 'false'"):
+        make("false")

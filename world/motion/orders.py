@@ -9,6 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 import attrs
 from attrs.validators import instance_of, optional
 
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.gestures import gesture_named
 from portalspace.world.position import InvalidPosition, Position
@@ -99,7 +100,7 @@ class MoveTo(Order):
 
     goal: Position | Target = attrs.field(converter=to_place)
     within: float = attrs.field(default=0.6, validator=check_distance)
-    run: bool = attrs.field(default=True, converter=bool)
+    run: bool = attrs.field(default=True, converter=to_flag)
 
 
 @frozen
@@ -115,7 +116,7 @@ class Follow(Order):
 
     goal: Target = attrs.field(converter=_target)
     within: float = attrs.field(default=2.0, validator=check_distance)
-    run: bool = attrs.field(default=True, converter=bool)
+    run: bool = attrs.field(default=True, converter=to_flag)
 
 
 @frozen
@@ -128,7 +129,7 @@ class HoldKeys(Order):
     forward: int = attrs.field(default=0, validator=_axis)
     sidestep: int = attrs.field(default=0, validator=_axis)
     turn: int = attrs.field(default=0, validator=_axis)
-    run: bool = attrs.field(default=True, converter=bool)
+    run: bool = attrs.field(default=True, converter=to_flag)
 
     @property
     def holds_any(self) -> bool:

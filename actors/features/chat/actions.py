@@ -18,6 +18,7 @@ from portalspace.actors.features.reasons import check_reply, complaint, last_rep
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, TurbineChatType
 from portalspace.net.passwords import hide_passwords
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
@@ -105,7 +106,7 @@ class SendTell(Procedure[None]):
 
 
 @frozen
-class Reply(Procedure[None]):
+class SendReply(Procedure[None]):
     claims = (VOICE,)
     text: str = attrs.field(validator=check_type)
 
@@ -193,8 +194,8 @@ class ClientCommand(Procedure[list[str]]):
 @frozen
 class Squelch(Procedure[None]):
     name: str = attrs.field(validator=check_type)
-    on: bool = attrs.field(default=True, converter=bool)
-    account: bool = attrs.field(default=False, converter=bool)
+    on: bool = attrs.field(default=True, converter=to_flag)
+    account: bool = attrs.field(default=False, converter=to_flag)
 
     def run(self, me: Context) -> Waits[None]:
         name = plain_name(self.name)

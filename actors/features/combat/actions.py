@@ -24,6 +24,7 @@ from portalspace.actors.features.reaching import come_into_sight, walk_up_to
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.net import messages as m
 from portalspace.net.names import AttackHeight, EquipMask
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
@@ -121,7 +122,7 @@ class Kill(_Fight):
     With `pause` it returns after one blow, so that its host can decide whether to go on.
     """
 
-    pause: bool = attrs.field(default=False, converter=bool)
+    pause: bool = attrs.field(default=False, converter=to_flag)
 
     def do(self, me: Context) -> Waits[AttackResult]:
         total, due = AttackResult(), me.now + FIGHT_DEADLINE

@@ -17,6 +17,7 @@ from portalspace.actors.features.inventory.possessions import contents, is_carri
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.reasons import check_reply
 from portalspace.net import messages as m
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
@@ -54,7 +55,7 @@ class Open(HandAction[list[Entity]]):
     """With `to_loot`, it keeps its turn for two seconds, for a `Loot` of the same container."""
 
     container: Target = attrs.field(converter=to_target)
-    to_loot: bool = attrs.field(default=False, converter=bool)
+    to_loot: bool = attrs.field(default=False, converter=to_flag)
 
     def do(self, me: Context) -> Waits[list[Entity]]:
         yield from _open(me, me.entity(self.container))
@@ -105,7 +106,7 @@ class Loot(HandAction[list[Entity]]):
 @frozen
 class Permit(Procedure[None]):
     name: str = attrs.field(validator=check_type)
-    allowed: bool = attrs.field(default=True, converter=bool)
+    allowed: bool = attrs.field(default=True, converter=to_flag)
 
     def run(self, me: Context) -> Waits[None]:
         if self.allowed:

@@ -28,6 +28,7 @@ from portalspace.actors.features.using.activation import use_done
 from portalspace.actors.features.using.events import Question
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, ItemType, ObjectFlag
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
@@ -42,7 +43,7 @@ class Salvage(HandAction[list[Entity]]):
     """Turns items into bags of salvage. Bags among them are poured into the new ones."""
 
     items: tuple[Target, ...] = attrs.field(converter=to_targets)
-    spill: bool = attrs.field(default=False, converter=bool)
+    spill: bool = attrs.field(default=False, converter=to_flag)
 
     def do(self, me: Context) -> Waits[list[Entity]]:
         # Bags go first: what an item yields flows over into a second bag, but a bag's does not.

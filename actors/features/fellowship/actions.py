@@ -16,6 +16,7 @@ from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.reasons import last_reply
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
@@ -33,7 +34,7 @@ FELLOWSHIP = Answers(
 class CreateFellowship(Procedure[Fellowship]):
     claims = (FELLOWSHIP,)
     name: str = attrs.field(validator=check_type)
-    share_experience: bool = attrs.field(default=True, converter=bool)
+    share_experience: bool = attrs.field(default=True, converter=to_flag)
 
     def run(self, me: Context) -> Waits[Fellowship]:
         # ACE would make a second one, and leave the first with a ghost for a member.
@@ -81,7 +82,7 @@ class Recruit(Procedure[None]):
 @frozen
 class QuitFellowship(Procedure[None]):
     claims = (FELLOWSHIP,)
-    disband: bool = attrs.field(default=False, converter=bool)
+    disband: bool = attrs.field(default=False, converter=to_flag)
 
     def run(self, me: Context) -> Waits[None]:
         if me.state.fellowship is None:
@@ -138,7 +139,7 @@ class PassLeadership(Procedure[None]):
 @frozen
 class SetFellowshipOpen(Procedure[None]):
     claims = (FELLOWSHIP,)
-    on: bool = attrs.field(default=True, converter=bool)
+    on: bool = attrs.field(default=True, converter=to_flag)
 
     def run(self, me: Context) -> Waits[None]:
         _led(me, "open or close the fellowship")

@@ -7,6 +7,7 @@ from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.net import messages as m
 from portalspace.net.names import CONFIG_NAMES, CharacterOption
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 
 
@@ -17,7 +18,7 @@ def _to_option(name: CharacterOption | str) -> CharacterOption:
 @frozen
 class SetOption(Procedure[None]):
     option: CharacterOption = attrs.field(converter=_to_option)
-    on: bool = attrs.field(default=True, converter=bool)
+    on: bool = attrs.field(default=True, converter=to_flag)
 
     def run(self, me: Context) -> Waits[None]:
         yield from me.ask(m.SetSingleCharacterOption(self.option, self.on))

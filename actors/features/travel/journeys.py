@@ -17,6 +17,7 @@ from portalspace.actors.features.movement.walk import Walk
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.travel.actions import PORTAL_DELAY, Recall, travel
 from portalspace.net import messages as m
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target, check_distance, to_place
 from portalspace.world.navigation.atlas import Atlas, Link, PortalLink
@@ -40,9 +41,9 @@ class _Way(Procedure[Any]):
 
     goal: Position | Target = attrs.field(converter=to_place)
     within: float = attrs.field(default=0.6, validator=check_distance)
-    any_height: bool = attrs.field(default=False, converter=bool, kw_only=True)
-    jumps: bool = attrs.field(default=True, converter=bool, kw_only=True)
-    teleports: bool = attrs.field(default=True, converter=bool, kw_only=True)
+    any_height: bool = attrs.field(default=False, converter=to_flag, kw_only=True)
+    jumps: bool = attrs.field(default=True, converter=to_flag, kw_only=True)
+    teleports: bool = attrs.field(default=True, converter=to_flag, kw_only=True)
 
     def _destination(self, me: Context) -> planning.Destination:
         atlas = me.state.atlas if self.teleports else Atlas()
@@ -69,7 +70,7 @@ class RouteTo(_Way):
 class GoTo(_Way):
     """Gets to the goal, whatever lies between."""
 
-    running: bool = attrs.field(default=True, converter=bool, kw_only=True)
+    running: bool = attrs.field(default=True, converter=to_flag, kw_only=True)
 
     def run(self, me: Context) -> Waits[None]:
         walk = Walk(me, self._destination(me), run=self.running)

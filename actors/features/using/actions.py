@@ -19,6 +19,7 @@ from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType, ObjectFlag
+from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
@@ -93,7 +94,7 @@ def check_open(me: Context, question: Question) -> None:
 @frozen
 class Confirm(Procedure[None]):
     question: Question = attrs.field(validator=check_type)
-    accept: bool = attrs.field(default=True, converter=bool)
+    accept: bool = attrs.field(default=True, converter=to_flag)
 
     def run(self, me: Context) -> Waits[None]:
         check_open(me, self.question)

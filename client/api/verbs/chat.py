@@ -4,9 +4,9 @@ from portalspace.actors.character.arguments import Thing
 from portalspace.actors.features.chat.actions import (
     Command,
     Emote,
-    Reply,
     Say,
     SayOn,
+    SendReply,
     SendTell,
     SetAfk,
     Squelch,
@@ -30,7 +30,7 @@ class ChatVerbs(Base):
 
     async def reply(self, text: str, *, timeout: float | None = None) -> None:
         """Tells the player who was the last to send the character a tell."""
-        await self._do(Reply(text), timeout)
+        await self._do(SendReply(text), timeout)
 
     async def say_on(self, channel: str, text: str, *, timeout: float | None = None) -> None:
         """Speaks on a channel such as "general", "trade", "allegiance", "fellow" or "patron"."""

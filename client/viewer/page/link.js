@@ -1,7 +1,7 @@
 // The socket to the viewer. Frames are pulled one at a time, so a tab that stops drawing gets none.
 
 const RETRY_MS = 1000;
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 const MESSAGE_BYTES = 4096;
 const LONGEST_FRAME_MS = 500;
 
@@ -36,7 +36,7 @@ export class Link {
     if (this.#mayPull) {
       this.send({ do: "next", ...wanted });
       [this.#mayPull, this.#waited] = [false, 0];
-    } else if (this.#waited > PATIENCE_MS) {
+    } else if (this.#waited > TIMEOUT_MS) {
       this.#report(this.trouble ?? "silent");
     }
   }

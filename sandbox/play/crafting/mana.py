@@ -8,7 +8,7 @@ from portalspace.sandbox.model import descriptions
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import belongings
 from portalspace.sandbox.play.handlers import Refused, handles
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _HEARTBEAT = 5.0
 _WARNING_TIME = 120.0
@@ -25,7 +25,7 @@ def _burning(player: Player) -> list[Thing]:
     return [item for item in player.equipment if item.charge and item.template.mana_rate]
 
 
-def _burn(player: Player) -> Steps:
+def _burn(player: Player) -> Routine:
     while _burning(player):
         yield _HEARTBEAT
         for item in _burning(player):

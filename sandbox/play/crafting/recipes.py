@@ -21,7 +21,7 @@ from portalspace.sandbox.model.templates import Role, Template
 from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import belongings, chat, questions
 from portalspace.sandbox.play.handlers import Refused
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _WORKING_TIME = 1.0
 _NEXT_TICK = 0.02
@@ -53,7 +53,7 @@ def product_of(tool: Thing, target: Thing) -> Template | None:
     return next((each for each in tool.realm.templates.values() if each.made_from == names), None)
 
 
-def work(player: Player, tool: Thing, target: Thing) -> Steps:
+def work(player: Player, tool: Thing, target: Thing) -> Routine:
     """If the player is asked first, the use ends with the question, and nothing ends the rest."""
     recipe = _recipe(player, tool, target)
     chance = odds.chance(player.skill(recipe.skill), recipe.difficulty)

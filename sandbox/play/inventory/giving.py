@@ -9,11 +9,11 @@ from portalspace.sandbox.play import belongings, chat, quests
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle, save_failed
 from portalspace.sandbox.play.inventory import items
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 
 @handles(m.GiveObjectRequest, save_failed)
-def _give(player: Player, request: m.GiveObjectRequest) -> Steps:
+def _give(player: Player, request: m.GiveObjectRequest) -> Routine:
     require_idle(player)
     taker = player.visit.known.get(request.target_guid)
     if not isinstance(taker, Creature):

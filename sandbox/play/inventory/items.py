@@ -9,7 +9,7 @@ from portalspace.sandbox.play import belongings, motions
 from portalspace.sandbox.play.approach import approach
 from portalspace.sandbox.play.belongings import Noise
 from portalspace.sandbox.play.handlers import Refused, handles, require_idle, save_failed
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _NOT_HERE = "That item is not here."
 _STOOPING_TIME = 0.4
@@ -56,7 +56,7 @@ def check_transfer(player: Player, item: Thing, destination: Thing) -> None:
         raise Refused(f"The {item.name} has to be carried first.")
 
 
-def reach(player: Player, item: Thing, destination: Thing) -> Steps:
+def reach(player: Player, item: Thing, destination: Thing) -> Routine:
     """Walk and stoop, if the item is to pass between the player and the world."""
     if (item.root is player) == (destination.root is player):
         return
@@ -71,7 +71,7 @@ def reach(player: Player, item: Thing, destination: Thing) -> Steps:
     check_transfer(player, item, destination)
 
 
-def stoop(player: Player) -> Steps:
+def stoop(player: Player) -> Routine:
     motions.hold(player, motions.Pose.PICKING_UP)
     yield player.occupy(_STOOPING_TIME)
     if not player.alive:
@@ -88,7 +88,7 @@ def report_transfer(player: Player, item: Thing, *, was_mine: bool) -> None:
 
 
 @handles(m.PutItemInContainer, save_failed)
-def _put(player: Player, request: m.PutItemInContainer) -> Steps:
+def _put(player: Player, request: m.PutItemInContainer) -> Routine:
     require_idle(player)
     item = movable(player, request.guid)
     container = receptacle(player, request.container_guid, item)
@@ -105,7 +105,7 @@ def _put(player: Player, request: m.PutItemInContainer) -> Steps:
 
 
 @handles(m.DropItem, save_failed)
-def _drop(player: Player, request: m.DropItem) -> Steps:
+def _drop(player: Player, request: m.DropItem) -> Routine:
     require_idle(player)
     belongings.require_free(player, carried(player, request.guid), to_leave=True)
     yield from stoop(player)

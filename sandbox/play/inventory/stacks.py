@@ -8,7 +8,7 @@ from portalspace.sandbox.model.things import Player, Thing
 from portalspace.sandbox.play import belongings
 from portalspace.sandbox.play.handlers import Refused, handles, save_failed
 from portalspace.sandbox.play.inventory import items, wielding
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 
 def _check_split(stack: Thing, amount: int) -> None:
@@ -26,7 +26,7 @@ def _own_stack(player: Player, guid: int, amount: int, *, to_leave: bool) -> Thi
 
 
 @handles(m.StackableSplitToContainer, save_failed)
-def _split(player: Player, request: m.StackableSplitToContainer) -> Steps:
+def _split(player: Player, request: m.StackableSplitToContainer) -> Routine:
     stack = items.movable(player, request.guid)
     _check_split(stack, request.amount)
     container = items.receptacle(player, request.container_guid, stack)
@@ -44,7 +44,7 @@ def _split(player: Player, request: m.StackableSplitToContainer) -> Steps:
 
 
 @handles(m.StackableSplitTo3D, save_failed)
-def _drop_part(player: Player, request: m.StackableSplitTo3D) -> Steps:
+def _drop_part(player: Player, request: m.StackableSplitTo3D) -> Routine:
     _own_stack(player, request.guid, request.amount, to_leave=True)
     yield from items.stoop(player)
     stack = _own_stack(player, request.guid, request.amount, to_leave=True)
@@ -66,7 +66,7 @@ def _wield_part(player: Player, request: m.StackableSplitToWield) -> None:
 
 
 @handles(m.StackableMerge, save_failed)
-def _merge(player: Player, request: m.StackableMerge) -> Steps:
+def _merge(player: Player, request: m.StackableMerge) -> Routine:
     amount = request.amount
     source = items.movable(player, request.guid)
     target = items.movable(player, request.target_guid)

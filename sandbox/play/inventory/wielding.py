@@ -7,13 +7,13 @@ from portalspace.sandbox.play import belongings
 from portalspace.sandbox.play.crafting import mana
 from portalspace.sandbox.play.handlers import Refused, handles, save_failed
 from portalspace.sandbox.play.inventory.items import check_transfer, movable, reach, report_transfer
-from portalspace.sandbox.schedule import Steps
+from portalspace.sandbox.schedule import Routine
 
 _NEEDS_BOTH_HANDS = EquipMask.MISSILE_WEAPON | EquipMask.HELD | EquipMask.TWO_HANDED
 
 
 @handles(m.GetAndWieldItem, save_failed)
-def _wield(player: Player, request: m.GetAndWieldItem) -> Steps:
+def _wield(player: Player, request: m.GetAndWieldItem) -> Routine:
     item = movable(player, request.guid)
     check_transfer(player, item, player)
     was_mine = item.root is player
