@@ -1,5 +1,7 @@
 """The built-in scenarios of `portalspace explore`. All run the production actors."""
 
+import logging
+
 from portalspace.runtime.search import Scenario
 from portalspace.testing.scenarios.actions import Actions
 from portalspace.testing.scenarios.combined import CombinedRaces
@@ -13,6 +15,9 @@ from portalspace.testing.scenarios.steering import (
     MoveToTargetReborn,
     MoveToTeleport,
 )
+
+# The scenarios cause failures on purpose, and would print a warning in each of many runs.
+logging.getLogger("portalspace").addHandler(logging.NullHandler())
 
 SCENARIOS: dict[str, type[Scenario]] = {
     **RACES,
