@@ -4,7 +4,7 @@ from functools import partial
 
 from portalspace.testing.outcomes.cases import CASES
 from portalspace.testing.outcomes.disturbances import DISTURBANCES
-from portalspace.testing.outcomes.referee import Referee
+from portalspace.testing.outcomes.referee import Attempt, Referee
 from portalspace.testing.scenarios.online import Online
 
 
@@ -33,10 +33,18 @@ class Actions(Online):
                 started = self.fault(f"{attempt.name} starts {order}", start)
             if draw.random() < 0.5:
                 self.fault(
-                    f"the {order}, {attempt.name}, is cancelled", attempt.cancel, after=started
+                    f"the {order}, {attempt.name}, is cancelled",
+                    partial(self._cancel, attempt),
+                    after=started,
                 )
         for name in draw.sample(list(DISTURBANCES), draw.randrange(3)):
             self.fault(name.replace("_", " "), partial(referee.disturb, name))
+
+    def _cancel(self, attempt: Attempt) -> None:
+        """What two faults tell an actor may swap places here, but never does for a real caller."""
+        (host,) = (each for each in self.dispatcher.addresses if each.name == "alice/host")
+        if not host.depth:
+            attempt.cancel()
 
     def check(self) -> None:
         self.referee.check()

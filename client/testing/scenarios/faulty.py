@@ -25,7 +25,8 @@ from portalspace.world.terrain import Landblock
 ON_PURPOSE = "cannot be read, as the scenario asked"
 
 # Otherwise every schedule in which the geometry fails would print a warning.
-logging.getLogger("portalspace.geometry").addFilter(lambda log: ON_PURPOSE not in log.getMessage())
+for _name in ("portalspace.geometry", "portalspace.session"):
+    logging.getLogger(_name).addFilter(lambda log: ON_PURPOSE not in log.getMessage())
 
 
 @attrs.frozen

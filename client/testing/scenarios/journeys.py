@@ -39,6 +39,7 @@ class LateRoute(Offline):
         worker.delay = lambda work: latency
         self.greet_each_generation(script.identify(), script.create(PLAYER))
         walk = host.perform(GoTo(THERE), timeout=self.settle - 2)
+        self.dispatcher.step(host.address, crew.character)  # Begun after a teleport, it may arrive.
         teleport = script.announce_teleport(), script.teleport(PLAYER, YONDER)
         reconnect = partial(self.dispatcher.tell, crew.session, Reconnect(Authority()))
         self.one_of(

@@ -35,6 +35,9 @@ class Threads(ThreadDispatcher):
         assert self.wait_until_idle(DEADLINE)
         self.running.clear()
 
+    def step(self, sender, receiver):
+        self.run_until_idle()
+
     def move_to(self, time):
         self.time = max(time, self.time)
 
