@@ -12,6 +12,7 @@ from typing import ClassVar, NamedTuple
 
 import click
 import hypothesis
+from hypothesis import Phase
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -109,7 +110,7 @@ def run_chunk(seed: int, loss: float, sessions: int, *, shrink: bool) -> collect
     settings = hypothesis.settings(
         max_examples=sessions,
         stateful_step_count=30,
-        phases=["generate", "shrink"] if shrink else ["generate"],
+        phases=[Phase.generate, Phase.shrink] if shrink else [Phase.generate],
         database=None,
         deadline=None,
         derandomize=False,

@@ -248,6 +248,9 @@ def _progress_bar(title: str, total: int | None) -> Iterator[Callable[[int], Non
     from rich.console import Console
 
     console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda schedules: None
+        return
     with progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
@@ -256,7 +259,6 @@ def _progress_bar(title: str, total: int | None) -> Iterator[Callable[[int], Non
         console=console,
         transient=True,
         redirect_stdout=False,
-        disable=not console.is_terminal,
     ) as bar:
         task = bar.add_task(title, total=total)
         yield lambda schedules: bar.update(task, completed=schedules)

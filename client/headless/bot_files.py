@@ -6,6 +6,7 @@ import functools
 import importlib.util
 import logging
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
@@ -102,8 +103,13 @@ class BotFiles:
         logging.getLogger("watchfiles").setLevel(logging.WARNING)
         files = set(self._modules).union(*(bot.files for bot in self.profiles))
         folders = {file.parent for file in files}
-        async for changes in watchfiles.awatch(*folders, recursive=False):
-            await self.reload({Path(name) for _, name in changes})
+        # Not `awatch`, which goes through anyio, whose new releases need a newer trio than we do.
+        stop = threading.Event()
+        watcher = watchfiles.watch(*folders, recursive=False, stop_event=stop)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(_set_when_cancelled, stop)
+            while changes := await trio.to_thread.run_sync(lambda: next(watcher, None)):
+                await self.reload({Path(name) for _, name in changes})
 
     async def reload(self, saved: set[Path]) -> None:
         """Loads a bot's file again if it was saved, or if a module imported from beside it was."""
@@ -137,6 +143,13 @@ class BotFiles:
             file = Path(getattr(module, "__file__", None) or "")
             if file.parent in folders and name == file.stem:
                 self._imported[file] = name
+
+
+async def _set_when_cancelled(event: threading.Event) -> None:
+    try:
+        await trio.sleep_forever()
+    finally:
+        event.set()
 
 
 @contextlib.contextmanager

@@ -130,7 +130,7 @@ async def test_an_echo_bot_answers_once_after_each_restart(sim):
 @simulated(seeds=3, world="empty")
 async def test_a_command_that_is_delayed_past_a_reconnect_is_never_sent(sim):
     async def say_late():
-        with pytest.raises(NotInWorld, match="generation moved"):
+        with pytest.raises(NotInWorld, match="session that the action was for has ended"):
             await client.say("late")
 
     async with sim.connect() as client, trio.open_nursery() as nursery:

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
@@ -75,7 +75,7 @@ def test_no_history_breaks_an_invariant(machine):
 
 def test_the_machine_finds_a_missing_guard(monkeypatch):
     GUARDS["generation"].remove(monkeypatch)
-    unshrunk = settings(QUICK, phases=["generate"], report_multiple_bugs=False)
+    unshrunk = settings(QUICK, phases=[Phase.generate], report_multiple_bugs=False)
 
     with pytest.raises(Violation, match="generation moved"):
         run_state_machine_as_test(Lifecycle, settings=unshrunk)
