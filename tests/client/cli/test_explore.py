@@ -1,6 +1,5 @@
 import json
 import os
-import shlex
 import shutil
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from examples import find_a_race
 from portalspace.runtime import search
 from portalspace.testing.scenarios import SCENARIOS
 from tests.client.cli.support import invoke
+from tests.shell import words_of
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_failure_is_saved_and_its_printed_command_replays_it(explore):
     drawing, command = found.out.split("CPU seconds\n\n")[1].split("\nReplay it with: ")
     assert found.code == 1
     assert "a body belongs to its own incarnation" in drawing
-    arguments = shlex.split(command)[2:]
+    arguments = words_of(command)[2:]
     assert explore(*arguments) == (1, drawing, "")
     assert explore(*arguments, "--mermaid").out.startswith("sequenceDiagram\n")
 
@@ -155,8 +155,7 @@ def test_a_schedule_runs_no_file_outside_this_folder_unless_it_is_named(
     assert "outside the current folder" in explore("--replay", "sent.json").error(3)
     assert not Path("ran").exists()
     command = explore(name, "--set", "word=1").out.split("Replay it with: ")[1]
-    words = shlex.split(command.replace("\\", "/") if os.name == "nt" else command)
-    assert explore(*words[2:]).code == 1
+    assert explore(*words_of(command)[2:]).code == 1
 
 
 def test_saving_replaces_no_file(explore):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import subprocess
 import sys
 import tomllib
@@ -14,6 +13,7 @@ from portalspace import open_sandbox
 from portalspace.hosting.background import on_own_thread
 from tests import checkout
 from tests.client.cli.support import invoke
+from tests.shell import words_of
 
 PROJECT = tomllib.loads((checkout.ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PLUGIN = PROJECT["entry-points"]["pytest11"]["portalspace"]
@@ -101,7 +101,7 @@ def test_on_a_real_server_clients_are_pooled_and_each_test_starts_afresh():
 def test_on_virtual_time_a_failure_is_saved_and_replays_until_it_is_fixed(capsys):
     output = run_suite()
     assert "3 failed, 9 passed, 1 skipped" in output
-    *arguments, file = shlex.split(output.split("Replay it with: ")[1].splitlines()[0])[1:]
+    *arguments, file = words_of(output.split("Replay it with: ")[1].splitlines()[0])[1:]
     capsys.readouterr()
     result = invoke(capsys, *arguments, file)
     assert (result.code, "waited 0.2 s for Tell" in result.out) == (1, True)

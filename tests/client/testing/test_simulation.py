@@ -1,5 +1,4 @@
 import random
-import shlex
 
 import pytest
 import trio
@@ -9,6 +8,7 @@ import portalspace
 from portalspace.runtime import Trace
 from portalspace.testing import run_bot, simulated
 from tests.runtime.support import Note, Puppet
+from tests.shell import words_of
 
 
 def digests(seeds):
@@ -137,7 +137,7 @@ def test_a_failure_is_shrunk_to_the_fault_that_matters_and_saved(monkeypatch):
     assert fault.startswith("  lost: the datagram")
     assert any(f"FAULT {fault.strip()}" in line for line in drawing)
 
-    monkeypatch.setenv("PORTALSPACE_REPLAY", shlex.split(command)[-1])
+    monkeypatch.setenv("PORTALSPACE_REPLAY", words_of(command)[-1])
     with pytest.raises(portalspace.ActionTimedOut) as again:
         run_bot(hurried, **link)
     assert again.value.__notes__[0].splitlines() == drawing[1:]

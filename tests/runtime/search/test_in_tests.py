@@ -1,7 +1,5 @@
 """The explorer under pytest and Hypothesis, and scenarios with parameters."""
 
-import shlex
-
 import pytest
 from hypothesis import find
 from hypothesis import strategies as st
@@ -11,6 +9,7 @@ from portalspace.runtime.search import ScenarioError, Schedule, explore, replay,
 from tests.runtime.search.programs.support import overdraft
 from tests.runtime.search.support import Chorus, Play
 from tests.runtime.support import Note
+from tests.shell import words_of
 
 
 class Payday(Play):
@@ -31,7 +30,7 @@ def test_verify_fails_with_the_diagram_and_a_schedule_that_replays(tmp_path, mon
     assert verify(Guarded, "exhaustive").complete
     with pytest.raises(AssertionError, match="FAULT rebirth") as raised:
         verify(Unguarded)
-    saved = Schedule.load(shlex.split(str(raised.value).splitlines()[-1])[-1])
+    saved = Schedule.load(words_of(str(raised.value).splitlines()[-1])[-1])
     assert saved.scenario.endswith("examples/find_a_race.py:Unguarded")
     assert replay(Unguarded, saved).violation
     with pytest.raises(AssertionError, match=r"did not finish.*bounded by 5 schedules"):
