@@ -63,7 +63,7 @@ class LongSearch:
         return array("Q", self._file(name).read_bytes() if self._file(name).exists() else b"")
 
 
-@click.command(help=__doc__, epilog="Example: python -m benchmarks.long_search /tmp/search")
+@click.command(help=__doc__, epilog="Example: python -m benchmarks.long_search search/")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--distinct", "target", type=click.IntRange(1), default=1_000_000, show_default=True)
 def main(folder: Path, target: int) -> None:

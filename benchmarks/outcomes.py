@@ -121,7 +121,7 @@ def run_chunk(seed: int, loss: float, sessions: int, *, shrink: bool) -> collect
     return machine.counts
 
 
-@click.command(help=__doc__, epilog="Example: python -m benchmarks.outcomes /tmp/month --days 30")
+@click.command(help=__doc__, epilog="Example: python -m benchmarks.outcomes month/ --days 30")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--days", type=click.FloatRange(0, min_open=True), default=30, show_default=True)
 @click.option("--loss", type=click.FloatRange(0, 0.5), default=0.3, show_default=True)
