@@ -62,7 +62,7 @@ def _frozen(cls: type | None = None, **options: Any) -> Any:
     fields = [name for name in hints if getattr(hints[name], "__origin__", None) is not ClassVar]
     inherited = {slot for base in cls.__mro__[1:] for slot in vars(base).get("__slots__", ())}
     slots = [name for name in fields if name not in inherited]
-    if not any(base.__weakrefoffset__ for base in cls.__bases__):
+    if not any(hasattr(base, "__weakref__") for base in cls.__bases__):
         slots.append("__weakref__")
     unfinished = _Unfinished(written, options)
     body = {name: each for name, each in written.items() if name not in fields}

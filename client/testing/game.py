@@ -89,10 +89,13 @@ class Game:
         self._logins = [each.snapshot.session.authority for each in self.clients.values()]
 
     @property
+    def has_new_login(self) -> bool:
+        return self._logins != [each.snapshot.session.authority for each in self.clients.values()]
+
+    @property
     def may_have_lost_evidence(self) -> bool:
         """A monster whose foe has gone heals, and a player who logs off leaves the fellowship."""
-        logins = [each.snapshot.session.authority for each in self.clients.values()]
-        return self.alice_was_removed or logins != self._logins
+        return self.alice_was_removed or self.has_new_login
 
     def unique(self, word: str) -> str:
         return f"{word} {next(self._numbers)}"

@@ -44,6 +44,12 @@ def test_a_deal_that_the_server_puts_off_is_told_truly(machine, case, gift):
     assert attempt.outcome == "returned"
 
 
+def test_a_gift_that_comes_during_a_recipe_is_not_its_product(machine):
+    (attempt,) = machine.play([Plan("craft", start=0.5)], [("bob_gives_bread", 0.12)])
+
+    assert [item.name for item in attempt.result.made] == ["Apple Pie"]
+
+
 async def does_nothing(client, item, timeout):
     pass
 

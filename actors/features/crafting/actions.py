@@ -20,8 +20,9 @@ from portalspace.actors.features.appraisal.actions import appraise
 from portalspace.actors.features.crafting import recipes
 from portalspace.actors.features.crafting.state import Crafted
 from portalspace.actors.features.hands import HandAction, carried, player
-from portalspace.actors.features.inventory.events import ItemLost, ItemReceived
+from portalspace.actors.features.inventory.events import ItemLost
 from portalspace.actors.features.inventory.possessions import inventory
+from portalspace.actors.features.inventory.receiving import received
 from portalspace.actors.features.reasons import last_reply, refusal
 from portalspace.actors.features.using.actions import check_open
 from portalspace.actors.features.using.activation import use_done
@@ -62,15 +63,11 @@ class Salvage(HandAction[list[Entity]]):
         kept = [item.name for item in items if item.guid not in gone]
         if len(kept) == len(items):
             raise refusal(me, "The server salvaged nothing.")
-
-        def bags() -> list[Entity]:
-            return [event.item for event in me.heard(ItemReceived) if event.item.guid in made]
-
-        yield from me.expect(lambda: len(bags()) >= len(made))
+        bags = yield from received(me, made)
         if kept:
-            me.partial = bags()
+            me.partial = bags
             raise PartlyDone(f"The server did not salvage {', '.join(kept)}.")
-        return bags()
+        return bags
 
 
 def _is_bag(item: Entity) -> bool:

@@ -10,7 +10,8 @@ from portalspace.actors.features.combat.stances import take_stance
 from portalspace.actors.features.combat.state import CombatMode
 from portalspace.actors.features.crafting.state import Crafted
 from portalspace.actors.features.hands import expect_to_be_busy
-from portalspace.actors.features.inventory.events import ItemLost, ItemReceived
+from portalspace.actors.features.inventory.events import ItemLost
+from portalspace.actors.features.inventory.receiving import received
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.actors.features.using.events import Question
@@ -67,12 +68,7 @@ def _craft(me: Context, tool: Entity, target: Entity, min_chance: float) -> Wait
         raise refusal(me, f"{tool.name} did nothing to {target.name}.")
     if failures := [line for line in said if _TINKERING[1] in line]:
         raise SkillCheckFailed(failures[0])
-
-    def made() -> list[Entity]:
-        return [event.item for event in me.heard(ItemReceived) if event.item.guid in packed]
-
-    yield from me.expect(lambda: len(made()) >= len(packed))
-    return Crafted(said, tuple(made()), chance)
+    return Crafted(said, tuple((yield from received(me, packed))), chance)
 
 
 def go_ahead(me: Context, question: Question) -> Waits[None]:

@@ -10,7 +10,7 @@ from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, PartlyDone
 from portalspace.actors.features.hands import HandAction, carried, is_near
-from portalspace.actors.features.inventory.events import GiftReceived, ItemReceived
+from portalspace.actors.features.inventory.receiving import received
 from portalspace.actors.features.reaching import activate, reach
 from portalspace.actors.features.reasons import refusal
 from portalspace.actors.features.vendors.events import VendorOpened
@@ -63,15 +63,7 @@ def _moved(me: Context) -> list[m.ItemServerSaysContainId]:
 
 
 def _received(me: Context, vendor: Entity) -> Waits[list[Entity]]:
-    """What the deal put in the packs. The objects themselves follow the server's answer."""
-    guids = {each.guid for each in _moved(me) if each.container_guid != vendor.guid}
-
-    def items() -> list[Entity]:
-        return [event.item for event in me.heard(ItemReceived) if event.item.guid in guids]
-
-    yield from me.expect(lambda: len(items()) >= len(guids))
-    gifts = set() if me.replies(m.UseDone) else {gift.item.guid for gift in me.heard(GiftReceived)}
-    return [item for item in items() if item.guid not in gifts]
+    return received(me, {each.guid for each in _moved(me) if each.container_guid != vendor.guid})
 
 
 @frozen

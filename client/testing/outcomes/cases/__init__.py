@@ -14,6 +14,7 @@ from portalspace.testing.outcomes.cases import (  # noqa: F401 (they register th
     movement,
     sheet,
     trade,
+    travel,
     using,
 )
 from portalspace.testing.outcomes.cases.base import CASES, UNKNOWABLE, Call

@@ -2,8 +2,12 @@
 
 from functools import partial
 
+from portalspace import Reaction
+from portalspace.net import messages as m
 from portalspace.testing.game import Game
 from portalspace.testing.outcomes.cases.base import Call, case, give, spawn
+
+_REWARD = "Pyreal", 10
 
 
 @case()
@@ -86,6 +90,30 @@ async def give_to_bob(game: Game) -> Call:
 async def give_some_to_bob(game: Game) -> Call:
     stack, bob = await give(game, "Hide", 5), game.server.guid_of("Bob")
     return Call(partial(game.alice.give, stack, bob, 2), lambda: game.amount(stack) == 3)
+
+
+@case("collector", spoils="merge stack")
+async def give_to_a_collector(game: Game) -> Call:
+    """It takes one of the two. Its thanks may come too late to be heard, but not be another's."""
+    tails, npc = await give(game, "Rat Tail", 2), await spawn(game, "Collector", 3, 2)
+
+    def is_right(reaction: Reaction) -> bool:
+        paid = [(item.name, item.stack_size) for item in reaction.received]
+        is_its_own = reaction.said in ((), ("Thank you kindly.",)) and paid in ([], [_REWARD])
+        return is_its_own and reaction.taken == 1
+
+    return Call(partial(game.alice.give, tails, npc, 1), lambda: game.amount(tails) == 1, is_right)
+
+
+@case("collector")
+async def show_a_collector(game: Game) -> Call:
+    garnet, npc = await give(game, "Garnet"), await spawn(game, "Collector", -3, -1)
+    return Call(
+        partial(game.alice.give, garnet, npc),
+        lambda: any(r.guid == garnet for r in game.server.received("Alice", m.GiveObjectRequest)),
+        lambda reaction: game.held(garnet) and not (reaction.taken or reaction.received),
+        only_asks=True,
+    )
 
 
 @case("container")
