@@ -43,7 +43,7 @@ def assemble(
     has_geometry = geometry is not NO_GEOMETRY
     actors = (
         Session(crew, link, login),
-        Directory(crew, passive, has_geometry),
+        Directory(crew, step, passive, has_geometry),
         SetPosition(crew, has_geometry=has_geometry),
         Publication(crew),
         Movement(crew, step, passive),

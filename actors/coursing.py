@@ -23,11 +23,11 @@ class EntitiesAt(Mapping[int, Entity]):
     courses: Mapping[int, RemoteCourse] = attrs.field(repr=False)
     now: float
     on_read: Callable[[], None] | None = attrs.field(default=None, repr=False)
-    """Hears of each such read."""
+    """Hears of each such read of a body that is moving."""
 
     def __getitem__(self, guid: int) -> Entity:
         course = self.courses.get(guid)
-        if course is not None and self.on_read is not None:
+        if course is not None and self.on_read is not None and not course.is_over(self.now):
             self.on_read()
         return on_course(self.published[guid], course, self.now)
 

@@ -91,15 +91,15 @@ class WorldView:
     def player(self) -> Entity | None:
         return self.entities.get(self.player_guid)
 
-    @property
-    def frame_time(self) -> float | None:
-        """How often a reader should look again to see bodies on a course move; None if none is."""
-        return next((course.step for course in self.remote_courses.values()), None)
+    def frame_time(self, now: float) -> float | None:
+        """How soon a reader should look again to see bodies on a course move; None if none does."""
+        courses = self.remote_courses.values()
+        return next((each.track.step for each in courses if not each.is_over(now)), None)
 
     def at(self, now: float, on_read: Callable[[], None] | None = None) -> "WorldView":
         """The same world, with each body on a course where it is at that time.
 
-        `on_read` hears whenever such a body is looked at.
+        `on_read` hears whenever one that is moving is looked at.
         """
         if not self.remote_courses:
             return self

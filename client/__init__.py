@@ -229,7 +229,6 @@ if TYPE_CHECKING:
     from portalspace.net.names.text_error_codes import TextErrorCode as TextErrorCode
     from portalspace.viewer import Viewer as Viewer
     from portalspace.viewer import view as view
-    from portalspace.world.motion.course import RemoteCourse as RemoteCourse
     from portalspace.world.motion.orders import ChargeJump as ChargeJump
     from portalspace.world.motion.orders import Follow as Follow
     from portalspace.world.motion.orders import Gesture as Gesture
@@ -412,7 +411,6 @@ else:
         "RecallLink": "world.navigation.atlas",
         "Recharge": "actors.features.crafting.actions",
         "Recruit": "actors.features.fellowship.actions",
-        "RemoteCourse": "world.motion.course",
         "Removal": "actors.events.entities",
         "RemoveConsent": "actors.features.containers.actions",
         "RemoveFriend": "actors.features.friends.actions",

@@ -44,7 +44,6 @@ LISTED = {
     "net.names.error_codes": "ErrorCode",
     "net.names.text_error_codes": "TextErrorCode",
     "viewer": "Viewer view",
-    "world.motion.course": "RemoteCourse",
     "world.motion.orders": (
         "ChargeJump Follow Gesture HoldKeys Jump MoveTo Reposition Stop Target TurnTo"
     ),

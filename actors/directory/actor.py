@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from portalspace.actors.crew import Crew, Member
+from portalspace.actors.directory.courses import Courses
 from portalspace.actors.directory.doubts import DoubtsDue
 from portalspace.actors.directory.forgetting import Forgetting, ForgettingDue
 from portalspace.actors.directory.intake import Intake
@@ -24,6 +25,8 @@ from portalspace.actors.snapshot import WorldView
 from portalspace.net.messages import LoginComplete
 from portalspace.runtime import Versioned, handles
 from portalspace.runtime.workers import WorkDone, WorkFailed
+from portalspace.world.geometry import NO_GEOMETRY
+from portalspace.world.motion.clock import LONGEST_STEP
 
 _ABOUT_ONE_ENTITY = (Pose, p.StageMessage, Outbound)
 
@@ -31,11 +34,18 @@ _ABOUT_ONE_ENTITY = (Pose, p.StageMessage, Outbound)
 class Directory(Member):
     """Whatever a turn changes reaches the Character in one message, at the turn's end."""
 
-    def __init__(self, crew: Crew, passive: bool = False, has_geometry: bool = False) -> None:
+    def __init__(
+        self,
+        crew: Crew,
+        step: float = LONGEST_STEP,
+        passive: bool = False,
+        has_geometry: bool = False,
+    ) -> None:
         super().__init__(crew)
         self.table = table = EntityTable(lambda: self.now)
         self.portal = portal = Portal(self)
-        self.placements = placements = Placements(self, table)
+        self.courses = Courses(self, table, step, passive)
+        self.placements = placements = Placements(self, table, self.courses)
         self.forgetting = Forgetting(self, table, may_ask=not passive, has_geometry=has_geometry)
         self.steering = Steering(self, table, placements, portal)
         self.intake = Intake(self, table, placements, portal, self.forgetting)
@@ -52,6 +62,7 @@ class Directory(Member):
         self.steering.waiting.clear()
         for part in (self.table, self.portal, self.forgetting, self.intake):
             part.clear()
+        self.courses.geometry = NO_GEOMETRY
         self.world = WorldView()
         self._course, self._height_is_guessed = self.world.course, False
 
@@ -141,9 +152,8 @@ class Directory(Member):
     @handles(Moved)
     def _on_moved(self, message: Moved) -> None:
         for pose in message.poses:
-            if self._is_current(pose):
-                record = self.table.records[pose.guid]
-                self.table.move(record, pose.position, pose.velocity, pose.course)
+            if self._is_current(pose) and pose.guid not in self.table.courses:
+                self.table.move(self.table.records[pose.guid], pose.position, pose.velocity)
         for outbound in message.reports:
             if self._is_current(outbound):
                 self._report(outbound)
@@ -154,6 +164,7 @@ class Directory(Member):
                 self.steering.blocked(outcome) if isinstance(outcome, Obstructed) else outcome
             )
         self._course, self._height_is_guessed = message.course, message.height_is_guessed
+        self.courses.geometry = message.geometry
 
     def _is_current(self, news: Pose | Outbound) -> bool:
         stale = news.authority.stale_against(self.versions(news))
@@ -197,6 +208,7 @@ class Directory(Member):
         if (
             table.changes
             or entities is not shown.entities
+            or table.courses is not shown.remote_courses
             or table.player_guid != shown.player_guid
             or self._height_is_guessed != shown.height_is_guessed
             or (course is not shown.course and course != shown.course)

@@ -4,6 +4,7 @@ import itertools
 import logging
 
 from portalspace.actors.crew import Member
+from portalspace.actors.directory.courses import Courses
 from portalspace.actors.directory.record import EntityRecord, Pending
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.entity import Kind, holder_of
@@ -18,6 +19,7 @@ from portalspace.net.messages import UpdatePosition
 from portalspace.runtime import Authority
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.frozen import frozen
+from portalspace.world.motion.server_movement import AdoptState
 from portalspace.world.physics_state import ETHEREAL, HIDDEN, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.sharing import shared
@@ -38,8 +40,9 @@ class RetryPlacement:
 
 
 class Placements:
-    def __init__(self, owner: Member, table: EntityTable) -> None:
+    def __init__(self, owner: Member, table: EntityTable, courses: Courses) -> None:
         self._owner, self._crew, self._table = owner, owner.crew, table
+        self._courses = courses
         self._serials = itertools.count(1)
 
     def versions_of(self, record: EntityRecord | None) -> dict[str, int]:
@@ -103,8 +106,14 @@ class Placements:
         pending, landing, owner = record.pending, commit.landing, self._owner
         assert pending is not None
         was_live, record.slot.live = record.slot.live, True
-        record.pending, record.shape = None, commit.mover.shape
-        self._table.set_shape(record, record.shape)
+        record.pending, record.mover = None, commit.mover
+        if (
+            pending.teleport
+            and record.movement
+            and not isinstance(record.movement.order, AdoptState)
+        ):
+            record.movement = None
+        self._table.set_shape(record, commit.mover.shape)
         record.clock_epoch += 1
         record.committed_under = self._authority(record)
         self._table.move(record, landing.position, landing.velocity)
@@ -177,9 +186,7 @@ class Placements:
             record.pending.inputs.pop(type(message), None)
             record.pending.inputs[type(message)] = message
         elif record.slot.live:
-            is_shown = isinstance(message, UpdatePosition) and self._table.confirm_course(message)
-            inform = bodies.Inform(self._owner.authority, message, is_shown)
-            self._owner.send(self._crew.movement, inform)
+            self._courses.inform(record, message)
 
     def suspend_clock(self, record: EntityRecord) -> None:
         record.clock_epoch += 1
@@ -202,7 +209,7 @@ class Placements:
         if self._drop_pending(record, "the player left the world") or controller is not None:
             withdraw = p.Withdraw(owner.authority, record.guid, controller)
             owner.send(self._crew.set_position, withdraw)
-        if record.shape is not None:
+        if record.mover is not None:
             entity = record.entity
             holder = None if gone else holder_of(entity)
             wielded = holder is not None and holder != entity.container_guid
@@ -246,14 +253,14 @@ class Placements:
         return tuple(
             Obstacle(
                 other.guid,
-                other.shape,
+                other.mover.shape,
                 position,
                 other.entity.kind is Kind.PLAYER or bool(other.entity.physics_state & _PASSABLE),
             )
             for other in self._table.records.values()
             if other is not player
             and other.is_placed
-            and other.shape is not None
+            and other.mover is not None
             and (position := self._table.present(other).position) is not None
             and position.distance_to(goal) < _OBSTACLE_RANGE
         )

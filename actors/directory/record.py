@@ -8,14 +8,14 @@ from portalspace.actors.directory.slot import BodySlot
 from portalspace.actors.directory.stamps import Stamps
 from portalspace.actors.entity import Entity
 from portalspace.actors.events.entities import PlacementCause
-from portalspace.actors.protocol.bodies import Input, Landing
+from portalspace.actors.protocol.bodies import Input, Landing, Mover
 from portalspace.actors.protocol.placement import Model
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
 from portalspace.runtime import Authority, Timer
 from portalspace.world.collision.bodies import DEFAULT_ELASTICITY
+from portalspace.world.motion.server_movement import ServerMovement
 from portalspace.world.position import Position
-from portalspace.world.shapes import Shape
 
 _CREATURE = int(ItemType.CREATURE)
 # The largest real model is scaled about ten times. The placement search grows with the scale.
@@ -44,7 +44,7 @@ class Pending:
 
 @attrs.define(eq=False, weakref_slot=False)
 class EntityRecord:
-    """`entity` is the part that hosts see. `shape` is None until Movement has heard of it."""
+    """`entity` is the part that hosts see. `mover` is None until Movement has heard of it."""
 
     guid: int
     entity: Entity
@@ -54,7 +54,9 @@ class EntityRecord:
     position_authority: int = 0
     clock_epoch: int = 0
     pending: Pending | None = None
-    shape: Shape | None = None
+    mover: Mover | None = None
+    movement: ServerMovement | None = None
+    """What the server last told the body to do."""
     committed_under: Authority | None = None
     is_open: bool = False
     placement_failure: str = ""

@@ -135,26 +135,14 @@ class EntityTable:
             return
         if "position" in changes:
             self.end_course(record)
-        record.entity = self._unpublished[record.guid] = attrs.evolve(
-            self.present(record), **changes
-        )
+        record.entity = self._unpublished[record.guid] = attrs.evolve(record.entity, **changes)
         holders = holder_of(before), holder_of(record.entity)
         if holders[0] != holders[1] or "position" in changes:
             self._rehold(record.guid, *holders)
-        self.changes.append(Updated(record.entity))
+        self.changes.append(Updated(self.present(record)))
 
-    def move(
-        self,
-        record: EntityRecord,
-        position: Position,
-        velocity: Vec3,
-        course: RemoteCourse | None = None,
-    ) -> None:
+    def move(self, record: EntityRecord, position: Position, velocity: Vec3) -> None:
         entity = record.entity
-        if course is not None:
-            self.courses = self.courses.set(record.guid, course)
-        elif record.guid in self.courses:
-            self.courses = self.courses.delete(record.guid)
         if record.guid == self.player_guid and _changes_sight(entity.position, position):
             self.displaced[record.guid] = None
         moved = entity.moved(position, entity.reported_position, velocity)
@@ -170,19 +158,16 @@ class EntityTable:
         """The entity as it is now. While it is on a course, the record's position lags behind."""
         return on_course(record.entity, self.courses.get(record.guid), self._now())
 
+    def set_course(self, record: EntityRecord, course: RemoteCourse) -> None:
+        self.courses = self.courses.set(record.guid, course)
+        if record.entity.position is not course.track.start:
+            self.move(record, course.track.start, ZERO)
+
     def end_course(self, record: EntityRecord) -> None:
         """Leaves the entity where its course has got to."""
-        if record.guid in self.courses and (position := self.present(record).position):
-            self.move(record, position, ZERO)
-
-    def confirm_course(self, report: m.UpdatePosition) -> bool:
-        """Carries a body's course on from a report that agrees with it, as Movement will too."""
-        course = self.courses.get(report.guid) if report.grounded else None
-        if course is None or (rest := course.confirmed_by(report.position, self._now())) is None:
-            return False
-        record = self.records[report.guid]
-        self.move(record, rest.start, record.entity.velocity, rest)
-        return True
+        if course := self.courses.get(record.guid):
+            self.courses = self.courses.delete(record.guid)
+            self.move(record, *course.pose_at(self._now()))
 
     def note_report(self, record: EntityRecord, position: Position) -> None:
         entity = record.entity

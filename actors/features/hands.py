@@ -24,6 +24,7 @@ T = TypeVar("T", covariant=True)
 
 HANDS = Answers(
     messages=(m.UseDone, m.AttackDone, m.InventoryServerSaveFailed),
+    codes=(ErrorCode.I_TELEPORTED,),
     phrases=("You give ", "You allow "),
     other_lines=True,
 )

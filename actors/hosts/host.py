@@ -116,7 +116,7 @@ class Host(Actor):
 
     def __await_frame(self) -> None:
         if self.draws_frames and type(self).on_snapshot is not Host.on_snapshot:
-            seconds = self.__snapshot.world.frame_time
+            seconds = self.__snapshot.world.frame_time(self.now)
             self.__frames.ring_by(None if seconds is None else self.now + seconds)
 
     @handles(Detached)

@@ -18,6 +18,7 @@ from portalspace.actors.protocol.bodies import (
     Pose,
     Relocate,
     Revoke,
+    SetCourse,
     Suspend,
 )
 from portalspace.actors.protocol.hosts import Steered
@@ -59,7 +60,7 @@ class Movement(Member):
         self.bodies: dict[int, int] = {}
         self._passive = passive
         self._granted_under: dict[int, Authority] = {}
-        self._course = _NO_COURSE
+        self._course, self._geometry = _NO_COURSE, self.space.geometry
         self._alarm = Alarm(self, Tick())
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
@@ -70,7 +71,7 @@ class Movement(Member):
         self.space.clear()
         self.bodies.clear()
         self._granted_under.clear()
-        self._course = _NO_COURSE
+        self._course, self._geometry = _NO_COURSE, self.space.geometry
         self._alarm.ring_by(None)
 
     @handles(Grant)
@@ -127,11 +128,7 @@ class Movement(Member):
         match message:
             case m.UpdatePosition():
                 space.receive_position(
-                    message.guid,
-                    message.position,
-                    now,
-                    grounded=message.grounded,
-                    is_shown=inform.is_shown,
+                    message.guid, message.position, now, grounded=message.grounded
                 )
             case m.UpdateMotion():
                 space.receive_movement(message.guid, movement_of(message), now)
@@ -139,6 +136,11 @@ class Movement(Member):
                 space.receive_velocity(message.guid, message.velocity, now)
             case m.SetState():
                 space.receive_physics_state(message.guid, message.state, now)
+        self._report()
+
+    @handles(SetCourse)
+    def _on_set_course(self, message: SetCourse) -> None:
+        self.space.set_course(message.guid, message.course, self.now)
         self._report()
 
     @handles(Steer)
@@ -189,8 +191,9 @@ class Movement(Member):
         self._surroundings.review()
         news, course = self.space.drain(), self._course_now()
         self._alarm.ring_by(self.space.next_step_at())
-        if news or (course is not self._course and course != self._course):
-            self._course = course
+        has_new_goal = course is not self._course and course != self._course
+        if news or has_new_goal or self.space.geometry is not self._geometry:
+            self._course, self._geometry = course, self.space.geometry
             self.send(self.crew.directory, self._bundle(news))
 
     def _course_now(self) -> Course:
@@ -206,9 +209,7 @@ class Movement(Member):
         outcomes: list[Steered | Obstructed | ApproachEnded] = []
         for item in news:
             if isinstance(item, outputs.Moved):
-                poses.append(
-                    Pose(under[item.guid], item.guid, item.position, item.velocity, item.course)
-                )
+                poses.append(Pose(under[item.guid], item.guid, item.position, item.velocity))
             elif isinstance(item, outputs.Contact):
                 contacts.append(item)
             elif isinstance(item, outputs.Finished):
@@ -231,4 +232,5 @@ class Movement(Member):
             self._course,
             is_guessing,
             tuple(contacts),
+            self._geometry,
         )

@@ -12,6 +12,7 @@ from portalspace.runtime import Authority, Versioned
 from portalspace.world.animation import MotionTable
 from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.frozen import frozen
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.course import RemoteCourse
@@ -112,11 +113,18 @@ class Revoke(Versioned):
 class Inform(Versioned):
     """A server message about a live body that has passed its stamps and needs no placement.
 
-    A position `is_shown` if it agrees with the body's course, which the Directory has carried on.
+    It ends any course that the body has.
     """
 
     message: Input
-    is_shown: bool = attrs.field(default=False, repr=False)
+
+
+@frozen
+class SetCourse(Versioned):
+    """Readers work out where this body is, so its poses are not wanted."""
+
+    guid: int
+    course: RemoteCourse = attrs.field(repr=False)
 
 
 @frozen
@@ -124,7 +132,6 @@ class Pose(Versioned):
     guid: int
     position: Position
     velocity: Vec3
-    course: RemoteCourse | None = attrs.field(default=None, repr=False)
 
 
 @frozen
@@ -153,3 +160,4 @@ class Moved(Versioned):
     course: Course
     height_is_guessed: bool = False
     contacts: tuple[Contact, ...] = ()
+    geometry: Geometry = attrs.field(default=NO_GEOMETRY, repr=False, eq=False)

@@ -81,6 +81,7 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
         bodies.Relocate,
         bodies.Revoke,
         bodies.Inform,
+        bodies.SetCourse,
         steering.Steer,
         steering.StopSteering,
     },

@@ -106,6 +106,7 @@ def _step_through(player: Player, portal: Thing) -> None:
         player.send(m.WeenieError(ErrorCode.YOU_MUST_COMPLETE_QUEST_TO_USE_PORTAL))
         return
     travel.teleport(player, portal.template.destination)
+    player.send(m.WeenieError(ErrorCode.I_TELEPORTED))
 
 
 def _attune(player: Player, stone: Thing) -> None:

@@ -28,7 +28,8 @@ def types_in(annotation):
 
 def is_public(name):
     """`run` and `do` are an action's own code, and the rest are there for the actors."""
-    return name[0] != "_" and name not in ("run", "do", "sheet", "abilities", "shapes", "crew")
+    for_actors = ("sheet", "abilities", "shapes", "remote_courses", "crew")
+    return name[0] != "_" and name not in ("run", "do", *for_actors)
 
 
 def annotations_of(kind):

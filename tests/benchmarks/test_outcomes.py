@@ -50,6 +50,26 @@ def test_a_gift_that_comes_during_a_recipe_is_not_its_product(machine):
     assert [item.name for item in attempt.result.made] == ["Apple Pie"]
 
 
+@pytest.mark.parametrize("case", ["recall", "recall_to_no_house", "take_a_barred_portal", "unlock"])
+@pytest.mark.parametrize("diversion", ["alice_dies", "alice_is_teleported"])
+def test_a_diversion_before_the_server_reads_the_request_is_no_success(case, diversion):
+    """The referee raises if the outcome is false."""
+    machine = Outcomes()
+    machine.log_in(delay=0.3)
+
+    (attempt,) = machine.play([Plan(case)], [("answers_stall", 0.0), (diversion, 0.1)])
+
+    assert attempt.outcome != "returned" or attempt.call.happened()
+
+
+def test_a_teleport_of_anothers_doing_is_not_the_portals(machine):
+    trouble = [("the_server_is_silent", 0.0), ("alice_is_teleported", 5.0)]
+
+    (attempt,) = machine.play([Plan("take_a_portal", start=0.1)], trouble)
+
+    assert attempt.outcome != "returned"
+
+
 async def does_nothing(client, item, timeout):
     pass
 

@@ -130,6 +130,10 @@ class Body(PhysicsBody):
         return self._movement.sticky.target if self._movement else None
 
     @property
+    def is_watched(self) -> bool:
+        return self._targets is not None and self._targets.is_watched
+
+    @property
     def is_busy(self) -> bool:
         """Whether another step could change anything."""
         return not self.is_suspended and (
@@ -137,6 +141,15 @@ class Body(PhysicsBody):
             or (self._movement is not None and self._movement.is_busy)
             or self.is_interpolating
             or (self._targets is not None and self._targets.is_busy)
+        )
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether it will move by itself, unlike one that only plays an animation."""
+        movement = self._movement
+        return not self.is_suspended and (
+            not self.on_walkable
+            or (movement is not None and (any(movement.interpreter.rates) or self.is_moving_to))
         )
 
     def advance(self, seconds: float) -> None:
@@ -197,6 +210,15 @@ class Body(PhysicsBody):
         self.stop_interpolating()
         if self.is_local:
             self.constraint.release()
+
+    def let_go(self) -> None:
+        """Ends all that it is doing, since a course now says where it is."""
+        if self._movement:
+            self._movement.stop_completely()
+            self._movement.sticky.unstick()
+            self._movement.interpreter.remove_link_animations()
+        self.stop_interpolating()
+        self.land()
 
     def stop_interpolating(self) -> None:
         if self._interpolation:

@@ -19,15 +19,6 @@ class ObjectClock:
         self.now = 0.0
         self._host_time: float | None = None
 
-    @property
-    def host_time(self) -> float:
-        """The moment up to which the body has been stepped."""
-        return self._host_time or 0.0
-
-    def skip_to(self, host_time: float) -> None:
-        """The body has been stepped up to `host_time` by other means than `quanta`."""
-        self._host_time = host_time
-
     def resume(self, host_time: float, *, was_stopped: bool = False) -> None:
         """Lets the time at rest pass without steps. The first call only notes the host's time."""
         if self._host_time is not None and not was_stopped:

@@ -1,104 +1,76 @@
 """The way of a remote body that nothing needs to step, as a value that any thread can read."""
 
-import math
-from collections.abc import Iterator
-
 import attrs
 
-from portalspace.world.collision.sweep import sweep
 from portalspace.world.frozen import frozen
-from portalspace.world.geometry import Geometry
 from portalspace.world.motion.footing import glided
-from portalspace.world.motion.stride import Rates, Stride
+from portalspace.world.motion.track import News, Track
 from portalspace.world.position import Position
-from portalspace.world.shapes import Shape
-from portalspace.world.vectors import ZERO, Vec3
+from portalspace.world.vectors import Vec3
 
-_NO_TIME = 1e-9
-SMALL_CORRECTION = 0.5
-# A course that has less time left is not worth keeping, and might carry the body past its goal.
-_NEARLY_OVER = 0.2
-_SAME_HEADING = 1.0
+MOST_NEWS = 8
+"""Orders and velocities that a course takes between two reports."""
+
+# A body that moves is reported each second. A stall holds reports back, and they come in a burst.
+_LATE, _BURST = 1.5, 0.1
+_SMALL_CORRECTION = 0.5
+_GLIDE_SPEED = 8.0
+_LONGEST_GLIDE = 0.8
+_FARTHEST_GLIDE = 20.0
 
 
 @frozen
 class RemoteCourse:
-    """From `began`, the body glides to `start` for `glide` seconds, and then moves at `rates`.
+    """The `track` from the server's last report, which came at `began`.
 
-    `before` is where the glide begins. From `ends` on, it stays where it has got to. An arc is
-    made of straight strides of `step` seconds. A body that `steers` for a goal keeps its own
-    heading, whatever the server reports.
+    So that the body does not jump, it glides over from where the earlier track had it.
     """
 
     began: float
-    ends: float
-    before: Position
-    glide: float
-    start: Position
-    rates: Rates
-    scale: float
-    step: float
-    steers: bool
-    _shape: Shape = attrs.field(repr=False)
-    _geometry: Geometry = attrs.field(repr=False, eq=False)
+    track: Track
+    _earlier: Track = attrs.field(repr=False)
+    _is_late: bool = attrs.field(default=False, repr=False)
 
-    @property
-    def is_arc(self) -> bool:
-        right, ahead, clockwise = self.rates
-        return bool(clockwise and (right or ahead))
+    def plus(self, news: News, now: float) -> "RemoteCourse | None":
+        """None if that is more than a course takes."""
+        if len(self.track.news) >= MOST_NEWS:
+            return None
+        track = self.track.plus(news, now)
+        if track is self.track:
+            return self
+        return RemoteCourse(self.began, track, self._earlier, self._is_late)
+
+    def then(self, track: Track, now: float) -> "RemoteCourse":
+        """The course from the next report. Only after a stall is it worth finishing a glide."""
+        if now - self.began < _BURST:
+            return RemoteCourse(self.began, track, self._earlier, self._is_late)
+        if self._is_late and self._glide(now):
+            shown = attrs.evolve(track, start=self.pose_at(now)[0], news=())
+            return RemoteCourse(now, track, shown, is_late=True)
+        news = self.track.news
+        return RemoteCourse(now, track, self.track, bool(news) and now - news[-1][0] > _LATE)
+
+    def is_over(self, now: float) -> bool:
+        """Whether the body has come to rest."""
+        return self.track.is_over(now) and self._glide(now) is None
 
     def pose_at(self, now: float) -> tuple[Position, Vec3]:
         """The position and the velocity."""
-        seconds = max(min(now, self.ends) - self.began, 0.0)
-        if seconds < self.glide:
-            way = self.before.offset_to(self.start)
-            there = glided(
-                self._geometry, self._shape, self.before, way.scaled(seconds / self.glide)
-            )
-            return there.facing(self.start.heading), way.scaled(1 / self.glide)
-        position, heading, velocity = self.start, self.start.heading, ZERO
-        for part in self.parts(seconds - self.glide):
-            offset, turned, _ = Stride.at(self.rates, heading, self.scale, part)
-            if offset != ZERO:
-                there = sweep(self._geometry, self._shape, position, offset).position
-                position, velocity = there, position.offset_to(there).scaled(1 / part)
-            if turned != heading:
-                position, heading = position.facing(turned), turned
-        if seconds == self.glide:
-            velocity = Stride.at(self.rates, heading, self.scale, 1.0).offset
-        return position, velocity
+        track = self.track
+        position, velocity = track.pose_at(now)
+        if (glide := self._glide(now)) is None:
+            return position, velocity
+        pace, seconds_left = glide
+        there = glided(track.geometry, track.maker.shape, position, pace.scaled(-seconds_left))
+        return there, velocity.plus(pace)
 
-    def confirmed_by(self, report: Position, now: float) -> "RemoteCourse | None":
-        """The rest of a straight course, from a report that agrees with it. None for any other."""
-        seconds, heading = now - self.began - self.glide, self.start.heading
-        if self.rates[2] or seconds < 0 or self.ends - now <= _NEARLY_OVER:
+    def _glide(self, now: float) -> tuple[Vec3, float] | None:
+        """Its velocity and the seconds that are left of it, while there are any."""
+        age = max(now - self.began, 0.0)
+        if age >= _LONGEST_GLIDE:
             return None
-        if not self.steers and abs((report.heading - heading + 180) % 360 - 180) > _SAME_HEADING:
+        error = self._earlier.pose_at(self.began)[0].offset_to(self.track.start)
+        seconds = min(error.length / _GLIDE_SPEED, _LONGEST_GLIDE)
+        if age >= seconds or not _SMALL_CORRECTION < error.length < _FARTHEST_GLIDE:
             return None
-        east, north, _ = Stride.at(self.rates, heading, self.scale, seconds).offset
-        way = self.start.offset_to(report)
-        error = math.hypot(way.x - east, way.y - north)
-        if error > SMALL_CORRECTION or abs(way.z) > math.hypot(east, north) + SMALL_CORRECTION:
-            return None
-        start = Position(report.cell, report.origin, self.start.rotation)
-        return RemoteCourse(
-            now,
-            self.ends,
-            start,
-            0.0,
-            start,
-            self.rates,
-            self.scale,
-            self.step,
-            self.steers,
-            self._shape,
-            self._geometry,
-        )
-
-    def parts(self, seconds: float) -> Iterator[float]:
-        """The strides that make up the first `seconds` after the glide."""
-        while self.is_arc and seconds > self.step:
-            yield self.step
-            seconds -= self.step
-        if seconds > _NO_TIME:
-            yield seconds
+        return error.scaled(1 / seconds), seconds - age

@@ -72,22 +72,8 @@ class Interpolation:
         """How long the first point will take, so that the rest of a step is not lost on it."""
         if not self.points or not self._body.in_contact:
             return math.inf
-        return self.seconds_to(self.points[0].position)
-
-    def seconds_to(self, position: Position) -> float:
-        return max(self._body.position.distance_to(position), _REACHED) / self._speed()
-
-    def only_glide(self) -> tuple[Position, float] | None:
-        """Where the body will be when it has no points left, and in how many seconds.
-
-        None unless that takes one straight glide, which has not begun.
-        """
-        if len(self.points) != 1 or self._failures or self._steps:
-            return None
-        position, keep_heading = self.points[0]
-        if keep_heading or self._movement.move_to.trip is not None:
-            position = position.facing(self._body.heading)
-        return position, self.time_to_arrive()
+        metres = self._body.position.distance_to(self.points[0].position)
+        return max(metres, _REACHED) / self._speed()
 
     def steer(self, stride: Stride, seconds: float) -> Stride:
         body = self._body

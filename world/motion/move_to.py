@@ -140,16 +140,16 @@ class MoveToManager:
     def time_to_arrive(self) -> float:
         """How long a step may be without carrying the body past its goal."""
         trip = self.trip
-        return self._time_to_end_node(trip, self._body.position) if trip else math.inf
+        return self._time_to_end_node(trip) if trip else math.inf
 
-    def steady_seconds(self, start: Position) -> float:
-        """How long the body can go on from `start` at its present rates with no new steering."""
-        trip, pending = self.trip, self._interpreter.pending
+    def steady_seconds(self) -> float:
+        """How long the body can go on at its present rates with no new steering."""
+        trip, pending, start = self.trip, self._interpreter.pending, self._body.position
         if trip is None:
             return math.inf
         if trip.gait is None:
             waiting = pending[-1].ends_at - self._body.clock.now if pending else 0.0
-            return self._time_to_end_node(trip, start) if trip.turning else waiting
+            return self._time_to_end_node(trip) if trip.turning else waiting
         speed = abs(self._interpreter.rates[1]) * self._body.scale
         if trip.steering or trip.gait.moving_away or trip.destination is None or not speed:
             return 0.0
@@ -159,12 +159,12 @@ class MoveToManager:
         aside, ahead = abs(distance * math.sin(error)), distance * math.cos(error)
         straight = ahead - aside / math.tan(math.radians(_ON_COURSE))
         allowed = trip.goal.params.fail_distance - trip.start.distance_to(start)
-        return max(min(self._time_to_end_node(trip, start), min(straight, allowed) / speed), 0.0)
+        return max(min(self._time_to_end_node(trip), min(straight, allowed) / speed), 0.0)
 
-    def _time_to_end_node(self, trip: Trip, start: Position) -> float:
+    def _time_to_end_node(self, trip: Trip) -> float:
         _, ahead, clockwise = self._interpreter.rates
         if trip.gait and ahead:
-            metres = max(_shortfall(trip, trip.gait, self._distance(trip, start)), 0)
+            metres = max(_shortfall(trip, trip.gait, self._distance(trip)), 0)
             return (metres + _ARRIVAL_MARGIN) / (abs(ahead) * self._body.scale)
         if trip.turning and clockwise and (heading := trip.nodes[0]) is not _WALK:
             degrees = turn_needed(self._body.heading, heading, trip.turning)
@@ -262,10 +262,10 @@ class MoveToManager:
             if abs(seconds - targets.quantum) > _QUANTUM_TOLERANCE:
                 targets.retune(seconds)
 
-    def _distance(self, trip: Trip, start: Position | None = None) -> float:
+    def _distance(self, trip: Trip) -> float:
         body, target, params = self._body, trip.target, trip.goal.params
         assert trip.destination is not None
-        offset = (start or body.position).offset_to(trip.destination)
+        offset = body.position.offset_to(trip.destination)
         if (rise := self._rise(trip)) is not None:
             offset = Vec3(offset.x, offset.y, rise if rise < params.distance_to_object else 0.0)
         elif params.ignore_height or body.footing.ledge or not body.knows_ground:

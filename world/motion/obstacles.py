@@ -1,8 +1,5 @@
 """Finds the bodies that the player or a missile may run into."""
 
-import math
-from collections.abc import Mapping
-
 from portalspace.world.collision.bodies import BodyIndex, Obstacle
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.physics import PLAYER_GUIDS, PhysicsBody
@@ -13,14 +10,18 @@ from portalspace.world.position import Position
 class Obstacles:
     """Bodies at rest are in a spatial index. The few that move are looked at one by one."""
 
-    def __init__(self, courses: Mapping[int, RemoteCourse]) -> None:
-        self._courses = courses
+    def __init__(self) -> None:
         self._resting = BodyIndex()
-        self._moving: dict[int, PhysicsBody] = {}
+        self._moving: dict[int, tuple[PhysicsBody, RemoteCourse | None, float]] = {}
+        """With each body, any course of its own, and how far from its start that may lead."""
 
     def stir(self, body: PhysicsBody) -> None:
         self._resting.remove(body.guid)
-        self._moving[body.guid] = body
+        self._moving[body.guid] = body, None, 0.0
+
+    def set_course(self, body: PhysicsBody, course: RemoteCourse) -> None:
+        self._resting.remove(body.guid)
+        self._moving[body.guid] = body, course, course.track.range
 
     def rest(self, body: PhysicsBody) -> None:
         self.remove(body.guid)
@@ -37,16 +38,14 @@ class Obstacles:
         found = self._resting.near(here, metres)
         if not mover.is_missile:
             found = [each for each in found if each.guid not in PLAYER_GUIDS]
-        for guid, body in self._moving.items():
+        for guid, (body, course, farthest) in self._moving.items():
             if body is mover or (guid in PLAYER_GUIDS and not mover.is_missile):
                 continue
             position, reach = body.position, metres + body.shape.reach
-            if course := self._courses.get(guid):
-                travelled = math.hypot(*course.rates[:2]) * course.scale * (now - course.began)
-                travelled += course.before.distance_to(course.start)
-                if here.horizontal_distance_to(position) > reach + travelled:
+            if course:
+                if here.horizontal_distance_to(course.track.start) > reach + farthest:
                     continue
-                position, _ = course.pose_at(now)
+                position, _ = course.track.pose_at(now)
             if here.horizontal_distance_to(position) <= reach and (
                 obstacle := _obstacle(body, position)
             ):

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from portalspace.world.frozen import frozen
 from portalspace.world.motion.commands import HoldKey
-from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
@@ -13,16 +12,12 @@ from portalspace.world.vectors import Vec3
 
 
 class Moved(NamedTuple):
-    """A body's newest pose. `velocity` is in the world's axes, and zero once it rests.
-
-    With a `course`, no further pose follows until that ends or changes.
-    """
+    """A body's newest pose. `velocity` is in the world's axes, and zero once it rests."""
 
     guid: int
     position: Position
     velocity: Vec3
     grounded: bool
-    course: RemoteCourse | None = None
 
 
 @frozen

@@ -91,7 +91,7 @@ class MovementParameters:
 
     def gait(self, distance: float) -> Gait:
         away, towards = self.has(MoveFlag.MOVE_AWAY), self.has(MoveFlag.MOVE_TOWARDS)
-        hold_key = HoldKey.RUN if self._runs(distance) else HoldKey.NONE
+        hold_key = HoldKey.RUN if self.runs(distance) else HoldKey.NONE
         if away and not towards:
             if distance < self.min_distance:
                 return Gait(WALK_FORWARD, hold_key, moving_away=True)
@@ -101,7 +101,7 @@ class MovementParameters:
             return Gait(WALK_BACKWARDS, hold_key, moving_away=True)
         return Gait(NO_COMMAND, hold_key, moving_away=False)
 
-    def _runs(self, distance: float) -> bool:
+    def runs(self, distance: float) -> bool:
         is_far = distance - self.distance_to_object > self.walk_run_threshold
         return self.has(MoveFlag.CAN_CHARGE) or (
             self.has(MoveFlag.CAN_RUN) and (is_far or not self.has(MoveFlag.CAN_WALK))

@@ -5,7 +5,7 @@ import math
 import attrs
 
 from portalspace.world.frozen import frozen
-from portalspace.world.motion.parameters import MovementParameters
+from portalspace.world.motion.parameters import MoveFlag, MovementParameters
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 
@@ -46,6 +46,31 @@ class ServerMovement:
     order: AdoptState | Approach | Face
     style: int = 0
     autonomous: bool = False
+
+    @property
+    def is_still(self) -> bool:
+        return isinstance(self.order, AdoptState) and not any(self.order.state.rates)
+
+    @property
+    def has_target(self) -> bool:
+        """Whether what the body does depends on where another is."""
+        order = self.order
+        return bool(order.stick_to if isinstance(order, AdoptState) else order.target)
+
+    def going_on_from(self, last: Position) -> "ServerMovement | None":
+        """What is left of it after a report, for a body that was at `last` before that.
+
+        The report gives the heading, and a body that has set off at a run keeps running.
+        """
+        order = self.order
+        if isinstance(order, Face):
+            return None
+        if isinstance(order, Approach) and not order.params.has(MoveFlag.CAN_CHARGE):
+            params = order.params
+            if params.runs(last.distance_to(order.position)):
+                params = attrs.evolve(params, flags=params.flags | MoveFlag.CAN_CHARGE)
+                return attrs.evolve(self, order=attrs.evolve(order, params=params))
+        return self
 
     @property
     def is_usable(self) -> bool:

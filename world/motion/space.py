@@ -9,6 +9,7 @@ from portalspace.world.holders import chain_of_holders
 from portalspace.world.motion.body import NOWHERE, Body
 from portalspace.world.motion.clock import LONGEST_STEP, SHORTEST_STEP
 from portalspace.world.motion.controller import Controller
+from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.footing import on_terrain
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.obstacles import Obstacles
@@ -31,13 +32,10 @@ class Space:
     Every change first brings its body up to `now`, so no input is rounded to a step.
     """
 
-    def __init__(
-        self, geometry: Geometry = NO_GEOMETRY, step: float = LONGEST_STEP, *, eager: bool = False
-    ) -> None:
-        """An `eager` space steps every moving body, and sets none on a course."""
+    def __init__(self, geometry: Geometry = NO_GEOMETRY, step: float = LONGEST_STEP) -> None:
         if not SHORTEST_STEP - 1e-3 <= step <= LONGEST_STEP:
             raise ValueError(f"the physics step must be from 1/30 s to 0.2 s, not {step}")
-        self._step, self._is_eager = max(step, SHORTEST_STEP), eager
+        self._step = max(step, SHORTEST_STEP)
         self.clear()
         self.set_geometry(geometry, 0.0)
 
@@ -45,10 +43,8 @@ class Space:
         """Forgets everything, including the geometry, orders under way and undrained news."""
         self.geometry = NO_GEOMETRY
         self.viewer: int | None = None
-        """The player's GUID. Its body is always stepped, even if it has no controller."""
-        self._stepper = Stepper(
-            self._step, self._needs_steps, self._owes_position, self._after_step
-        )
+        """The player's GUID, even if its body has no controller."""
+        self._stepper = Stepper(self._step, self._owes_position, self._after_step)
         self._bodies: dict[int, Body] = {}
         self._holders: dict[int, int] = {}
         self._controller: Controller | None = None
@@ -64,8 +60,12 @@ class Space:
         if stepper.obstacles is None and getattr(
             geometry, "knows_walls", hasattr(geometry, "site")
         ):
-            stepper.obstacles = Obstacles(stepper.courses)
+            stepper.obstacles = Obstacles()
         for body in tuple(self._bodies.values()):
+            if course := stepper.courses.get(body.guid):
+                body.geometry = geometry
+                stepper.set_course(body, course)
+                continue
             with self._changing(body, now):
                 body.geometry, body.awaited_landblock = geometry, None
                 if body.is_local and not had_terrain:
@@ -172,9 +172,8 @@ class Space:
         if body := self._bodies.get(guid):
             with self._changing(body, now):
                 self._stepper.suspended.discard(guid)
-                self._stepper.note_move(
-                    body
-                )  # It may be where it was, and not as `position` faces.
+                # It may be where it was, and not as `position` faces.
+                self._stepper.note_move(body)
                 grounded = grounded and body.velocity.z <= 0
                 if controller := self._controller_of(body):
                     facing = position.facing(body.heading) if keep_heading else position
@@ -187,30 +186,24 @@ class Space:
             if grounded:
                 self._note_ground(body, position)
 
-    def receive_position(
-        self,
-        guid: int,
-        position: Position,
-        now: float,
-        *,
-        grounded: bool = True,
-        is_shown: bool = False,
-    ) -> None:
-        """An ordinary report. It resets the player's constraint, or draws a remote body to it.
+    def set_course(self, guid: int, course: RemoteCourse, now: float) -> None:
+        """The body is where `course` says, until anything else is said of it."""
+        if body := self._bodies.get(guid):
+            self._stepper.now = now
+            self._stepper.set_course(body, course)
+            if body.shown_ground is not course.track.start:
+                body.shown_ground = course.track.start
+                self._note_ground(body, course.track.start)
 
-        If it `is_shown`, readers have already carried the body's course on from it.
-        """
+    def course_of(self, guid: int) -> RemoteCourse | None:
+        return self._stepper.courses.get(guid)
+
+    def receive_position(
+        self, guid: int, position: Position, now: float, *, grounded: bool = True
+    ) -> None:
+        """An ordinary report. It resets the player's constraint, or draws a remote body to it."""
         body, player = self._bodies.get(guid), self.player
         if body is None or not (grounded or body is player):
-            return
-        stepper = self._stepper
-        stepper.now = now
-        if stepper.confirm(body, position):
-            body.feel_ground(position)
-            if not is_shown:
-                stepper.note_move(body)
-                stepper.poses_are_due = True
-            self._note_ground(body, position)
             return
         with self._changing(body, now):
             if body is player:
@@ -220,8 +213,6 @@ class Space:
             ):
                 body.stop_interpolating()
                 body.put(position)
-            elif stepper.can_skip_glide(body, position):
-                body.put(position.facing(body.heading) if body.is_moving_to else position)
             else:
                 body.interpolation.add(position, keep_heading=body.is_moving_to)
                 if not (body.is_interpolating and body.on_walkable):  # A glide ends by feeling it.
@@ -316,6 +307,7 @@ class Space:
     def _changing(self, body: Body, now: float) -> Iterator[None]:
         stepper = self._stepper
         stepper.now = now
+        stepper.end_course(body)
         if body.is_active:
             stepper.catch_up(body)
         self.wake(body)
@@ -330,9 +322,6 @@ class Space:
         self._survey.settle(player)
         self._player_stirred = True
         self._collect()
-
-    def _needs_steps(self, body: Body) -> bool:
-        return self._is_eager or body.is_local or body.guid == self.viewer
 
     def _owes_position(self, body: Body) -> bool:
         controller = self._controller_of(body)

@@ -79,9 +79,8 @@ class TargetManager:
         return any(self._is_news(watch, self._body.position) for watch in self._watchers)
 
     @property
-    def is_involved(self) -> bool:
-        """Whether it watches or is watched."""
-        return self._watch is not None or bool(self._watchers)
+    def is_watched(self) -> bool:
+        return bool(self._watchers)
 
     def find(self, guid: int) -> PhysicsBody | None:
         """The body of `guid`, or of whoever holds it."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.snapshot import WorldView
 from portalspace.world.collision.bodies import Obstacle
+from portalspace.world.motion.physics import PLAYER_GUIDS
 from portalspace.world.physics_state import ETHEREAL, HIDDEN, MISSILE
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Shape
@@ -26,11 +27,11 @@ def obstacles_near(world: WorldView, here: Position) -> Iterator[tuple[Entity, O
 
     Players pass through each other. A portal that the player is standing in is left out.
     """
-    for guid in sorted(set(world.shapes).difference(world.remote_courses)):
+    for guid in sorted(each for each in world.shapes if each not in PLAYER_GUIDS):
         entity = world.entities[guid]
         there, is_portal = entity.position, entity.kind is Kind.PORTAL
         is_passable = entity.physics_state & (ETHEREAL | HIDDEN | MISSILE) and not is_portal
-        if is_passable or entity.kind is Kind.PLAYER or there is None or any(entity.velocity):
+        if is_passable or there is None or any(entity.velocity):
             continue
         if here.distance_to(there) < RANGE:
             obstacle = Obstacle(guid, world.shapes[guid], there)

@@ -5,11 +5,12 @@ import attrs
 from portalspace.actors.character.arguments import choose
 from portalspace.actors.character.context import ANSWER_TIME, Context, Waits
 from portalspace.actors.character.procedure import Procedure
-from portalspace.actors.errors import ActionRefused
+from portalspace.actors.errors import ActionError, ActionRefused
 from portalspace.actors.events.entities import Arrived, EnteredPortalSpace
 from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.combat.events import Died
-from portalspace.actors.features.hands import HandAction, stand_still
+from portalspace.actors.features.diversions import count_diversions
+from portalspace.actors.features.hands import HandAction, check_alive, stand_still
 from portalspace.actors.features.reasons import complaint, last_reply, refusal
 from portalspace.actors.features.sheet.events import VitalChanged
 from portalspace.net import messages as m
@@ -46,6 +47,20 @@ def travel(me: Context, within: float) -> Waits[None]:
     yield from me.until(lambda: me.heard(Arrived))
 
 
+def pass_through(me: Context) -> Waits[None]:
+    """Sees the use of a portal through. ACE marks a portal's own teleport with an error code."""
+
+    def is_through() -> bool:
+        return any(each.error == ErrorCode.I_TELEPORTED for each in me.heard(m.WeenieError))
+
+    me.allow(TRAVEL_DEADLINE)
+    if not (yield from me.expect(lambda: is_through() or complaint(me), PORTAL_DELAY)):
+        check_alive(me)
+    if not is_through():
+        raise refusal(me, "The portal did not teleport the character.")
+    yield from me.until(lambda: me.heard(Arrived) and not me.world.in_portal_space)
+
+
 def _to_destination(name: str) -> str:
     return choose("place to recall to", name, {each: each for each in RECALLS})
 
@@ -56,25 +71,27 @@ class Recall(HandAction[None]):
 
     def do(self, me: Context) -> Waits[None]:
         yield from stand_still(me)
+        diversions = count_diversions(me)
         yield from me.ask(RECALLS[self.to]())
-        announced = any(notice.kind == "recall" for notice in me.replies(Notice))
-        if not (announced or me.heard(EnteredPortalSpace)):
+        if not any(notice.kind == "recall" for notice in me.replies(Notice)):
             raise last_reply(me, "The server did not begin the recall.")
-        over_at = me.now + _RECALL_TIME
 
-        def failure() -> object:
-            return complaint(me) or me.heard(Died)
+        def is_too_far() -> bool:
+            return any(each.code == ErrorCode.YOU_HAVE_MOVED_TOO_FAR for each in me.heard(Notice))
 
-        # A recall cannot be called off, and the character is busy until its end.
+        # A recall cannot be called off, and the character is busy until its end. An earlier
+        # teleport may be someone else's doing: ACE then says at the end that it has moved too far.
         me.allow(TRAVEL_DEADLINE)
-        yield from me.outwait(lambda: me.heard(EnteredPortalSpace) or failure(), ANSWER_TIME)
-        yield from travel(me, 0.0)
-        # The teleport may have been someone else's doing. If so, ACE says at the end of the recall
-        # that the character has moved too far.
+        over_at = me.now + _RECALL_TIME
+        yield from me.outwait(lambda: me.heard(EnteredPortalSpace) or complaint(me), ANSWER_TIME)
         if me.now < over_at:
-            yield from me.expect(failure, over_at - me.now)
-        if any(each.code == ErrorCode.YOU_HAVE_MOVED_TOO_FAR for each in me.heard(Notice)):
+            yield from me.expect(lambda: complaint(me), over_at - me.now)
+        if diversions().deaths and not is_too_far():
+            raise ActionError("The character died during the recall.")
+        if is_too_far():
+            check_alive(me)
             raise refusal(me, "", ErrorCode.YOU_HAVE_MOVED_TOO_FAR)
+        yield from travel(me, 0.0)
         yield from me.until(lambda: not me.world.in_portal_space)
 
 

@@ -15,7 +15,7 @@ from portalspace.actors.features.movement import planning
 from portalspace.actors.features.movement.pilot import WALK_DEADLINE
 from portalspace.actors.features.movement.walk import Walk
 from portalspace.actors.features.reaching import activate
-from portalspace.actors.features.travel.actions import PORTAL_DELAY, Recall, travel
+from portalspace.actors.features.travel.actions import PORTAL_DELAY, Recall, pass_through, travel
 from portalspace.net import messages as m
 from portalspace.world.flags import to_flag
 from portalspace.world.frozen import frozen
@@ -122,7 +122,7 @@ def _take(me: Context, walk: Walk, link: Link) -> Waits[None]:
             me.requests.tracker.update(atlas=me.state.atlas.without(link))
             raise TargetGone("it is no longer there")
         yield from activate(me, portal, m.UseItem(portal.guid))
-        yield from travel(me, PORTAL_DELAY)
+        yield from pass_through(me)
     elif isinstance(link.by, str):
         yield from Recall(link.by).do(me)
     else:

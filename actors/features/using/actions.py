@@ -12,7 +12,7 @@ from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.hands import HandAction, carried, expect_to_be_busy
 from portalspace.actors.features.inventory.possessions import is_carried
 from portalspace.actors.features.reaching import activate, come_near
-from portalspace.actors.features.travel.actions import PORTAL_DELAY, travel
+from portalspace.actors.features.travel.actions import pass_through
 from portalspace.actors.features.using.doors import open_door
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
@@ -46,7 +46,7 @@ class Use(HandAction[Reaction]):
         if thing.description.item_type & ItemType.WRITABLE:
             expect_to_be_busy(me, _READING_TIME)
         if thing.kind is Kind.PORTAL:
-            yield from travel(me, PORTAL_DELAY)
+            yield from pass_through(me)
         me.result = lambda: reaction_of(me, thing)
         return (yield from hear_out(me, thing))
 

@@ -7,9 +7,9 @@ stop, a death, a teleport or a stall was in the way, it gives none.
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionError, ActionRefused
-from portalspace.actors.events.entities import ApproachEnded, EnteredPortalSpace, Removed, Updated
+from portalspace.actors.events.entities import ApproachEnded, Removed, Updated
 from portalspace.actors.features.chat.events import Tell
-from portalspace.actors.features.combat.events import Died
+from portalspace.actors.features.diversions import count_diversions
 from portalspace.actors.features.hands import (
     check_alive,
     from_here,
@@ -47,12 +47,14 @@ def activate_from_here(
 
     def exchange() -> Waits[None]:
         place, stops, sent_at = root_of(me.world, thing), me.requests.stops, me.now
+        diversions = count_diversions(me)
         yield from use_done(me, message, *failures)
         arrived = any(each.arrived for each in me.heard(ApproachEnded))
-        teleported = bool(me.heard(EnteredPortalSpace))
+        teleported = diversions().teleports > 0
         fell_short = was_led(me) and not (arrived or teleported or is_near(me, place))
-        in_doubt = was_led(me) and (me.requests.stops > stops or me.now - sent_at > _LONGEST_WALK)
-        diverted = teleported or me.state.dead or me.heard(Died)
+        was_stopped = me.requests.stops > stops or _hears_own_keys(me)
+        in_doubt = was_led(me) and (was_stopped or me.now - sent_at > _LONGEST_WALK)
+        diverted = teleported or me.state.dead or diversions().deaths
         if thing.kind is Kind.PORTAL and not fell_short:
             return  # Whether a teleport follows will tell.
         if not (fell_short or in_doubt or diverted):
@@ -65,6 +67,11 @@ def activate_from_here(
         raise ActionError(f"The use of {thing.name} was interrupted, and has shown no effect.")
 
     yield from from_here(me, thing, exchange)
+
+
+def _hears_own_keys(me: Context) -> bool:
+    """ACE calls its walk off at any report of the keys, and echoes that report."""
+    return any(each.guid == me.guid and each.autonomous for each in me.heard(m.UpdateMotion))
 
 
 def _shows_an_effect(me: Context, thing: Entity, tool: Entity | None) -> bool:

@@ -78,7 +78,10 @@ def _check_bodies(actors: ClientActors) -> None:
             raise Violation(SAME_BODIES, f"that of {entity!r} is of an earlier incarnation")
         if body.physics_state != entity.physics_state:
             raise Violation(SAME_BODIES, f"that of {entity!r} missed a change of state")
-        if is_at_rest and body.position != entity.position:
+        course = actors.directory.table.courses.get(body.guid)
+        if space.course_of(body.guid) != course:
+            raise Violation(SAME_BODIES, f"that of {entity!r} is on another course")
+        if is_at_rest and not course and body.position != entity.position:
             raise Violation(
                 SAME_BODIES, f"{entity!r} at {entity.position!r}, not {body.position!r}"
             )

@@ -45,8 +45,8 @@ class Hills(NoGeometry):
 
 
 class Scene:
-    def __init__(self, step=0.2, geometry=NO_GEOMETRY, start=None, echo=True, eager=True):
-        self.space = Space(geometry, step, eager=eager)
+    def __init__(self, step=0.2, geometry=NO_GEOMETRY, start=None, echo=True):
+        self.space = Space(geometry, step)
         self.now, self.echo, self.news = 1000.0, echo, []
         self.player = Body(PLAYER, 1, start or at())
         self.space.add_player(Controller(self.player, ATHLETE), self.now)

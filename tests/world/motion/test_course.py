@@ -1,16 +1,22 @@
-"""A remote body on a course is where eager stepping would have it, and costs no steps."""
+"""A remote body on a course is where stepping would have it, and costs no steps."""
 
 import math
 import random
 
 import pytest
 
+from portalspace.actors.protocol.bodies import Mover
 from portalspace.world.geometry import NO_GEOMETRY
 from portalspace.world.motion import commands
-from portalspace.world.motion.orders import Follow, Target
+from portalspace.world.motion.course import MOST_NEWS, RemoteCourse
+from portalspace.world.motion.orders import Follow, MoveTo, Target
 from portalspace.world.motion.outputs import Moved
+from portalspace.world.motion.results import Result
 from portalspace.world.motion.server_movement import Approach, Face, ServerMovement
-from portalspace.world.vectors import Vec3
+from portalspace.world.motion.track import LONGEST_SILENCE, Track
+from portalspace.world.physics_state import HAS_GRAVITY
+from portalspace.world.shapes import HUMAN
+from portalspace.world.vectors import ZERO, Vec3
 from tests.world import indoors
 from tests.world.motion.support import OTHER, Hills, Scene, at, state
 from tests.world.motion.vectors import angle
@@ -18,12 +24,15 @@ from tests.world.motion.vectors import angle
 STEP = 1 / 30
 HILLS = Hills(lambda x, y: 6 * math.sin(x / 30) + 5 * math.cos(y / 40))
 RUN = state(forward=commands.RUN_FORWARD)
+MOVER = Mover(OTHER, 1, 1, HUMAN.shape(), 1.0, True, HAS_GRAVITY)
 
 
-def seen(scene, guid=OTHER):
-    """What a reader makes of the newest pose."""
-    pose = [each for each in scene.all(Moved) if each.guid == guid][-1]
-    return pose.course.pose_at(scene.now)[0] if pose.course else pose.position
+def track(start, *news, geometry=NO_GEOMETRY, step=0.2):
+    return Track(MOVER, geometry, step, start, news)
+
+
+def course(began, start, *news):
+    return RemoteCourse(began, track(start, *news), track(start))
 
 
 def random_news(draw, here):
@@ -43,82 +52,132 @@ def random_news(draw, here):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("place", ["no terrain", "hills", "dungeon"])
-def test_a_reader_gets_the_same_answers_as_from_eager_stepping(place, seed):
+def test_a_reader_gets_the_same_answers_as_from_stepping(place, seed):
     draw, geometry, start = random.Random(seed), NO_GEOMETRY, at()
     if place == "hills":
         geometry, start = HILLS, at(z=HILLS.terrain(0x8080).ground_at(100, 100).z + 0.005)
     elif place == "dungeon":
         row = draw.choice(indoors.rows("walks"))
         geometry, start = indoors.geometry(), indoors.position(row["cell"], row["pos"])
-    eager, lazy = scenes = [Scene(STEP, geometry, start, eager=each) for each in (True, False)]
-    for scene in scenes:
-        scene.add(start)
-        scene.space.force(OTHER, start, scene.now)
-    read_from_a_course = 0
+    scene = Scene(STEP, geometry, start)
+    body = scene.add(start)
     for _ in range(12):
         # As a server does, it reports where the body is, and then what it does next.
-        report, news = seen(eager), random_news(draw, seen(eager))
-        for scene in scenes:
-            scene.space.receive_position(OTHER, report, scene.now)
-            scene.tell(OTHER, news)
+        news = random_news(draw, body.position)
+        reckoned = track(body.position, geometry=geometry, step=STEP).plus(news, scene.now)
+        scene.tell(OTHER, news)
         for _ in range(draw.randint(1, 6)):
-            for scene in scenes:
-                scene.run(9 * STEP)
-            read_from_a_course += scene.all(Moved)[-1].course is not None
-            # Either may be a step behind, which at a run is 13 cm.
-            assert seen(lazy).distance_to(seen(eager)) < 0.3, news
-            assert angle(seen(lazy).heading, seen(eager).heading) < 6, news
-    assert read_from_a_course > 5
+            scene.run(9 * STEP)
+            seen, _ = reckoned.pose_at(scene.now)
+            # The body may be a step behind, which at a run is 13 cm.
+            assert seen.distance_to(body.position) < 0.3, news
+            assert angle(seen.heading, body.heading) < 6, news
 
 
-def test_a_runner_wakes_nothing_between_its_reports():
-    scene = Scene(eager=False)
-    scene.add(at(5, 0))
-    scene.tell(OTHER, RUN)
-    for second in range(1, 6):
-        assert scene.space.next_step_at() > scene.now + 1
-        scene.run(1)
-        assert seen(scene).distance_to(at(5, 4 * second)) < 0.2
-        scene.space.receive_position(OTHER, at(5.1, 4 * second), scene.now)
-        scene.drain()
-    assert len(scene.all(Moved)) == 6
+def test_what_was_asked_before_changes_no_answer():
+    news = (0.0, ServerMovement(Approach(at(17, 9)))), (2.0, Vec3(1, 0, 5))
+    asked_often, times = track(at(), *news), [2 + n / 7 for n in range(60)]
+
+    answers = [asked_often.pose_at(now) for now in times]
+
+    assert answers == [track(at(), *news).pose_at(now) for now in times]
+    assert answers[::-1] == [asked_often.pose_at(now) for now in reversed(times)]
 
 
-@pytest.mark.parametrize(
-    ("report", "is_confirmed"),
-    [(at(5.4, 4), True), (at(5.6, 4), False), (at(5, 3), False), (at(5, 4, heading=20), False)],
-)
-def test_a_report_that_readers_have_already_used_makes_no_news(report, is_confirmed):
-    scene = Scene(eager=False)
-    scene.add(at(5, 0))
-    scene.tell(OTHER, RUN)
-    scene.run(1)
-    shown = scene.all(Moved)[-1].course.confirmed_by(report, scene.now)
-    scene.space.receive_position(OTHER, report, scene.now, is_shown=shown is not None)
-    assert (shown is not None) == (not scene.space.drain()) == is_confirmed
-    if shown:
-        scene.run(2)
-        scene.tell(OTHER, state())
-        assert seen(scene).distance_to(shown.pose_at(scene.now)[0]) < 1e-6
-        assert seen(scene).distance_to(at(5.4, 12)) < 0.01
+def test_a_jump_rises_and_lands():
+    jump = track(at(), (0.0, Vec3(2, 0, 5)))
+
+    assert jump.pose_at(0.6)[0].origin.z > 1
+    assert jump.is_over(1.5)
+    assert jump.pose_at(1.5)[0].distance_to(at(2.04, 0)) < 0.1
 
 
-def test_a_stroll_to_a_place_ends_there_and_takes_a_few_poses():
-    scene = Scene(eager=False)
-    scene.add(at(5, 0))
-    scene.tell(OTHER, ServerMovement(Approach(at(17, 0))))
-    scene.run(10)
-    assert seen(scene).distance_to(at(17, 0)) == pytest.approx(0.48 + 0.6, abs=0.02)
-    assert len(scene.all(Moved)) <= 4
+def test_a_stroll_to_a_place_ends_there():
+    stroll = track(at(5, 0), (0.0, ServerMovement(Approach(at(17, 0)))))
+
+    position, velocity = stroll.pose_at(10)
+
+    assert position.distance_to(at(17, 0)) == pytest.approx(0.48 + 0.6, abs=0.02)
+    assert (velocity, stroll.is_over(10), stroll.is_over(2)) == (ZERO, True, False)
+    assert stroll.range == pytest.approx(12)
+
+
+def test_a_body_that_set_off_at_a_run_still_runs_after_a_report_near_its_goal():
+    order = ServerMovement(Approach(at(0, 30))).going_on_from(at())
+
+    assert track(at(0, 20), (0.0, order)).pose_at(1)[1].length == pytest.approx(4)
+
+
+def test_a_runner_of_whom_nothing_more_is_heard_stops():
+    runner = track(at(), (0.0, RUN))
+
+    assert runner.pose_at(1e6)[0].distance_to(at(0, 4 * LONGEST_SILENCE)) < 0.01
+
+
+@pytest.mark.parametrize(("error", "glides"), [(0.4, False), (2, True), (30, False)])
+def test_a_body_glides_to_a_report_that_is_neither_very_near_nor_far(error, glides):
+    before = course(0.0, at(), (0.0, RUN))
+
+    after = before.then(track(at(error, 4), (1.0, RUN)), 1.0)
+
+    assert after.pose_at(1.0)[0].distance_to(at(0 if glides else error, 4)) < 0.01
+    assert after.pose_at(2.0)[0].distance_to(at(error, 8)) < 0.01
+
+
+def test_a_course_takes_only_so_much_news():
+    running = course(0.0, at())
+    for second in range(MOST_NEWS):
+        running = running.plus(RUN, second)
+
+    assert running.plus(RUN, MOST_NEWS) is None
+
+
+def running_scene():
+    scene = Scene()
+    body = scene.add(at(0, 5))
+    scene.space.set_course(OTHER, course(scene.now, at(0, 5), (scene.now, RUN)), scene.now)
+    return scene, body
+
+
+def test_a_runner_wakes_nothing_and_gives_no_poses():
+    scene, _ = running_scene()
+
     assert scene.is_at_rest
+    scene.run(5)
+    assert not scene.all(Moved)
 
 
-def test_a_body_that_is_followed_leaves_its_course():
-    scene = Scene(eager=False)
-    scene.add(at(0, 5))
-    scene.tell(OTHER, RUN)
+def test_a_body_goes_on_from_where_its_course_ends():
+    scene, body = running_scene()
     scene.run(3)
+
+    scene.space.receive_physics_state(OTHER, HAS_GRAVITY, scene.now)
+    scene.run(2)
+
+    assert scene.all(Moved)[-1].position == body.position
+    assert body.position.distance_to(at(0, 25)) < 0.1
+
+
+def test_a_body_on_a_course_can_be_followed():
+    scene, _ = running_scene()
+    scene.run(3)
+
     scene.ask(Follow(Target(OTHER)))
     scene.run(8)
-    assert scene.player.position.distance_to(seen(scene)) < 7
-    assert seen(scene).distance_to(at(0, 49)) < 0.9
+
+    assert scene.player.position.distance_to(at(0, 49)) < 7
+
+
+def test_a_body_that_was_walked_up_to_rests_again():
+    scene = Scene()
+    scene.add(at(0, 5))
+    stroll = scene.now, ServerMovement(Approach(at(9, 5)))
+    scene.space.set_course(OTHER, course(scene.now, at(0, 5), stroll), scene.now)
+    scene.run(20)
+
+    scene.ask(MoveTo(Target(OTHER)))
+    scene.run(10)
+
+    assert scene.results() == [Result.DONE]
+    assert scene.player.position.distance_to(at(7.9, 5)) < 1.7
+    assert scene.is_at_rest

@@ -15,7 +15,8 @@ _GREEN = spot(-7, -7)
 def _arrives_at(game: Game, place: Position) -> Callable[[], object]:
     """Gives a test of whether the server has put Alice there since now."""
     game.alice_was_removed = True
-    arrivals, places = game.alice.events(Arrived), []
+    arrivals = game.alice.events(Arrived)
+    places: list[Position | None] = []
 
     def has_arrived() -> object:
         places.extend(each.entity.reported_position for each in iter(arrivals.poll, None))

@@ -6,7 +6,7 @@ Where a test has two timings, the first makes the race and the second is the con
 import pytest
 import trio
 
-from portalspace import ActionRefused
+from portalspace import ActionError
 from portalspace.sandbox import spot
 from portalspace.testing import simulated
 from tests.client.api.verbs.racing import (
@@ -143,7 +143,9 @@ async def test_a_recall_does_not_take_another_teleport_for_its_own(sim, mishap):
 
     async with sim.connect() as alice:
         recalled, _ = await together(alice.recall(), befall(), gap=1)
-        assert isinstance(recalled, ActionRefused)
+        # A death leads to the lifestone, so near the start that the recall still ends there too.
+        assert isinstance(recalled, ActionError)
+        assert recalled.fate == ("unknown" if mishap == "death" else "refused")
 
 
 @pytest.mark.parametrize("mishap", ["teleport", "death"])
