@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 
 from portalspace.runtime.address import MAILBOX_LIMIT, Address
-from portalspace.runtime.dispatcher import Call, Dispatcher
+from portalspace.runtime.dispatcher import Call, Dispatcher, Errand
 from portalspace.runtime.timers import Timer, TimerHeap
 
 BATCH = 4_096
@@ -116,7 +116,7 @@ class ManualDispatcher(Dispatcher):
             if not queue:
                 break
             sender, to, message = queue.popleft()
-            if sender is None or self.observers:
+            if self.observers or (sender is None and isinstance(message, Errand)):
                 self.deliver(sender, to, message)
                 continue
             # The common case of `deliver`, inline: this loop is the hottest in the process.

@@ -31,6 +31,8 @@ from portalspace.runtime.workers import WorkDone, WorkFailed
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.rules.tables import Tables
 
+_WORK_ENDED = WorkDone, WorkFailed
+
 
 class Character(Member):
     def __init__(
@@ -52,8 +54,8 @@ class Character(Member):
             self.hosts.attach(host)
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
-        if not isinstance(message, WorkDone | WorkFailed):
-            return super().versions(message)
+        if not isinstance(message, _WORK_ENDED):
+            return self._generation
         number = message.authority["work"]
         is_wanted = number in self.actions.requests.work
         return {"generation": self.generation, "work": number if is_wanted else 0}
@@ -78,6 +80,9 @@ class Character(Member):
     def _on_changed(self, message: Changed) -> None:
         tracker, before = self.tracker, self.tracker.state
         tracker.world, tracker.now = message.world, self.now
+        if not message.changes:
+            self._publish()
+            return
         news = [(change, *tracker.read(change)) for change in message.changes]
         for change, *caused in news:
             # Nothing about an entity may follow its removal.
@@ -88,8 +93,7 @@ class Character(Member):
             self.actions.requests.send(tracker.wanted.pop(0))
         if tracker.state is not before:
             self._share_abilities()
-        if news:
-            self.actions.observe(news)
+        self.actions.observe(news)
         self._publish()
 
     def _share_abilities(self) -> None:

@@ -7,13 +7,15 @@ import attrs
 from portalspace.actors.errors import HostDetached
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import Placed, PlacementCause, Spawned
-from portalspace.actors.protocol.hosts import Acknowledge, Detached, Receipt
+from portalspace.actors.protocol.hosts import Acknowledge, Detached, Glimpse, Receipt
 from portalspace.actors.retries import Retries
 from portalspace.actors.snapshot import Snapshot, WorldView
 from portalspace.runtime import Actor, Address
 from portalspace.world.frozen import frozen
 
 EVENT_LIMIT = 50_000
+GLIMPSES = 32
+"""So many in a row at most, which bounds a host's mailbox."""
 RECEIPT_RETRIES = Retries(limit=5)
 
 
@@ -28,6 +30,7 @@ class _Queue:
     shown: Snapshot | None = None
     waiting: bool = False
     failures: int = 0
+    glimpses: int = 0
 
 
 class HostQueues:
@@ -77,7 +80,7 @@ class HostQueues:
         if answer.failure is None or answer.handled:
             queue.failures = 0
         if answer.failure is None:
-            queue.waiting = False
+            queue.waiting, queue.glimpses = False, GLIMPSES * answer.keeps_up
             self._offer(host, queue)
         elif RECEIPT_RETRIES.allows(queue.failures + 1):
             queue.failures += 1
@@ -97,8 +100,14 @@ class HostQueues:
         return attrs.evolve(event, time=time, sequence=self._sequence)
 
     def _offer(self, host: Address, queue: _Queue) -> None:
-        if not queue.waiting and (queue.events or queue.shown is not self._snapshot):
-            queue.waiting, queue.shown = True, self._snapshot
+        if queue.waiting or (queue.shown is self._snapshot and not queue.events):
+            return
+        queue.shown = self._snapshot
+        if queue.glimpses and not queue.events:
+            queue.glimpses -= 1
+            self._owner.send(host, Glimpse(self._snapshot))
+        else:
+            queue.waiting = True
             self._owner.send(host, Receipt(self._snapshot, tuple(queue.events)))
 
     def _expel(self, host: Address, reason: str) -> None:

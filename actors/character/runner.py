@@ -124,6 +124,8 @@ class Runner:
                 if me.pings and may_hear(me, change, requests.pongs, requests.answering):
                     for each in group:
                         me.history.add(each, now, requests.pongs < me.pings[1])
+        if not self._jobs:
+            return
         self._advance()  # An action may yet release what has gone, or succeed by it.
         for entity, job in itertools.product(removed, self._jobs.values()):
             if (entity.guid, entity.incarnation) in job.me.watched:

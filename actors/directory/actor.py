@@ -23,9 +23,8 @@ from portalspace.actors.protocol.lifetime import Announce, Inbound, Relay, SetId
 from portalspace.actors.protocol.steering import Steer, StopSteering
 from portalspace.actors.snapshot import WorldView
 from portalspace.net.messages import LoginComplete
-from portalspace.runtime import Versioned, handles
+from portalspace.runtime import Address, Versioned, handles
 from portalspace.runtime.workers import WorkDone, WorkFailed
-from portalspace.world.geometry import NO_GEOMETRY
 from portalspace.world.motion.clock import LONGEST_STEP
 
 _ABOUT_ONE_ENTITY = (Pose, p.StageMessage, Outbound)
@@ -55,16 +54,20 @@ class Directory(Member):
     def versions(self, message: Versioned) -> Mapping[str, int]:
         if isinstance(message, _ABOUT_ONE_ENTITY):
             return self.placements.versions_of(self.table.records.get(message.guid))
-        return super().versions(message)
+        return self._generation
 
     def reset(self) -> None:
         self.placements.cancel_retries()
         self.steering.waiting.clear()
-        for part in (self.table, self.portal, self.forgetting, self.intake):
+        for part in (self.table, self.portal, self.forgetting, self.intake, self.courses):
             part.clear()
-        self.courses.geometry = NO_GEOMETRY
         self.world = WorldView()
         self._course, self._height_is_guessed = self.world.course, False
+
+    def send(self, to: Address, message: object) -> None:
+        if to is self.crew.movement and self.courses.unsent:
+            self.courses.send()
+        super().send(to, message)
 
     def on_receive(self, message: Any) -> None:
         super().on_receive(message)
@@ -164,7 +167,7 @@ class Directory(Member):
                 self.steering.blocked(outcome) if isinstance(outcome, Obstructed) else outcome
             )
         self._course, self._height_is_guessed = message.course, message.height_is_guessed
-        self.courses.geometry = message.geometry
+        self.courses.hear(message)
 
     def _is_current(self, news: Pose | Outbound) -> bool:
         stale = news.authority.stale_against(self.versions(news))
@@ -198,6 +201,8 @@ class Directory(Member):
             self.steering.release()
         if table.displaced:
             self.forgetting.review()
+        if self.courses.are_needed and self.courses.unsent:
+            self.courses.send()
         self.forgetting.doubts.note_walk()
         self._publish()
 

@@ -8,7 +8,7 @@ from portalspace.actors.crew import Member
 from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.table import EntityTable
 from portalspace.actors.movement.inbound import movement_of
-from portalspace.actors.protocol.bodies import Inform, Input, Mover, SetCourse
+from portalspace.actors.protocol.bodies import Inform, Input, Moved, Mover, SetCourses
 from portalspace.net import messages as m
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.course import RemoteCourse
@@ -26,21 +26,36 @@ class Courses:
 
     def __init__(self, owner: Member, table: EntityTable, step: float, passive: bool) -> None:
         self._owner, self._table, self._step, self._passive = owner, table, step, passive
-        self.geometry: Geometry = NO_GEOMETRY
-        """What Movement last said that it has loaded."""
+        self.clear()
+
+    def clear(self) -> None:
+        self.unsent: dict[int, RemoteCourse] = {}
+        """Movement hears of these when it needs them, and before anything else that it is sent."""
+        self.are_needed = True
+        self._geometry: Geometry = NO_GEOMETRY
+
+    def hear(self, moved: Moved) -> None:
+        self.are_needed, self._geometry = moved.needs_courses, moved.geometry
+
+    def send(self) -> None:
+        owner, courses, self.unsent = self._owner, tuple(self.unsent.items()), {}
+        owner.send(owner.crew.movement, SetCourses(owner.authority, courses))
 
     def inform(self, record: EntityRecord, message: Input) -> None:
         """Takes a message about a live body."""
         owner, table = self._owner, self._table
         had = table.courses.get(record.guid)
         is_driven = record.slot.reserved and not self._passive
+        was_idle = not is_driven and _is_idle(record)
         course = None if is_driven else self._course_after(record, had, message)
         if course is None:
+            if not had and was_idle and isinstance(message, m.UpdateMotion) and _is_idle(record):
+                return
             table.end_course(record)
             owner.send(owner.crew.movement, Inform(owner.authority, message))
         elif course is not had:
             table.set_course(record, course)
-            owner.send(owner.crew.movement, SetCourse(owner.authority, record.guid, course))
+            self.unsent[record.guid] = course
 
     def _course_after(
         self, record: EntityRecord, course: RemoteCourse | None, message: Input
@@ -49,14 +64,16 @@ class Courses:
         assert mover is not None
         if shown is None:
             return None
-        earlier = record.movement
+        earlier, was_idle = record.movement, _is_idle(record)
         news: News
         match message:
             case m.UpdatePosition() if not message.grounded:
                 return course
             case m.UpdatePosition() if not (earlier and earlier.has_target):
                 track = self._standing(mover, message.position)
-                if going_on := earlier and earlier.going_on_from(shown):
+                if going_on := earlier and earlier.going_on_from(
+                    course.track.start if course else shown
+                ):
                     track, record.movement = track.plus(going_on, now), going_on
                 if course is None:
                     return RemoteCourse(now, track, self._standing(mover, shown))
@@ -75,11 +92,16 @@ class Courses:
                 return None
             case _:
                 return None
-        was_standing = earlier is None or (earlier.is_still and not earlier.has_target)
-        if course is None and was_standing and record.entity.velocity == ZERO:
+        if course is None and was_idle and record.entity.velocity == ZERO:
             standing = self._standing(mover, shown)
             course = RemoteCourse(-math.inf, standing, standing)
         return course and course.plus(news, now)
 
     def _standing(self, mover: Mover, position: Position) -> Track:
-        return Track(mover, self.geometry, self._step, position)
+        return Track(mover, self._geometry, self._step, position)
+
+
+def _is_idle(record: EntityRecord) -> bool:
+    """Whether its last order leaves it where it is."""
+    movement = record.movement
+    return movement is None or (movement.is_still and not movement.has_target)

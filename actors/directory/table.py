@@ -160,8 +160,9 @@ class EntityTable:
 
     def set_course(self, record: EntityRecord, course: RemoteCourse) -> None:
         self.courses = self.courses.set(record.guid, course)
-        if record.entity.position is not course.track.start:
-            self.move(record, course.track.start, ZERO)
+        entity, start = record.entity, course.track.start
+        if entity.position is not start or entity.velocity is not ZERO:
+            self.move(record, start, ZERO)
 
     def end_course(self, record: EntityRecord) -> None:
         """Leaves the entity where its course has got to."""
@@ -173,7 +174,8 @@ class EntityTable:
         entity = record.entity
         if _changes_sight(entity.reported_position, position):
             self.displaced[record.guid] = None
-        moved = entity.moved(entity.position, position, entity.velocity)
+        shown = position if record.guid in self.courses else entity.position
+        moved = entity.moved(shown, position, entity.velocity)
         record.entity = self._unpublished[record.guid] = moved
 
     def publish(self) -> Map[int, Entity]:

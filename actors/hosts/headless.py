@@ -10,7 +10,7 @@ from portalspace.actors.events.base import Event, Outcome
 from portalspace.actors.events.entities import Arrived
 from portalspace.actors.hosts.backoff import NEVER, Backoff, Retrying
 from portalspace.actors.hosts.host import Host
-from portalspace.actors.protocol.hosts import Action
+from portalspace.actors.protocol.hosts import Action, Glimpse
 from portalspace.actors.protocol.lifetime import Choose, Dispose, Eavesdrop, PlanRetry
 from portalspace.actors.snapshot import Snapshot
 from portalspace.runtime import Authority, Timer, handles
@@ -87,7 +87,7 @@ class ArrivalOverdue:
 class HeadlessHost(Host):
     """Tell it `Begin`, and in the end `Close`. A `passive` session need never arrive."""
 
-    draws_frames = _reads_bodies = False
+    draws_frames, _only_passes_on = False, True
 
     def __init__(
         self, outlet: Outlet, account: str, backoff: Backoff = NEVER, *, passive: bool = False
@@ -134,6 +134,11 @@ class HeadlessHost(Host):
 
     def on_detached(self, error: HostDetached) -> None:
         self._give_up_at_once(error)
+
+    @handles(Glimpse)
+    def _on_glimpse(self, message: Glimpse) -> None:
+        self.snapshot = message.snapshot
+        self._outlet.show(message.snapshot)
 
     @handles(Begin)
     def _on_begin(self, message: Begin) -> None:

@@ -36,8 +36,8 @@ class Host(Actor):
     draws_frames: ClassVar[bool] = True
     """Whether an `on_snapshot` is also called at each step while remote bodies keep a course."""
 
-    _reads_bodies: ClassVar[bool] = True
-    """False for a host that only passes snapshots on, to readers who follow the courses."""
+    _only_passes_on: ClassVar[bool] = False
+    """True for a host that leaves snapshots for other readers, who follow the courses."""
 
     __snapshot = Snapshot()
 
@@ -50,7 +50,8 @@ class Host(Actor):
     def snapshot(self) -> Snapshot:
         """The newest picture, which may be ahead of the event being handled."""
         shown = self.__snapshot
-        return shown.at(self.now) if self._reads_bodies and shown.world.remote_courses else shown
+        is_present = self._only_passes_on or not shown.world.remote_courses
+        return shown if is_present else shown.at(self.now)
 
     @snapshot.setter
     def snapshot(self, snapshot: Snapshot) -> None:
@@ -104,7 +105,7 @@ class Host(Actor):
             logger.debug("%s failed and will be retried", self.address.name, exc_info=True)
             self.reply(Acknowledge(handled, f"{type(error).__name__}: {error}"))
         else:
-            self.reply(Acknowledge(handled))
+            self.reply(Acknowledge(handled, keeps_up=self._only_passes_on))
 
     @handles(Frame)
     def _on_frame(self, _: Frame) -> None:

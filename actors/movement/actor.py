@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.events.entities import ApproachEnded
@@ -18,7 +19,7 @@ from portalspace.actors.protocol.bodies import (
     Pose,
     Relocate,
     Revoke,
-    SetCourse,
+    SetCourses,
     Suspend,
 )
 from portalspace.actors.protocol.hosts import Steered
@@ -28,6 +29,7 @@ from portalspace.net import messages as m
 from portalspace.runtime import Alarm, Authority, Rejected, Versioned, handles
 from portalspace.runtime.workers import WorkDone, WorkFailed
 from portalspace.world.frozen import frozen
+from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion import outputs
 from portalspace.world.motion.clock import LONGEST_STEP
 from portalspace.world.motion.orders import Follow, HoldKeys, MoveTo
@@ -35,6 +37,14 @@ from portalspace.world.motion.results import Result
 from portalspace.world.motion.space import Space
 
 _NO_COURSE = Course()
+
+
+class _Told(NamedTuple):
+    """What the Directory last heard, apart from news."""
+
+    course: Course = _NO_COURSE
+    needs_courses: bool = True
+    geometry: Geometry = NO_GEOMETRY
 
 
 @frozen
@@ -60,7 +70,7 @@ class Movement(Member):
         self.bodies: dict[int, int] = {}
         self._passive = passive
         self._granted_under: dict[int, Authority] = {}
-        self._course, self._geometry = _NO_COURSE, self.space.geometry
+        self._told = _Told()
         self._alarm = Alarm(self, Tick())
 
     def versions(self, message: Versioned) -> Mapping[str, int]:
@@ -71,7 +81,7 @@ class Movement(Member):
         self.space.clear()
         self.bodies.clear()
         self._granted_under.clear()
-        self._course, self._geometry = _NO_COURSE, self.space.geometry
+        self._told = _Told()
         self._alarm.ring_by(None)
 
     @handles(Grant)
@@ -138,9 +148,10 @@ class Movement(Member):
                 space.receive_physics_state(message.guid, message.state, now)
         self._report()
 
-    @handles(SetCourse)
-    def _on_set_course(self, message: SetCourse) -> None:
-        self.space.set_course(message.guid, message.course, self.now)
+    @handles(SetCourses)
+    def _on_set_courses(self, message: SetCourses) -> None:
+        for guid, course in message.courses:
+            self.space.set_course(guid, course, self.now)
         self._report()
 
     @handles(Steer)
@@ -189,11 +200,14 @@ class Movement(Member):
     def _report(self) -> None:
         """Ends a turn. All its news goes to the Directory in one message, if there is any."""
         self._surroundings.review()
-        news, course = self.space.drain(), self._course_now()
-        self._alarm.ring_by(self.space.next_step_at())
-        has_new_goal = course is not self._course and course != self._course
-        if news or has_new_goal or self.space.geometry is not self._geometry:
-            self._course, self._geometry = course, self.space.geometry
+        space, told = self.space, self._told
+        news, course = space.drain(), self._course_now()
+        self._alarm.ring_by(space.next_step_at())
+        # In a replay, the player's own course says what to load.
+        needs_courses = space.needs_courses or (self._passive and space.geometry is not NO_GEOMETRY)
+        is_same = space.geometry is told.geometry and needs_courses == told.needs_courses
+        if news or not is_same or (course is not told.course and course != told.course):
+            self._told = _Told(course, needs_courses, space.geometry)
             self.send(self.crew.directory, self._bundle(news))
 
     def _course_now(self) -> Course:
@@ -229,8 +243,9 @@ class Movement(Member):
             tuple(poses),
             tuple(reports),
             tuple(outcomes),
-            self._course,
+            self._told.course,
             is_guessing,
             tuple(contacts),
-            self._geometry,
+            self._told.needs_courses,
+            self._told.geometry,
         )

@@ -1,5 +1,9 @@
 """The server's motion messages, in the terms of the rules."""
 
+import functools
+from operator import attrgetter
+from typing import Any
+
 from portalspace.net import messages as m
 from portalspace.world.motion.commands import NO_COMMAND, READY, widen
 from portalspace.world.motion.parameters import MovementParameters
@@ -7,10 +11,31 @@ from portalspace.world.motion.server_movement import AdoptState, Approach, Face,
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 
+_Axes = tuple[Any, ...]
+_AXES = attrgetter(
+    "style",
+    *(
+        f"{axis}_{part}"
+        for axis in ("forward", "sidestep", "turn")
+        for part in ("command", "speed")
+    ),
+)
+
 
 def movement_of(message: m.UpdateMotion) -> ServerMovement:
     motion = message.motion
+    if type(motion) is m.InterpretedMotion and not (motion.sticky_guid or motion.state.commands):
+        return _keys(
+            _AXES(motion.state), motion.stance, message.autonomous, motion.standing_long_jump
+        )
     return ServerMovement(_order(motion), widen(motion.stance), message.autonomous)
+
+
+@functools.lru_cache(256)
+def _keys(axes: _Axes, stance: int, autonomous: bool, standing_long_jump: bool) -> ServerMovement:
+    """Most messages are one of a few, such as a run or a stop."""
+    order = AdoptState(_state(axes), standing_long_jump=standing_long_jump)
+    return ServerMovement(order, widen(stance), autonomous)
 
 
 def _order(motion: m.Motion) -> AdoptState | Approach | Face:
@@ -20,7 +45,9 @@ def _order(motion: m.Motion) -> AdoptState | Approach | Face:
                 OneShot(widen(item.command), item.speed, item.sequence, item.autonomous)
                 for item in state.commands
             )
-            return AdoptState(_state(state), actions, motion.sticky_guid, motion.standing_long_jump)
+            return AdoptState(
+                _state(_AXES(state)), actions, motion.sticky_guid, motion.standing_long_jump
+            )
         case m.MoveToObject():
             return _approach(motion, motion.target_guid)
         case m.MoveToPosition():
@@ -31,12 +58,13 @@ def _order(motion: m.Motion) -> AdoptState | Approach | Face:
             return _face(motion.params.desired_heading, motion.params, None)
 
 
-def _state(state: m.MotionState) -> MotionState:
+def _state(axes: _Axes) -> MotionState:
+    style, forward, forward_speed, sidestep, sidestep_speed, turn, turn_speed = axes
     return MotionState(
-        widen(state.style or NO_COMMAND),
-        *_axis(state.forward_command or READY, state.forward_speed),
-        *_axis(state.sidestep_command, state.sidestep_speed),
-        *_axis(state.turn_command, state.turn_speed),
+        widen(style or NO_COMMAND),
+        *_axis(forward or READY, forward_speed),
+        *_axis(sidestep, sidestep_speed),
+        *_axis(turn, turn_speed),
     )
 
 

@@ -120,11 +120,10 @@ class Inform(Versioned):
 
 
 @frozen
-class SetCourse(Versioned):
-    """Readers work out where this body is, so its poses are not wanted."""
+class SetCourses(Versioned):
+    """By GUID. Readers work out where these bodies are, so their poses are not wanted."""
 
-    guid: int
-    course: RemoteCourse = attrs.field(repr=False)
+    courses: tuple[tuple[int, RemoteCourse], ...] = attrs.field(repr=False)
 
 
 @frozen
@@ -160,4 +159,5 @@ class Moved(Versioned):
     course: Course
     height_is_guessed: bool = False
     contacts: tuple[Contact, ...] = ()
+    needs_courses: bool = attrs.field(default=True, repr=False)
     geometry: Geometry = attrs.field(default=NO_GEOMETRY, repr=False, eq=False)

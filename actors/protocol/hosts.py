@@ -60,11 +60,22 @@ class Receipt:
 
 
 @frozen
+class Glimpse:
+    """A snapshot that comes with no events, for a host that `keeps_up`. It has no answer."""
+
+    snapshot: Snapshot
+
+
+@frozen
 class Acknowledge:
-    """After a `failure`, the events past the first `handled` are offered again."""
+    """After a `failure`, the events past the first `handled` are offered again.
+
+    A host that `keeps_up` is never slow and never fails, so it takes some glimpses next.
+    """
 
     handled: int
     failure: str | None = None
+    keeps_up: bool = False
 
 
 Action: TypeAlias = Procedure[Any] | Order

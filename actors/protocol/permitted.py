@@ -41,7 +41,7 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
         lifetime.Reset,
     },
     (Role.DIRECTORY, Role.CHARACTER): {lifetime.Announce, hosts.Changed},
-    (Role.CHARACTER, Role.HOST): {hosts.Receipt, hosts.Detached},
+    (Role.CHARACTER, Role.HOST): {hosts.Receipt, hosts.Glimpse, hosts.Detached},
     # The same path backwards.
     (Role.HOST, Role.CHARACTER): {hosts.Acknowledge, hosts.Perform, hosts.Abandon},
     (Role.CHARACTER, Role.DIRECTORY): {lifetime.Relay, steering.Steer, steering.StopSteering},
@@ -81,7 +81,7 @@ SENDS: dict[tuple[Role, Role], set[type]] = {
         bodies.Relocate,
         bodies.Revoke,
         bodies.Inform,
-        bodies.SetCourse,
+        bodies.SetCourses,
         steering.Steer,
         steering.StopSteering,
     },

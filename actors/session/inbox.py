@@ -1,5 +1,6 @@
 """Decodes and counts what the server sends. A malformed message never ends the session."""
 
+import functools
 import logging
 
 import attrs
@@ -7,12 +8,23 @@ import attrs
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.session import RawMessage, UnknownMessage
 from portalspace.actors.snapshot import Traffic
-from portalspace.net.messages import MalformedMessage, ServerMessage, Unknown, decode_server
+from portalspace.net.messages import (
+    MalformedMessage,
+    ServerMessage,
+    Unknown,
+    UpdateMotion,
+    UpdatePosition,
+    decode_server,
+)
 from portalspace.net.transport import Statistics
 
 logger = logging.getLogger("portalspace.session")
 
 MALFORMED_LOGGED = 10
+
+# A server sends the same bytes to all who see a thing move, and their clients share one value.
+_MOVES = {kind.opcode.to_bytes(4, "little") for kind in (UpdatePosition, UpdateMotion)}
+_decode_once = functools.lru_cache(32)(decode_server)
 
 
 class Inbox:
@@ -32,7 +44,7 @@ class Inbox:
         if self.eavesdropping:
             self.notices.append(RawMessage(payload))
         try:
-            message = decode_server(payload)
+            message = (_decode_once if payload[:4] in _MOVES else decode_server)(payload)
         except MalformedMessage as error:
             self._malformed += 1
             if self._malformed <= MALFORMED_LOGGED:

@@ -62,6 +62,8 @@ SESSION_MESSAGES: frozenset[type[m.ServerMessage]] = frozenset(
 )
 """The messages that only the Session reads. They are on no inbound route."""
 
+_REACTED_TO = {*SESSION_MESSAGES, Closed, m.PlayerCreate, m.SystemChat}
+
 
 class Stage(enum.Enum):
     NEW = enum.auto()
@@ -176,7 +178,8 @@ class LiveConversation(Conversation):
     def _poll(self, datagram: Datagram | None) -> None:
         attempt = self._attempt
         for heard in attempt.poll(datagram) if attempt else ():
-            if self._attempt is attempt and self._stage is not Stage.LEFT and self.failure is None:
+            is_over = self._attempt is not attempt or self._stage is Stage.LEFT or self.failure
+            if type(heard) in _REACTED_TO and not is_over:
                 self._react(heard)
 
     def _react(self, heard: m.ServerMessage | Closed) -> None:

@@ -209,6 +209,8 @@ class SetPosition(Member):
     def _end(self, operation: Operation, ending: p.Ending, reason: str = "") -> None:
         request = operation.request
         del self.operations[request.guid]
+        if not self.operations:
+            self.operations.clear()  # It gives back the room that a burst of placements took.
         if operation.retry is not None:
             operation.retry.cancel()
         ended = p.Ended(self.authority, request.guid, request.token, ending, reason)

@@ -76,13 +76,13 @@ class CapturePlayer:
             self._start_afresh()
         elif message.payload == _ENTERING_AGAIN and self.hosted.outbox.snapshot.world.entities:
             self._start_afresh()
-        self._tell_session(Captured(message.payload, is_last))
+        self._dispatcher.tell(self.hosted.crew.session, Captured(message.payload, is_last))
+        if is_last:
+            self._settle()
 
     def _start_afresh(self) -> None:
-        self._tell_session(Reconnect(self.hosted.outbox.snapshot.session.authority))
-
-    def _tell_session(self, message: object) -> None:
-        self._dispatcher.tell(self.hosted.crew.session, message)
+        authority = self.hosted.outbox.snapshot.session.authority
+        self._dispatcher.tell(self.hosted.crew.session, Reconnect(authority))
         self._settle()
 
     def _pass_time(self, until: float) -> None:

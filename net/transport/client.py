@@ -39,6 +39,8 @@ ECHO_INTERVAL = 10.0
 MAX_QUEUED_FRAGMENTS = 8192
 
 _ACK_INTERVAL = 2.0  # ours and ACE's
+# Until the server holds so many packets for us, the ack waits to leave with the next echo.
+_MOST_UNACKNOWLEDGED = 128
 _FIRST_CONNECT_REPEAT = 0.05
 _LAST_CONNECT_REPEAT = 0.25
 _REORDER_GRACE = 0.05
@@ -62,7 +64,7 @@ class ClientConnection(Connection):
     """
 
     __slots__ = (
-        "_ack_owed",
+        "_acked",
         "_acked_at",
         "_connect_repeat",
         "_echo",
@@ -113,7 +115,7 @@ class ClientConnection(Connection):
         self._connect_repeat = _FIRST_CONNECT_REPEAT
         self._echo: _Echo | None = None
         self._terms: ConnectRequest | None = None
-        self._refused = self._ack_owed = False
+        self._refused, self._acked = False, 0
         self._sent = SendWindow(0, 0)
         self._received = ReceiveWindow(0)
         self._inbox = Inbox(first=0)
@@ -165,7 +167,8 @@ class ClientConnection(Connection):
         if self.connected:
             while (self._queued or now >= self._echo_at) and not self._sent.is_full:
                 self._send_packet(now)
-            if self._ack_owed and now >= self._acked_at + _ACK_INTERVAL:
+            is_behind = self._received.in_order >= self._acked + _MOST_UNACKNOWLEDGED
+            if is_behind and now >= self._acked_at + _ACK_INTERVAL:
                 # Numbered 0: at ACE, a numbered ack can take the place of the real packet.
                 self._send_plain(0, 0, self._take_ack(now))
         return self._take_datagrams()
@@ -279,7 +282,6 @@ class ClientConnection(Connection):
         self._received.expect(packet.sequence)
         self._track_gap(now)
         for fragment in packet.fragments:
-            self._ack_owed = True
             self._events += self._inbox.add(fragment)
         for flag, option in packet.options.items():
             if not self.closed:
@@ -349,8 +351,7 @@ class ClientConnection(Connection):
                     self._echo.resent = True
 
     def _take_ack(self, now: float) -> dict[int, bytes]:
-        self._ack_owed = False
-        self._acked_at = now
+        self._acked, self._acked_at = self._received.in_order, now
         return {Flag.ACK: U32.pack(self._received.in_order)}
 
     def _send_packet(self, now: float) -> None:

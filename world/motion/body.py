@@ -216,8 +216,9 @@ class Body(PhysicsBody):
         if self._movement:
             self._movement.stop_completely()
             self._movement.sticky.unstick()
-            self._movement.interpreter.remove_link_animations()
-        self.stop_interpolating()
+        self._movement = self._interpolation = None
+        if not self.is_watched:
+            self._targets = None
         self.land()
 
     def stop_interpolating(self) -> None:

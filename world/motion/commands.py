@@ -2,6 +2,7 @@
 
 import bisect
 import enum
+import functools
 
 NO_COMMAND = 0
 READY = 0x41000003
@@ -62,6 +63,7 @@ class HoldKey(enum.IntEnum):
     RUN = 2
 
 
+@functools.lru_cache(1024)
 def widen(command: int) -> int:
     """The whole command for the low 16 bits, which are all that a server sends."""
     name = command & 0xFFFF

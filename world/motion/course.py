@@ -13,6 +13,7 @@ MOST_NEWS = 8
 
 # A body that moves is reported each second. A stall holds reports back, and they come in a burst.
 _LATE, _BURST = 1.5, 0.1
+_FAR = 3.0
 _SMALL_CORRECTION = 0.5
 _GLIDE_SPEED = 8.0
 _LONGEST_GLIDE = 0.8
@@ -44,11 +45,11 @@ class RemoteCourse:
         """The course from the next report. Only after a stall is it worth finishing a glide."""
         if now - self.began < _BURST:
             return RemoteCourse(self.began, track, self._earlier, self._is_late)
-        if self._is_late and self._glide(now):
+        has_gone_far = self._is_late and self._earlier.start.distance_to(self.track.start) > _FAR
+        if has_gone_far and self._glide(now):
             shown = attrs.evolve(track, start=self.pose_at(now)[0], news=())
             return RemoteCourse(now, track, shown, is_late=True)
-        news = self.track.news
-        return RemoteCourse(now, track, self.track, bool(news) and now - news[-1][0] > _LATE)
+        return RemoteCourse(now, track, self.track, now - self.began > _LATE)
 
     def is_over(self, now: float) -> bool:
         """Whether the body has come to rest."""

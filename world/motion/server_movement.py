@@ -1,5 +1,6 @@
 """What a server tells a body to do. Commands are whole: see `commands.widen`."""
 
+import functools
 import math
 
 import attrs
@@ -39,7 +40,7 @@ class Face:
     target: int | None = None
 
 
-@frozen
+@attrs.frozen
 class ServerMovement:
     """One movement message that has passed its stamps. A `style` of 0 keeps the stance."""
 
@@ -47,11 +48,11 @@ class ServerMovement:
     style: int = 0
     autonomous: bool = False
 
-    @property
+    @functools.cached_property
     def is_still(self) -> bool:
         return isinstance(self.order, AdoptState) and not any(self.order.state.rates)
 
-    @property
+    @functools.cached_property
     def has_target(self) -> bool:
         """Whether what the body does depends on where another is."""
         order = self.order
@@ -72,7 +73,7 @@ class ServerMovement:
                 return attrs.evolve(self, order=attrs.evolve(order, params=params))
         return self
 
-    @property
+    @functools.cached_property
     def is_usable(self) -> bool:
         """False if one of its numbers would leave a body at no position at all."""
         match self.order:

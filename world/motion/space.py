@@ -46,6 +46,7 @@ class Space:
         """The player's GUID, even if its body has no controller."""
         self._stepper = Stepper(self._step, self._owes_position, self._after_step)
         self._bodies: dict[int, Body] = {}
+        self._sought: dict[int, Body] = {}
         self._holders: dict[int, int] = {}
         self._controller: Controller | None = None
         self._abilities: Abilities | None = None
@@ -57,6 +58,8 @@ class Space:
         """Bodies run into each other only where walls are known, and so their shapes too."""
         stepper, had_terrain = self._stepper, self.geometry.has_terrain
         self.geometry, stepper.now = geometry, now
+        if geometry.has_terrain:
+            self._survey = Survey()
         if stepper.obstacles is None and getattr(
             geometry, "knows_walls", hasattr(geometry, "site")
         ):
@@ -90,9 +93,19 @@ class Space:
         """The body of `guid`, or of whoever holds it."""
         *_, guid = chain_of_holders(guid, self._holders.get)
         body = self._bodies.get(guid)
-        if body and guid in self._stepper.courses:
-            self.wake(body)  # Whoever asks needs to know where it is now.
+        if body:
+            self._sought[guid] = body
+            if guid in self._stepper.courses:
+                self.wake(body)  # Whoever asks needs to know where it is now.
         return body
+
+    @property
+    def needs_courses(self) -> bool:
+        """False while no remote body's course could change anything here."""
+        if self._sought:
+            self._sought = {guid: body for guid, body in self._sought.items() if body.is_watched}
+        is_guessing = self._controller is not None and not self.geometry.has_terrain
+        return bool(self._sought) or is_guessing or self._stepper.next_step_at() is not None
 
     def add(self, body: Body, now: float) -> None:
         """Takes over `body`, in place of any other under its guid."""

@@ -32,6 +32,7 @@ CACHED_SHAPES = 8
 
 # A goal that is closer to a wall than the body's radius is still reached.
 _LEAST_TOLERANCE = 0.6
+_GRID = 2**16
 _ROUGHLY = 4, 8, 12
 
 
@@ -223,6 +224,7 @@ def _route(walker: Walker, turns: list[Turn], doors: tuple[Obstacle, ...]) -> Ro
 
 def _position(walker: Walker, spot: Spot) -> Position:
     """A spot on a border bears the name of either cell. This one is sure to hold it."""
-    position = spot.position
+    # A way that was found in a like room differs in its last digits, and a replay would notice.
+    position = Spot(*(round(v * _GRID) / _GRID for v in spot[:3]), spot.cell).position
     cell = cell_holding(walker.geometry, _middle(walker, position)) or spot.cell
     return Position(cell, Position(cell, ZERO).offset_to(position)).normalised()

@@ -19,4 +19,4 @@ def _property_changed(tracker: Tracker, message: m.PrivateUpdate | m.PublicUpdat
     value = message.value  # type: ignore[union-attr]
     tracker.tell(PropertyChanged(guid, name, value))
     if guid == player:
-        revise(tracker, properties=by_name({**tracker.state.properties, name: value}))
+        revise(tracker, properties=by_name(dict(tracker.state.properties.items()) | {name: value}))

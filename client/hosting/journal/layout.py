@@ -22,7 +22,7 @@ U32 = struct.Struct("<I")
 F64 = struct.Struct("<d")
 DATAGRAM = struct.Struct("<IBH")
 """A socket, a port and the length of the data that follows."""
-ACKNOWLEDGEMENT = struct.Struct("<I?")
+ACKNOWLEDGEMENT = struct.Struct("<IB")
 """How many events a host has handled, and whether it then failed."""
 
 _FRAME = struct.Struct("<IIII")

@@ -48,7 +48,9 @@ def _datagram(message: DatagramReceived) -> bytes:
 
 def _acknowledgement(message: Acknowledge) -> bytes:
     """What a host raised is its user's own text, which may hold anything, so it is left out."""
-    return ACKNOWLEDGEMENT.pack(message.handled, message.failure is not None)
+    return ACKNOWLEDGEMENT.pack(
+        message.handled, (message.failure is not None) | message.keeps_up << 1
+    )
 
 
 def _work(answer: WorkDone | WorkFailed) -> bytes:

@@ -128,8 +128,10 @@ class Rerun:
 
     def _input(self, turn: Turn) -> object:
         if turn.kind.form is Form.ACKNOWLEDGEMENT:
-            handled, failed = turn.content
-            return Acknowledge(handled, "it raised an error" if failed else None)
+            handled, flags = turn.content
+            return Acknowledge(
+                handled, "it raised an error" if flags & 1 else None, bool(flags & 2)
+            )
         if turn.kind.form is Form.VALUE:
             return self.reader.read(turn.content)
         socket, port, data = turn.content

@@ -79,7 +79,7 @@ def _check_bodies(actors: ClientActors) -> None:
         if body.physics_state != entity.physics_state:
             raise Violation(SAME_BODIES, f"that of {entity!r} missed a change of state")
         course = actors.directory.table.courses.get(body.guid)
-        if space.course_of(body.guid) != course:
+        if actors.directory.courses.unsent.get(body.guid, space.course_of(body.guid)) != course:
             raise Violation(SAME_BODIES, f"that of {entity!r} is on another course")
         if is_at_rest and not course and body.position != entity.position:
             raise Violation(

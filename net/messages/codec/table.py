@@ -27,6 +27,9 @@ class Table(Mapping[K, V]):
     def __len__(self) -> int:
         return len(self._entries)
 
+    def get(self, key: K, default: Any = None) -> Any:
+        return self._entries.get(key, default)
+
     def items(self) -> ItemsView[K, V]:
         return self._entries.items()
 

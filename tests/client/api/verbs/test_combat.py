@@ -21,7 +21,7 @@ STRENGTH_OTHER, STRENGTH_SELF, HEAL_SELF, FLAME_BOLT = 1, 2, 6, 27
 
 
 @pytest.mark.parametrize("repeat", [True, False])
-@simulated(seeds=2, world="empty", loss=0.05)
+@simulated(seeds=2, world="empty")
 async def test_a_kill_leaves_a_corpse_to_loot(sim, repeat):
     async with sim.connect() as bot:
         await bot.set_option("auto_repeat_attacks", repeat)
@@ -32,6 +32,7 @@ async def test_a_kill_leaves_a_corpse_to_loot(sim, repeat):
             False,
             "melee",
         )
+        sim.server.set_faults(loss=0.05)  # Not before, since a lost CancelAttack adds a blow.
         assert (await bot.kill(cow)).killed
         assert bot.find(kind="monster") == []
         with pytest.raises(TargetGone):
