@@ -40,7 +40,7 @@ class LongSearch:
             file = self.folder / f"{name}-{seed}.schedule.json"
             report.failure.schedule.save(file)
             click.echo(f"{file}: {report.failure.violation}")
-            self.progress.add(name, chunks=1, violations=1)
+            self.progress.add(name, chunks=1, violations=1, cpu_seconds=report.cpu_seconds)
         else:
             new = report.orderings - self.seen[name]
             self.seen[name] |= new

@@ -69,11 +69,10 @@ class Existence:
             return
         goals = []
         for record in filter(None, (table.player, table.records.get(guid))):
-            if (
-                position := record.pending.goal.position
-                if record.pending
-                else record.entity.position
-            ):
+            # A place that a host has asked for may be one where nobody can stand.
+            pending = record.pending
+            position = pending.fall_back or pending.goal.position if pending else None
+            if position := position or record.entity.position:
                 goals.append((record, Landing(position, True, ZERO)))
             self._placements.withdraw(record, gone=True)
         table.set_player(guid)

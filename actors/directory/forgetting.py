@@ -35,24 +35,24 @@ class Forgetting:
         # All wait equally long, so the order of insertion is the order of expiry.
         # A plain dict would be slow to find its first entry after many have been removed.
         self._deadlines: OrderedDict[int, float] = OrderedDict()
-        self._traded: dict[int, None] = {}
+        self.traded: dict[int, None] = {}
         self._view: tuple[int, int | None] | None = None
 
     def clear(self) -> None:
         self._rooms.clear()
         self.doubts.clear()
         self._deadlines.clear()
-        self._traded.clear()
+        self.traded.clear()
         self._view = None
         self._alarm.ring_by(None)
 
     def offer_in_trade(self, guid: int) -> None:
-        if len(self._traded) < ENTITY_LIMIT:
-            self._traded[guid] = self._table.displaced[guid] = None
+        if len(self.traded) < ENTITY_LIMIT:
+            self.traded[guid] = self._table.displaced[guid] = None
 
     def end_trade(self) -> None:
-        self._table.displaced.update(self._traded)
-        self._traded.clear()
+        self._table.displaced.update(self.traded)
+        self.traded.clear()
 
     def restart(self, guid: int) -> None:
         """The server has just described it, so the server's own count starts afresh."""
@@ -125,7 +125,7 @@ class Forgetting:
         table, packed, root = self._table, False, record
         for root in table.chain_of(record):
             entity = root.entity
-            if root.guid == table.player_guid or root.guid in self._traded:
+            if root.guid == table.player_guid or root.guid in self.traded:
                 return True
             if entity.position is None:
                 if holder_of(entity) == table.player_guid:

@@ -10,6 +10,7 @@ SETTLED = "no placement is left half done"
 SAME_BODIES = "Movement runs exactly the records' bodies"
 SAME_CONTROLLER = "the controller is that of the player's present body"
 CLOCKS_RUN = "a placed body's clock runs"
+TRADE_ENDS = "nothing is kept in sight for a trade that has ended"
 SAME_WORLD = "the hosts' snapshot is the Directory's"
 
 
@@ -44,6 +45,8 @@ def check_agreement(actors: ClientActors, suspended: set[int]) -> None:
     if stopped := suspended - ({directory.table.player_guid} if is_waiting else set()):
         raise Violation(CLOCKS_RUN, f"that of 0x{min(stopped):08X} does not")
     _check_snapshot(actors)
+    if directory.forgetting.traded and actors.character.snapshot.character.trade is None:
+        raise Violation(TRADE_ENDS, f"0x{min(directory.forgetting.traded):08X} still is")
 
 
 def _check_snapshot(actors: ClientActors) -> None:

@@ -7,6 +7,7 @@ from portalspace.actors.events.session import Connecting, Disconnected, Disposed
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Changed, Detached
 from portalspace.actors.protocol.lifetime import Announce
+from portalspace.hosting.outbox import Outbox
 from portalspace.runtime import Address
 from portalspace.runtime.search import Violation
 from portalspace.testing.invariants.watcher import Watcher
@@ -14,6 +15,7 @@ from portalspace.testing.invariants.watcher import Watcher
 WITHIN_A_LIFE = "an entity's events lie between its spawn and its removal"
 WITHIN_A_GENERATION = "no event follows its generation's end"
 IN_ORDER = "a host sees each event once, in the Directory's order"
+SHOWN_FIRST = "a program that gets an event has a snapshot that is as new"
 
 
 class EventLog(Watcher):
@@ -75,17 +77,21 @@ class HostLog(Watcher):
         self.host, self._log = host, log
         self.seen: list[Event] = []
         self.heard = self._judged = 0
-        self.detached = False
+        self.detached = self._is_behind = False
         on_event = host.on_event
 
         def on_event_noted(event: Event) -> None:
             on_event(event)
             self.seen.append(event)
+            if isinstance(outbox := getattr(host, "_outlet", None), Outbox):
+                self._is_behind |= outbox.snapshot is not host.snapshot
 
         vars(host)["on_event"] = on_event_noted
 
     def after(self, message: object) -> None:
         self.detached |= isinstance(message, Detached)
+        if self._is_behind:
+            raise Violation(SHOWN_FIRST, f"that of {self.host.address.name} had an older one")
         for event in self.seen[self._judged :]:
             if type(event) in self._log.kinds:
                 if [event] != self._log.events[self.heard : self.heard + 1]:

@@ -13,7 +13,7 @@ from portalspace.testing.invariants.client_actors import ClientActors
 from portalspace.testing.invariants.events import IN_ORDER, EventLog, HostLog
 from portalspace.testing.invariants.model import Model
 from portalspace.testing.invariants.requests import Requests
-from portalspace.testing.invariants.teardown import ResetOrder, Supervision, TeardownOrder
+from portalspace.testing.invariants.teardown import Boots, ResetOrder, Supervision, TeardownOrder
 from portalspace.testing.invariants.versions import RecordEpochs, Versions
 from portalspace.testing.invariants.watcher import Watcher
 
@@ -51,6 +51,7 @@ class Invariants:
         self._watch(
             actors.session, TeardownOrder(actors.session), Supervision(actors.session), requests
         )
+        self._watch(actors.session, Boots(actors.session))
         self._watch(actors.directory, RecordEpochs(actors.directory), slots, requests)
         self._watch(actors.set_position, requests)
         self._watch(actors.publication, Controllers(actors.publication))

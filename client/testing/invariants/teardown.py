@@ -5,12 +5,14 @@ from portalspace.actors.protocol.lifetime import Reset
 from portalspace.actors.session.actor import Session
 from portalspace.actors.session.lifetime import STOP_STAGES
 from portalspace.actors.snapshot import Phase
+from portalspace.net.messages import BootAccount, ServerMessage
 from portalspace.runtime import Address, Failed
 from portalspace.runtime.search import Violation
 from portalspace.testing.invariants.watcher import Watcher
 
 SUFFIX = "teardown finishes each stage once, in order"
 FAILURE_ENDS = "a handler that raises ends its generation"
+BOOT_ENDS = "a boot ends its generation"
 FENCE = "an actor is reset only after those before it in the fence"
 
 
@@ -59,3 +61,25 @@ class Supervision(Watcher):
     def after(self, message: object) -> None:
         if self._life.generation == self._spoilt:
             raise Violation(FAILURE_ENDS, f"generation {self._spoilt} goes on")
+
+
+class Boots(Watcher):
+    """The link's timeout would end it too, but late and without the server's reason."""
+
+    def __init__(self, session: Session) -> None:
+        self._life = life = session.life
+        self._booted: int | None = None
+        decode = life.inbox.decode
+
+        def decode_noted(payload: bytes) -> ServerMessage | None:
+            message = decode(payload)
+            is_playing = life.phase is Phase.IN_WORLD and not life.stopping
+            if isinstance(message, BootAccount) and is_playing:
+                self._booted = life.generation
+            return message
+
+        vars(life.inbox)["decode"] = decode_noted
+
+    def after(self, message: object) -> None:
+        if self._life.generation == self._booted:
+            raise Violation(BOOT_ENDS, f"generation {self._booted} goes on")

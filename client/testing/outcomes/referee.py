@@ -142,7 +142,7 @@ class Referee:
     def tidy(self) -> None:
         """Removes all that the round made, so that the next starts from the same possessions."""
         game, server = self.game, self.game.server
-        self._complete(self._close_the_trade())
+        self.close_the_trade()
         players = {server.guid_of(name) for name in game.clients}
         things = {*game.made, *server.known_to("Alice")}
         things |= {item.guid for name in game.clients for item in server.inventory_of(name)}
@@ -155,9 +155,9 @@ class Referee:
         game.begin_round()
         self.attempts, self._jobs, self._is_late = [], [], False
 
-    async def _close_the_trade(self) -> None:
+    def close_the_trade(self) -> None:
         with contextlib.suppress(ActionError):
-            await self.game.alice.close_trade()
+            self._complete(self.game.alice.close_trade())
 
     def _flush(self) -> None:
         """The server reads in order, so an answer shows that it has read all earlier requests."""

@@ -54,6 +54,7 @@ class Actions(Online):
         self.referee.await_calls()
         self.invariants["Alice"].check_requests()  # A cancelled call must have ended its action.
         self.referee.finish()
+        self.referee.close_the_trade()
         self.await_agreement()
 
     def fingerprint(self) -> object:

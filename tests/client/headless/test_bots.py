@@ -12,6 +12,7 @@ import pytest
 
 from portalspace.actors.retries import Retries
 from portalspace.headless import bot_keeper, bot_thread
+from portalspace.net.transport import ClientConnection
 from tests.client.headless.support import said, status_lines
 
 BOTS = """\
@@ -92,6 +93,7 @@ def test_a_bot_that_blocks_past_the_servers_timeout_is_named_and_starves_nobody(
     run_config, sandbox, monkeypatch
 ):
     monkeypatch.setattr(bot_thread, "BLOCKED_AFTER", 1.0)
+    monkeypatch.setitem(ClientConnection.__init__.__kwdefaults__, "echo_interval", 0.5)
     result = run_config([{}, {}], "--bot", "bots.py:blocking", "--no-reconnect")
     assert result.code == 0
     assert result.err.count("warning: s0: the bot has blocked for 1 s (bots.py, line 19)") == 1
