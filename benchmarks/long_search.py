@@ -1,6 +1,6 @@
 """Samples the wider built-in scenarios until so many distinct schedules are clean.
 
-A tenth of them have a network. Within each group the scenarios get equal CPU time, and one is left
+A tenth of them have a network. The wider a scenario is, the more CPU time it gets, and one is left
 out once fewer than half of its schedules are new. Run it again with the same FOLDER to go on.
 """
 
@@ -16,6 +16,7 @@ from portalspace.testing.scenarios.online import Online
 from portalspace.testing.scenarios.races import RACES
 
 NETWORK_SHARE = 0.1
+WIDTHS = {"combined-races": 3, "session-lifecycle": 3, "full-client": 8, "actions": 4}
 ONLINE = [name for name, scenario in SCENARIOS.items() if issubclass(scenario, Online)]
 OFFLINE = [name for name in SCENARIOS if name not in ONLINE and name not in RACES]
 
@@ -30,8 +31,14 @@ class LongSearch:
 
     def next_scenario(self) -> str:
         group = ONLINE if self.distinct(ONLINE) < NETWORK_SHARE * self.distinct() else OFFLINE
+        return self.next_of(group)
+
+    def next_of(self, group: list[str]) -> str:
+        def share_used(name: str) -> float:
+            return self.progress.get(name, "cpu_seconds") / WIDTHS.get(name, 1)
+
         fruitful = [name for name in group if not self.progress.get(name, "stale_chunks")]
-        return min(fruitful or group, key=lambda name: self.progress.get(name, "cpu_seconds"))
+        return min(fruitful or group, key=share_used)
 
     def run_chunk(self, name: str, schedules: int) -> None:
         seed = int(self.progress.get(name, "chunks")) + 1

@@ -127,7 +127,7 @@ def test_a_walk_through_a_teleport():
 
 
 def test_late_geometry():
-    _, endings = search(SCENARIOS["late-geometry"], schedules=120)
+    _, endings = search(SCENARIOS["late-geometry"], schedules=240)
 
     assert {ending.outcome for ending in endings} >= {"arrived", "NotInWorld", "ActionError"}
     assert causes(endings) >= {"generation", "neighbourhood"}
