@@ -20,8 +20,9 @@ def _arrives_at(game: Game, place: Position) -> Callable[[], object]:
 
     def has_arrived() -> object:
         places.extend(each.entity.reported_position for each in iter(arrivals.poll, None))
-        is_there = any(each and each.distance_to(place) < 0.5 for each in places)
-        return is_there or (game.has_new_login and UNKNOWABLE)
+        if game.has_new_login:  # It ends in an arrival too, wherever she last stood.
+            return UNKNOWABLE
+        return any(each and each.distance_to(place) < 0.5 for each in places)
 
     return has_arrived
 
