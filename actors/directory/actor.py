@@ -199,7 +199,7 @@ class Directory(Member):
                 table.changes.append(Arrived(player.entity))
         if self.steering.waiting:
             self.steering.release()
-        if table.displaced:
+        if table.displaced or table.view_has_moved:
             self.forgetting.review()
         if self.courses.are_needed and self.courses.unsent:
             self.courses.send()

@@ -63,8 +63,7 @@ class Forgetting:
         """Until now, whatever was in them was taken to be in sight."""
         self._rooms.add(rooms)
         if rooms:
-            self._view = None
-            self._table.displaced[self._table.player_guid] = None
+            self._view, self._table.view_has_moved = None, True
 
     def can_see(self, where: Position) -> bool:
         player = self._table.player
@@ -85,8 +84,12 @@ class Forgetting:
         table = self._table
         displaced, table.displaced = table.displaced, {}
         spoken_of = set(displaced)
-        if table.player_guid in displaced and self._view_has_changed():
-            displaced.update(dict.fromkeys(table.records))
+        has_moved, table.view_has_moved = table.view_has_moved, False
+        if (has_moved or table.player_guid in displaced) and self._view_has_changed():
+            # What is held is reached from its holder, and what the player holds stays in sight.
+            for guid, record in table.records.items():
+                if record.entity.reported_position and guid != table.player_guid:
+                    displaced[guid] = None
             self.doubts.review_view()
         queue = [(guid, 1) for guid in displaced]
         for guid, depth in queue:

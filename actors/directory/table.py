@@ -34,6 +34,7 @@ class EntityTable:
     """`changes` holds what the hosts are to hear of this turn, in order.
 
     `displaced` holds the GUIDs that may have come into sight, or gone out of it, during the turn.
+    `view_has_moved` says that the player may see other cells than before.
     """
 
     def __init__(self, now: Callable[[], float]) -> None:
@@ -50,6 +51,7 @@ class EntityTable:
         self.records: dict[int, EntityRecord] = {}
         self.changes: list[Change] = []
         self.displaced: dict[int, None] = {}
+        self.view_has_moved = False
         self._held: dict[int, dict[int, None]] = {}
         self._unpublished: dict[int, Entity | None] = {}
         self._published: Map[int, Entity] = NO_ENTITIES
@@ -144,7 +146,7 @@ class EntityTable:
     def move(self, record: EntityRecord, position: Position, velocity: Vec3) -> None:
         entity = record.entity
         if record.guid == self.player_guid and _changes_sight(entity.position, position):
-            self.displaced[record.guid] = None
+            self.view_has_moved = True
         moved = entity.moved(position, entity.reported_position, velocity)
         record.entity = self._unpublished[record.guid] = moved
 
@@ -173,7 +175,10 @@ class EntityTable:
     def note_report(self, record: EntityRecord, position: Position) -> None:
         entity = record.entity
         if _changes_sight(entity.reported_position, position):
-            self.displaced[record.guid] = None
+            if record.guid == self.player_guid:
+                self.view_has_moved = True
+            else:
+                self.displaced[record.guid] = None
         shown = position if record.guid in self.courses else entity.position
         moved = entity.moved(shown, position, entity.velocity)
         record.entity = self._unpublished[record.guid] = moved

@@ -15,6 +15,8 @@ from portalspace.actors.events.entities import (
 from portalspace.actors.events.session import Disconnected
 from portalspace.net import messages as m
 from portalspace.net.names import PhysicsState
+from portalspace.testing.scenarios.script import Meadow
+from portalspace.world.motion.orders import Reposition
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 from tests.actors.directory.support import (
@@ -175,3 +177,14 @@ def test_a_velocity_that_is_not_finite_counts_as_none(nonsense):
     stage.hear(rat(velocity=velocity))
     stage.hear(position(RAT, at(9), stamp=1, teleport=1, velocity=velocity))
     assert [event.entity.velocity for event in stage.events(Placed)] == [Vec3()] * 2
+
+
+def test_a_player_that_is_replaced_is_not_put_where_a_host_only_asked_to_go():
+    stage = Stage(geometry=Meadow())
+    stage.order(Reposition(at(250)))
+
+    stage.hear(m.PlayerCreate(RAT))
+    stage.wait(1)
+
+    assert stage.entities[ME].position.distance_to(at()) < 0.01
+    assert ME in stage.bodies

@@ -1,0 +1,118 @@
+"""Which bodies keep a course, and what that spares Movement."""
+
+import pytest
+
+from portalspace.actors.protocol.bodies import Inform, Moved, SetCourses
+from portalspace.net import messages as m
+from portalspace.net.names import PhysicsState
+from portalspace.testing.scenarios.script import Meadow
+from portalspace.world.motion.commands import RUN_FORWARD
+from portalspace.world.motion.course import MOST_NEWS
+from portalspace.world.motion.orders import MoveTo, Target
+from tests.actors.directory.support import ME, RAT, Stage, at, position, rat
+
+
+class Watched(Stage):
+    """A rat stands 5 m to the east. `mail` gathers what passes to and from Movement."""
+
+    def __init__(self):
+        self.mail, self._stamp = [], 0
+        super().__init__(geometry=Meadow())
+        self.hear(rat())
+        self.wait(1)
+        self.mail.clear()
+
+    def before(self, sender, to, message):
+        if isinstance(message, Inform | Moved | SetCourses):
+            self.mail.append(type(message))
+
+    def tell_rat(self, motion):
+        self._stamp += 1
+        self.hear(m.UpdateMotion(guid=RAT, movement_seq=self._stamp, motion=motion))
+
+    @property
+    def rat_at(self):
+        return self.entities[RAT].position
+
+
+RUN = m.InterpretedMotion(state=m.MotionState(forward_command=RUN_FORWARD & 0xFFFF))
+STOP = m.InterpretedMotion()
+CHASE = m.MoveToObject(target_guid=ME, cell=at().cell, origin=at().origin)
+
+
+@pytest.fixture
+def stage():
+    return Watched()
+
+
+def test_a_runner_costs_movement_nothing(stage):
+    stage.tell_rat(RUN)
+    for second in range(1, 4):
+        stage.wait(1)
+        assert stage.rat_at.distance_to(at(5, 4 * second)) < 0.01
+        stage.hear(position(RAT, at(5, 4 * second), second))
+
+    assert stage.mail == []
+
+
+def test_an_order_to_stand_makes_no_course_and_no_mail(stage):
+    stage.tell_rat(STOP)
+
+    assert (stage.mail, dict(stage.world.remote_courses)) == ([], {})
+
+
+def test_a_walk_heads_for_where_a_course_has_led(stage):
+    stage.tell_rat(RUN)
+    stage.wait(3)
+    stage.tell_rat(STOP)
+
+    walk = stage.order(MoveTo(Target(RAT)))
+    stage.wait(10)
+
+    assert stage.outcome(walk).error is None
+    assert stage.entities[ME].position.distance_to(at(5, 12)) < 1.7
+
+
+def test_a_chaser_is_stepped_from_where_its_course_ended_until_a_plain_report(stage):
+    stage.tell_rat(RUN)
+    stage.wait(2)
+    stage.tell_rat(CHASE)
+    assert RAT not in stage.world.remote_courses
+    assert stage.rat_at.distance_to(at(5, 8)) < 0.01
+
+    stage.wait(10)
+    assert stage.rat_at.distance_to(at()) < 1.7
+
+    stage.tell_rat(STOP)
+    stage.hear(position(RAT, at(1, 1), 1))
+    stage.wait(1)
+    assert RAT in stage.world.remote_courses
+    assert stage.rat_at == at(1, 1)
+
+
+def test_a_frozen_runner_stops(stage):
+    stage.tell_rat(RUN)
+    stage.wait(1)
+    stage.hear(m.SetState(RAT, PhysicsState.GRAVITY | PhysicsState.FROZEN, 0, 1))
+    stage.hear(position(RAT, at(5, 4), 1))
+    stage.wait(5)
+
+    assert stage.rat_at.distance_to(at(5, 4)) < 0.01
+
+
+def test_a_teleport_ends_a_stroll_for_good(stage):
+    goal = at(30, 0)
+    stage.tell_rat(m.MoveToPosition(cell=goal.cell, origin=goal.origin))
+    stage.hear(position(RAT, at(0, 9), 1, teleport=1), position(RAT, at(0, 9), 2, teleport=1))
+    stage.wait(10)
+
+    assert stage.rat_at.distance_to(at(0, 9)) < 0.01
+
+
+def test_after_many_orders_and_no_report_movement_takes_the_body_over(stage):
+    for _ in range(MOST_NEWS + 1):
+        stage.tell_rat(RUN)
+        stage.wait(1)
+
+    assert RAT not in stage.world.remote_courses
+    assert stage.rat_at.distance_to(at(5, 4 * (MOST_NEWS + 1))) < 0.01
