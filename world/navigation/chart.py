@@ -129,19 +129,28 @@ class Surveyor:
             ]
         return self.chart.gates.keep(key, tuple(gates))
 
-    def known_way(self, region: Region, start: Spot, end: Spot) -> Way | None:
-        return self.chart.ways.get(self._key(region, start, end))
+    def known_ways(self, region: Region, start: Spot) -> Callable[[Spot], Way | None]:
+        """Looks up the ways from `start` that have been worked out, by their ends."""
+        kind, first, ways = self._kind(region), _place(region, start), self.chart.ways
+        return lambda end: ways.get((kind, first, _place(region, end)))
 
     def way(self, region: Region, start: Spot, goal: Goal) -> Slow[Way]:
         """Within the region. One that was found in a region of the same kind serves as well."""
-        key = self._key(region, start, goal.spot)
-        if not goal.is_near_enough and (known := self.chart.ways.get(key)):
+        if goal.is_near_enough:
+            return _way_along(region, (yield from self._cross(region, start, goal)))
+        end = goal.spot
+        key = _, first, last = self._kind(region), _place(region, start), _place(region, end)
+        if known := self.chart.ways.get(key):
             return known
-        way = NO_WAY
-        if spots := (yield from self._cross(region, start, goal)):
-            length = length_of(spots)
-            way = Way(length, tuple(Vec3(*spot[:3]).minus(region.origin) for spot in spots[1:]))
-        return way if goal.is_near_enough else self.chart.ways.keep(key, way)
+        # Most ways serve in both directions. They are sought in one, whichever is asked for first.
+        if region.room and first > last and first[2] == last[2]:
+            turns = (yield from self.way(region, end, Goal(start))).turns
+            back = [start, *self.spots(region, Way(0.0, turns[-2::-1])), end]
+            legs = itertools.pairwise(back)
+            if turns and all(self.walker.walks(*leg, roomy=False) for leg in legs):
+                return self.chart.ways.keep(key, _way_along(region, back))
+        spots = yield from self._cross(region, start, goal)
+        return self.chart.ways.keep(key, _way_along(region, spots))
 
     def spots(self, region: Region, way: Way) -> list[Spot]:
         return [Spot(*turn.plus(region.origin), region.cell) for turn in way.turns]
@@ -210,13 +219,9 @@ class Surveyor:
             if isinstance(solid, Face) or solid.top + z <= origin.z + shape.drop
         )
 
-    def _key(self, region: Region, start: Spot, end: Spot) -> Hashable:
-        (x, y, z), near = region.origin, self._obstacles and self._obstacles_in(region.box)
-        return (
-            (region.cell, near) if near else region.kind,
-            *(int(1000 * v + 0.37) for v in (start[0] - x, start[1] - y, start[2] - z)),
-            *(int(1000 * v + 0.37) for v in (end[0] - x, end[1] - y, end[2] - z)),
-        )
+    def _kind(self, region: Region) -> Hashable:
+        near = self._obstacles and self._obstacles_in(region.box)
+        return (region.cell, near) if near else region.kind
 
     def _obstacles_in(self, box: Box) -> tuple[Obstacle, ...]:
         return tuple(each for reach, each in self._obstacles if reach.meets(box))
@@ -224,6 +229,22 @@ class Surveyor:
     def _among(self, obstacles: tuple[Obstacle, ...]) -> Walker:
         is_same = len(obstacles) == len(self.walker.obstacles)
         return self.walker if is_same else attrs.evolve(self.walker, obstacles=obstacles)
+
+
+def _place(region: Region, spot: Spot) -> tuple[int, int, int]:
+    """In millimetres from the region's origin, and not rounded at a round number."""
+    x, y, z = region.origin
+    return (
+        int(1000 * (spot[0] - x) + 0.37),
+        int(1000 * (spot[1] - y) + 0.37),
+        int(1000 * (spot[2] - z) + 0.37),
+    )
+
+
+def _way_along(region: Region, spots: list[Spot] | None) -> Way:
+    if not spots:
+        return NO_WAY
+    return Way(length_of(spots), tuple(Vec3(*spot[:3]).minus(region.origin) for spot in spots[1:]))
 
 
 def _eased(walker: Walker, spots: list[Spot]) -> list[Spot]:

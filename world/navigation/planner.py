@@ -32,7 +32,6 @@ CACHED_SHAPES = 8
 
 # A goal that is closer to a wall than the body's radius is still reached.
 _LEAST_TOLERANCE = 0.6
-_GRID = 2**16
 _ROUGHLY = 4, 8, 12
 
 
@@ -223,8 +222,16 @@ def _route(walker: Walker, turns: list[Turn], doors: tuple[Obstacle, ...]) -> Ro
 
 
 def _position(walker: Walker, spot: Spot) -> Position:
-    """A spot on a border bears the name of either cell. This one is sure to hold it."""
-    # A way that was found in a like room differs in its last digits, and a replay would notice.
-    position = Spot(*(round(v * _GRID) / _GRID for v in spot[:3]), spot.cell).position
-    cell = cell_holding(walker.geometry, _middle(walker, position)) or spot.cell
+    """The same whatever was searched before, which a replay depends on.
+
+    A way that was found in a like room differs in its last digits, and a spot on a border bears the
+    name of whichever cell was searched first.
+    """
+    x, y, z = (round(part, 5) for part in spot[:3])
+    position = Spot(x, y, z, spot.cell).position
+    middle = _middle(walker, position)
+    cell = cell_holding(walker.geometry, middle) or spot.cell
+    if (site := site_of(walker.geometry, cell >> 16)) and (room := site.room(cell)):
+        beside = (site.room(portal.leads_to) for portal in room.portals)
+        cell = min([cell, *(each.cell for each in beside if each and each.holds(*middle.origin))])
     return Position(cell, Position(cell, ZERO).offset_to(position)).normalised()

@@ -55,7 +55,7 @@ class _Visit(NamedTuple):
 class Search:
     def __init__(self, surveyor: Surveyor, start: Spot, goal: Goal, leap: Leap | None) -> None:
         self._surveyor, self._start, self._goal, self._leap = surveyor, start, goal, leap
-        self._waiting: list[tuple[float, int, _Visit]] = []
+        self._waiting: list[tuple[int, int, _Visit]] = []
         self._order = itertools.count()
         self._visited: set[tuple[Spot, int]] = set()
         self._floors: dict[int, list[Lattice]] = {}
@@ -65,11 +65,11 @@ class Search:
         self.nearest = start
 
     def run(self) -> Slow[list[Turn] | Why]:
-        self._offer(_Visit(self._start, self._start.cell, 0.0, way=NO_WAY))
+        self._offer(next(self._order), _Visit(self._start, self._start.cell, 0.0, way=NO_WAY))
         surveyor, effort = self._surveyor, self._surveyor.walker.effort
         sweeps = effort.sweeps
         while self._waiting:
-            visit = heapq.heappop(self._waiting)[2]
+            _, order, visit = heapq.heappop(self._waiting)
             spot, cell, _, before, crossed, way, _ = visit
             if (spot, cell) in self._visited:
                 continue
@@ -81,7 +81,7 @@ class Search:
             if way is None and before and crossed:
                 goal = self._goal if cell == _ARRIVED else Goal(spot)
                 way = yield from surveyor.way(crossed, before.spot, goal)
-                self._offer_way(before, crossed, spot, cell, way)
+                self._offer_way(order, before, crossed, spot, cell, way)
             elif cell == _ARRIVED:
                 return (yield from self._turns(visit))
             else:
@@ -104,17 +104,21 @@ class Search:
         # To learn that there is no way up takes a search of the whole region, so it is put off.
         delay = _PUT_OFF_INDOORS if region.room else _PUT_OFF_OUTDOORS
         if region.cell == goal.cell:
-            self._offer_way(visit, region, goal, _ARRIVED, None)
+            self._offer_way(next(self._order), visit, region, goal, _ARRIVED, None)
+        known_way = self._surveyor.known_ways(region, here)
         for spot, beyond, is_perched in self._surveyor.gates(region):
             if (spot, beyond) in self._visited or (spot == here and visit.before):
                 continue
-            way = self._surveyor.known_way(region, here, spot)
             is_above = is_perched and spot.z > here.z + SAME_LEVEL
             is_doubtful = is_above and not self._surveyor.walks(here, spot)
-            self._offer_way(visit, region, spot, beyond, way, delay * is_doubtful)
+            way = None if is_doubtful else known_way(spot)
+            self._offer_way(
+                next(self._order), visit, region, spot, beyond, way, delay * is_doubtful
+            )
 
     def _offer_way(
         self,
+        order: int,
         before: _Visit,
         region: Region,
         spot: Spot,
@@ -126,15 +130,17 @@ class Search:
         if way is not NO_WAY:
             length = before.length + (way.length if way else before.spot.distance_to(spot))
             if region.room or length + spot.distance_to(self._goal.spot) <= self._longest:
-                self._offer(_Visit(spot, cell, length, before, region, way), penalty)
+                self._offer(order, _Visit(spot, cell, length, before, region, way), penalty)
             else:
                 self._failure = Why.TOO_FAR
 
-    def _offer(self, visit: _Visit, penalty: float = 0.0) -> None:
+    def _offer(self, order: int, visit: _Visit, penalty: float = 0.0) -> None:
+        """A way keeps its `order` once it is worked out, so ties fall as if it had been known."""
         left = visit.spot.distance_to(self._goal.spot)
         if left > _FAR and not (visit.region and visit.region.room):
             left += _GREED_WHEN_FAR * (left - _FAR)
-        heapq.heappush(self._waiting, (visit.length + left + penalty, next(self._order), visit))
+        millimetres = int(1000 * (visit.length + left + penalty) + 0.37)
+        heapq.heappush(self._waiting, (millimetres, order, visit))
 
     def _is_goal_enclosed(self) -> Slow[bool]:
         """Whether the goal can be walked to from only a few gates, and none that was reached."""
@@ -168,7 +174,10 @@ class Search:
             length = length_of(path)
             way = Way(length, tuple(Vec3(*spot[:3]).minus(region.origin) for spot in path[1:]))
             length += visit.length + _JUMP_COST + jump.take_off.distance_to(jump.landing)
-            self._offer(_Visit(jump.landing, jump.landing.cell, length, visit, region, way, jump))
+            self._offer(
+                next(self._order),
+                _Visit(jump.landing, jump.landing.cell, length, visit, region, way, jump),
+            )
 
     def _is_broken(self, here: Spot, region: Region) -> Slow[bool]:
         """Whether a jump may help here. Outdoors it is only tried near the route's two ends."""

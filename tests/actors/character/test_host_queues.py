@@ -5,15 +5,15 @@ from itertools import accumulate
 import pytest
 
 from portalspace.actors.character import host_queues
-from portalspace.actors.character.host_queues import RECEIPT_RETRIES
+from portalspace.actors.character.host_queues import GLIMPSES, RECEIPT_RETRIES
 from portalspace.actors.events.entities import Placed, Spawned
 from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.using.actions import Use
-from portalspace.actors.protocol.hosts import Attach, Detach, Receipt
+from portalspace.actors.protocol.hosts import Attach, Detach, Glimpse, Receipt
 from portalspace.net import messages as m
 from portalspace.runtime import handles
 from tests.actors.character.support import APPLE, ME, Play
-from tests.actors.directory.support import Witness
+from tests.actors.directory.support import Witness, position
 
 
 class Flaky(Witness):
@@ -116,3 +116,25 @@ def test_an_outcome_is_for_its_host_alone_and_leaving_abandons_the_rest():
     play.wait(0)
     play.hear(m.UseDone(), m.SystemChat("a"))
     assert (len(play.sent_of(m.UseItem)), len(play.character.actions), lines(guest)) == (2, 0, "")
+
+
+def test_a_host_that_keeps_up_gets_only_so_many_snapshots_unanswered():
+    class Quick(Witness):
+        _only_passes_on = True
+        mail = ""
+
+        def on_snapshot(self, snapshot):
+            self.mail += "R"
+
+        @handles(Glimpse)
+        def _on_glimpse(self, glimpse):
+            self.mail += "g"
+
+    play = Play()
+    host = attach(play, Quick())
+    where = play.entities[ME].position
+    for stamp in range(1, GLIMPSES + 3):
+        play.hear(position(ME, where, stamp))
+    play.hear(m.SystemChat("Hello", 0))
+
+    assert host.mail == "R" + "g" * GLIMPSES + "RgR"

@@ -232,3 +232,14 @@ def test_statistics_count_each_kind_of_trouble():
     assert counted.retransmissions_received == pair.server.statistics.retransmissions_sent == 1
     assert counted.datagrams_sent == len(pair.wire["up"])
     assert counted.datagrams_received == 3 + 6
+
+
+@pytest.mark.parametrize(("packets_a_second", "acks"), [(1, 0), (50, 3)])
+def test_a_bare_ack_is_sent_only_when_the_server_holds_many_packets(packets_a_second, acks):
+    pair = Pair.connected()
+    pair.wire["up"].clear()
+    for second in range(9):
+        send(pair, "down", full_packets(packets_a_second, second * packets_a_second))
+        pair.run(1)
+
+    assert [packet.flags for packet in pair.packets("up")] == [Flag.ACK] * acks

@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+from portalspace.sandbox import ACADEMY
+from portalspace.sandbox.worlds import dats
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.placement import is_free
 from portalspace.world.dat import land
@@ -164,3 +166,15 @@ def test_searches_from_ever_new_spots_do_not_fill_the_chart(monkeypatch):
     for number in range(40):
         assert isinstance(planner.plan(BODY, STREET.moved(Vec3(number / 100, 0, 0)), goal), Route)
     assert 0 < len(planner._chart(BODY).legs) <= 8
+
+
+def test_a_route_is_the_same_whatever_was_planned_before():
+    geometry, places = dats.geometry(), list(ACADEMY.values())
+    pairs = list(itertools.permutations(places[:4], 2))
+    one, other = Planner(geometry), Planner(geometry)
+
+    forwards = [one.plan(BODY, *pair) for pair in pairs]
+    backwards = [other.plan(BODY, *pair) for pair in reversed(pairs)]
+
+    assert forwards == backwards[::-1]
+    assert sum(isinstance(route, Route) for route in forwards) > 5
