@@ -1,4 +1,4 @@
-"""Loading, stepping and planning in the maze of the indoor conformance set, and a route over hills.
+"""Loading and planning in the maze of the indoor conformance set, and a route over hills.
 
 Memory is the peak that tracemalloc sees, in a run of its own, since tracing slows the code.
 """
@@ -12,7 +12,6 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import stepping
 from benchmarks.figure import Figure
 from portalspace.hosting.dats import open_files
 from portalspace.world.dat import land
@@ -49,10 +48,6 @@ def figures(quick: bool) -> Iterator[Figure]:
 
     yield Figure(f"Loading a maze of {load()} cells", _cpu(load), " s", at_most=1)
     yield Figure("  memory", _peak_mib(load), " MiB", at_most=10)
-    if not quick:
-        steps = stepping.measure(folder, rounds=3)
-        yield Figure("A player's step outdoors", 1e6 * steps.outdoors, " µs")
-        yield Figure("  indoors, against that", steps.indoors / steps.outdoors, "x", at_most=3)
     first, *later = plan_all()
     yield Figure("The maze's longest route, loading included", first, " s", at_most=2)
     median, worst = 1000 * statistics.median(later), 1000 * max(later)

@@ -26,6 +26,7 @@ from benchmarks.figure import Figure
 from benchmarks.growth import Cost, Size
 
 CAPTURE = "captures/training-academy.pcap"
+_IGNORING = "ignoring how others move"
 
 Figures = Iterator[Figure]
 
@@ -78,10 +79,13 @@ def comparison(quick: bool, other: str) -> Figures:
         yield Figure(f"{what}: dropped", ours.lost + theirs.lost, at_most=0)
         yield from _pair("  share of a core each", ours.percent, theirs.percent, "%", at_most=most)
         yield from _pair("  memory each", ours.mib, theirs.mib, " MiB", at_most=1)
+    floor, theirs = trials.crowds([trials.FLOOR, other], "spread", "wander", camps, seconds)
+    yield from _pair(f"  share of a core, {_IGNORING}", floor.percent, theirs.percent, "%")
     speeds = trials.speeds(pythons, "messages", rounds=rounds)
     yield from _pair("Actor messages", speeds[0], speeds[1], " /s", at_least=1)
-    speeds = trials.speeds(pythons, "replay", _capture().resolve(), rounds=rounds)
+    speeds = trials.speeds([*pythons, trials.FLOOR], "replay", _capture().resolve(), rounds=rounds)
     yield from _pair(f"Replays of {_capture().name}", speeds[0], speeds[1], " /s", at_least=1.5)
+    yield from _pair(f"  {_IGNORING}", speeds[2], speeds[1], " /s")
 
 
 def _pair(what: str, ours: float, theirs: float, unit: str, **target: float) -> Figures:

@@ -1,6 +1,6 @@
 """One measurement of whichever portalspace this interpreter has, printed as JSON.
 
-Apart from the hunt, it uses only names that version 0.1.0 has too.
+Apart from the hunt and the floor, it uses only names that version 0.1.0 has too.
 """
 
 import contextlib
@@ -114,8 +114,27 @@ def replay(path: str) -> None:
         played.run()
 
 
+def ignore_others() -> None:
+    """Has every Session drop, once decoded, all news of how other bodies move."""
+    from portalspace.actors.session.routes import Router
+    from portalspace.net import messages as m
+
+    carries, moves = Router.carries, (m.UpdatePosition, m.UpdateMotion, m.VectorUpdate)
+
+    def carries_own(router: Router, message: m.ServerMessage) -> bool:
+        if type(message) is m.PlayerCreate:
+            router.player = message.guid
+        is_anothers = type(message) in moves and message.guid != getattr(router, "player", 0)
+        return not is_anothers and carries(router, message)
+
+    Router.carries = carries_own
+
+
 def main(kind: str, *arguments: str) -> object:
     match kind, arguments:
+        case "floor", _:
+            ignore_others()
+            return main(*arguments)
         case "crowd", (server, name, behaviour, clients, seconds):
             with rare_collections():
                 return trio.run(crowd, server, name, behaviour, int(clients), float(seconds))

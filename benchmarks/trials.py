@@ -3,6 +3,7 @@
 import contextlib
 import json
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,9 @@ from benchmarks.trial import CAMP
 from portalspace.hosting.links.loopback import open_sandbox
 
 _ROOT = Path(__file__).parent.parent
+
+FLOOR = "floor"
+"""In place of an interpreter: this one, with clients that ignore how other bodies move."""
 
 
 class Crowd(NamedTuple):
@@ -68,6 +72,8 @@ def crowds(
 
 
 def _start(python: str, *arguments: object) -> subprocess.Popen[bytes]:
+    if python == FLOOR:
+        python, arguments = sys.executable, (FLOOR, *arguments)
     command = [python, "-m", "benchmarks.trial", *map(str, arguments)]
     return subprocess.Popen(command, cwd=_ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
