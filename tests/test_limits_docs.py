@@ -20,7 +20,7 @@ TABLES = {
         actors.directory.parking:PARKING_LIMIT,PARKING_SECONDS
         actors.directory.items:PROPERTY_LIMIT world.holders:LONGEST_CHAIN
         actors.directory.record:_LARGEST_SCALE world.motion.formulas:MAX_SPEED
-        world.motion.interpolation:MAX_POINTS
+        world.motion.course:MOST_NEWS world.motion.interpolation:MAX_POINTS
         actors.features.inventory.readers:POSSESSION_LIMIT actors.character.mappings:ENTRY_LIMIT
         actors.features.magic.readers:ENCHANTMENT_LIMIT
         actors.features.appraisal.readers:APPRAISALS_KEPT

@@ -66,12 +66,13 @@ def test_a_quick_run_prints_targets_and_no_verdicts():
 def test_another_version_is_compared_in_place_of_the_groups(monkeypatch, capture):
     crowds = [trials.Crowd(0.1, 0.3, 0, 0), trials.Crowd(0.4, 0.2, 0, 0)]
     monkeypatch.setattr(trials, "crowds", lambda *_: crowds)
-    monkeypatch.setattr(trials, "speeds", lambda *_, rounds: [3.0, 2.5])
+    monkeypatch.setattr(trials, "speeds", lambda *_, rounds: [3.0, 2.5, 4.0])
     monkeypatch.setattr(table, "_capture", lambda: capture)
     result = run("--against", sys.executable)
     ratios = [line.split() for line in result.output.splitlines() if "ours against" in line]
     crowd = [("0.25x", "met"), ("1.5x", "MISSED")]
-    expected = [*crowd, *crowd, ("1.2x", "met"), ("1.2x", "MISSED")]
+    speeds = [("1.2x", "met"), ("1.2x", "MISSED"), ("1.6x", "1.6x")]
+    expected = [*crowd, *crowd, ("0.25x", "0.25x"), *speeds]
     assert [(words[3], words[-1]) for words in ratios] == expected
     assert result.exit_code == 1
 
