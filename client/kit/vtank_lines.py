@@ -10,6 +10,11 @@ from portalspace import ConfigError
 SIZE_LIMIT = 4 << 20
 
 
+def signed(number: int) -> int:
+    """Decal keeps every whole number in 32 bits, with a sign."""
+    return (number + 2**31) % 2**32 - 2**31
+
+
 class VTankLines:
     """Reads a file's values in order. Each method raises ConfigError, with the line's number."""
 

@@ -12,6 +12,7 @@ import trio
 from portalspace.actors.errors import Error
 from portalspace.actors.events.base import Event
 from portalspace.api.client import Client
+from portalspace.api.scripts import PASSWORD_VARIABLE
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.history import Start
 from portalspace.testing.pool import Pool, fresh_handle, together
@@ -21,8 +22,6 @@ from portalspace.testing.simulation import PASSWORD, Simulation, simulate, withi
 
 NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi", "ivan")
 LIMIT = 300.0
-
-PASSWORD_VARIABLE = "PORTALSPACE_PASSWORD"
 
 _POOL = pytest.StashKey[Pool]()
 

@@ -200,8 +200,8 @@ def _visitor_for(kind: type) -> Callable[[Reach, Any], None] | None:
 class Watch:
     """Notices when the contents of some places change, and follows what is put in them."""
 
-    def __init__(self, names: Iterable[str] = ()) -> None:
-        self.reach = Reach(names)
+    def __init__(self) -> None:
+        self.reach = Reach()
         self._last: dict[PlaceKey, list[object]] = {}
 
     def add(self, *roots: object) -> None:

@@ -23,7 +23,7 @@ def reaction_of(me: Context, npc: Entity, taken: int = 0) -> Reaction:
     )
 
 
-def hear_out(me: Context, npc: Entity, taken: int = 0) -> Waits[Reaction]:
+def hear_out(me: Context, npc: Entity) -> Waits[Reaction]:
     """Waits until an NPC pauses, asks a question or sends the character away."""
     last_word, heard = me.now + _LONGEST, None
 
@@ -31,10 +31,10 @@ def hear_out(me: Context, npc: Entity, taken: int = 0) -> Waits[Reaction]:
         return me.heard(Question) or me.heard(EnteredPortalSpace)
 
     def goes_on() -> object:
-        return reaction_of(me, npc, taken) != heard or has_handed_over()
+        return reaction_of(me, npc) != heard or has_handed_over()
 
     while npc.kind is Kind.NPC and me.now < last_word and not has_handed_over():
-        heard = reaction_of(me, npc, taken)
+        heard = reaction_of(me, npc)
         if not (yield from me.expect(goes_on, _PAUSE)):
             break
-    return reaction_of(me, npc, taken)
+    return reaction_of(me, npc)

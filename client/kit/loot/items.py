@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from portalspace import Appraisal, Client
 from portalspace.kit.loot import keys
 from portalspace.kit.object_classes import ObjectClass, object_class
+from portalspace.kit.vtank_lines import signed
 from portalspace.net.messages import WeenieDesc
 
 _MAIN_PACK_SLOTS = 102
@@ -96,11 +97,6 @@ class Item:
         if (levels := self.looter.skill(number)) is None:
             raise CannotJudge("the levels of skills need the DAT files")
         return levels
-
-
-def signed(number: int) -> int:
-    """Decal keeps every whole number in 32 bits, with a sign."""
-    return (number + 2**31) % 2**32 - 2**31
 
 
 def float32(number: float) -> float:

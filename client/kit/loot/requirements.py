@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from portalspace.kit.loot import gear, keys
-from portalspace.kit.loot.items import CannotJudge, Item, Palette, float32, signed
+from portalspace.kit.loot.items import CannotJudge, Item, Palette, float32
 from portalspace.kit.loot.patterns import Pattern
 from portalspace.kit.object_classes import ObjectClass
-from portalspace.kit.vtank_lines import VTankLines
+from portalspace.kit.vtank_lines import VTankLines, signed
 
 Test = Callable[[Item], bool]
 ColorGroups = Mapping[str, Sequence[int]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from portalspace.kit.nav import waypoints as w
-from portalspace.kit.vtank_lines import VTankLines
+from portalspace.kit.vtank_lines import VTankLines, signed
 
 _KINDS: tuple[type[w.NavWaypoint], ...] = (
     *(w.Point, w.PortalById, w.RecallSpell, w.Pause, w.ChatLine),
@@ -87,10 +87,6 @@ def values_of(waypoint: w.NavWaypoint) -> Iterator[object]:
         case w.JumpOff():
             charge = f"{waypoint.milliseconds:.4f}{_DIGITS[waypoint.direction]}"
             yield from (waypoint.heading, waypoint.shift, charge.removesuffix(".00003"))
-
-
-def signed(guid: int) -> int:
-    return (guid + 2**31) % 2**32 - 2**31
 
 
 def line_of(value: object) -> str:

@@ -14,7 +14,7 @@ from portalspace.hosting.paths import replace_file
 from portalspace.kit.nav import layout
 from portalspace.kit.nav.player import Enter, Player
 from portalspace.kit.nav.waypoints import JumpOff, NavWaypoint, Point, check_line
-from portalspace.kit.vtank_lines import VTankLines
+from portalspace.kit.vtank_lines import VTankLines, signed
 from portalspace.world.motion.formulas import GRAVITY, WALK_SPEED
 from portalspace.world.navigation.route import Leap, Route
 from portalspace.world.vectors import Vec3
@@ -109,7 +109,7 @@ class NavRoute:
     def _values(self) -> Iterator[object]:
         yield from (_HEADER, list(NavKind).index(self.kind) + 1)
         if self.kind is NavKind.FOLLOW:
-            yield from (self.leader, layout.signed(self.leader_guid))
+            yield from (self.leader, signed(self.leader_guid))
             return
         yield len(self.waypoints)
         for waypoint in self.waypoints:
