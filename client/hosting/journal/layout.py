@@ -23,7 +23,7 @@ F64 = struct.Struct("<d")
 DATAGRAM = struct.Struct("<IBH")
 """A socket, a port and the length of the data that follows."""
 ACKNOWLEDGEMENT = struct.Struct("<IB")
-"""How many events a host has handled, and whether it then failed."""
+"""How many events a host has handled, and flags: 1 if it then failed, 2 if it keeps up."""
 
 _FRAME = struct.Struct("<IIII")
 _HEADER_LIMIT = 1 << 16

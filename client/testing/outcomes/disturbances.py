@@ -124,6 +124,6 @@ async def alice_dies(game: Game) -> None:
 @disturbance
 async def alice_is_kicked(game: Game) -> None:
     """Only from the world, because a client rightly takes a boot during its login as final."""
-    if not game.server.in_portal_space("Alice"):
+    if game.alice.in_world and not game.server.in_portal_space("Alice"):
         game.alice_was_removed = True
         game.server.kick("Alice")

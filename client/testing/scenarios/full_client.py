@@ -83,7 +83,7 @@ class FullClient(Online):
 
     def _kick(self, name: str) -> None:
         """Only from the world, because a client rightly takes a boot during its login as final."""
-        if not self.server.in_portal_space(name):
+        if self.game.clients[name].in_world and not self.server.in_portal_space(name):
             self.server.kick(name)
 
     def _script(self, name: str, call: Callable[..., object], *arguments: object) -> None:
