@@ -1,5 +1,6 @@
 """Decides which remote bodies keep a course, and which Movement has to step."""
 
+import functools
 import math
 
 import attrs
@@ -7,14 +8,16 @@ import attrs
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.table import EntityTable
+from portalspace.actors.entity import Entity
 from portalspace.actors.movement.inbound import movement_of
-from portalspace.actors.protocol.bodies import Inform, Input, Moved, Mover, SetCourses
+from portalspace.actors.protocol.bodies import Inform, Input, Moved, SetCourses
 from portalspace.net import messages as m
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.track import News, Track
-from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO
+
+_SAME_PLACE = 0.1
 
 
 class Courses:
@@ -65,19 +68,15 @@ class Courses:
         if shown is None:
             return None
         earlier, was_idle = record.movement, _is_idle(record)
+        standing = functools.partial(Track, mover, self._geometry, self._step)
         news: News
         match message:
             case m.UpdatePosition() if not message.grounded:
                 return course
             case m.UpdatePosition() if not (earlier and earlier.has_target):
-                track = self._standing(mover, message.position)
-                if going_on := earlier and earlier.going_on_from(
-                    course.track.start if course else shown
-                ):
-                    track, record.movement = track.plus(going_on, now), going_on
-                if course is None:
-                    return RemoteCourse(now, track, self._standing(mover, shown))
-                return course.then(track, now)
+                return self._from_report(
+                    record, course, standing(message.position), standing(shown)
+                )
             case m.UpdateMotion():
                 news = movement_of(message)
                 if not news.is_usable:
@@ -92,13 +91,30 @@ class Courses:
                 return None
             case _:
                 return None
-        if course is None and was_idle and record.entity.velocity == ZERO:
-            standing = self._standing(mover, shown)
-            course = RemoteCourse(-math.inf, standing, standing)
+        if course is None and was_idle and _stands_as_reported(record.entity):
+            course = RemoteCourse(-math.inf, standing(shown), standing(shown))
         return course and course.plus(news, now)
 
-    def _standing(self, mover: Mover, position: Position) -> Track:
-        return Track(mover, self._geometry, self._step, position)
+    def _from_report(
+        self, record: EntityRecord, course: RemoteCourse | None, track: Track, shown: Track
+    ) -> RemoteCourse:
+        """The last order goes on from the report, unless it has been carried out."""
+        now, movement = self._owner.now, record.movement
+        earlier = course.track if course else shown
+        goes_on = movement and (
+            movement.is_borne_out(earlier.start, track.start) or not earlier.is_over(now)
+        )
+        record.movement = movement.going_on_from(earlier.start) if movement and goes_on else None
+        if record.movement:
+            track = track.plus(record.movement, now)
+        return course.then(track, now) if course else RemoteCourse(now, track, shown)
+
+
+def _stands_as_reported(entity: Entity) -> bool:
+    """Otherwise Movement may have a report that it has yet to show."""
+    shown, reported = entity.position, entity.reported_position
+    is_there = shown and reported and shown.horizontal_distance_to(reported) < _SAME_PLACE
+    return bool(is_there) and entity.velocity == ZERO
 
 
 def _is_idle(record: EntityRecord) -> bool:

@@ -218,6 +218,7 @@ class Placements:
         record.clock_epoch += 1
         self._table.end_course(record)
         self._table.set_shape(record, None)
+        record.movement = None
         slot.retire()
 
     def cancel_retries(self) -> None:

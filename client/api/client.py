@@ -233,7 +233,7 @@ class Client(BaseClient, Verbs):
             deadline = frame = None
             while True:
                 rings, ended = bell.rings, self._outbox.ended
-                reads = self._outbox.course_reads.count
+                reads, looked_at = self._outbox.course_reads.count, self.now if sees_bodies else 0.0
                 if found := probe():
                     return found
                 if ended:
@@ -244,7 +244,7 @@ class Client(BaseClient, Verbs):
                 elif deadline is not None and deadline.settled:
                     raise deadline.error or ActionTimedOut(f"waited {timeout:g} s for {awaited}")
                 has_looked = sees_bodies and self._outbox.course_reads.count != reads
-                seconds = self._outbox.snapshot.world.frame_time(self.now) if has_looked else None
+                seconds = self._outbox.snapshot.world.frame_time(looked_at) if has_looked else None
                 if seconds and (frame is None or frame.settled):
                     frames.close()
                     frame = frames.enter_context(

@@ -58,14 +58,16 @@ class ServerMovement:
         order = self.order
         return bool(order.stick_to if isinstance(order, AdoptState) else order.target)
 
-    def going_on_from(self, last: Position) -> "ServerMovement | None":
-        """What is left of it after a report, for a body that was at `last` before that.
-
-        The report gives the heading, and a body that has set off at a run keeps running.
-        """
+    def is_borne_out(self, last: Position, report: Position) -> bool:
+        """Whether a body that has gone from `last` to `report` is plainly still carrying it out."""
         order = self.order
-        if isinstance(order, Face):
-            return None
+        if isinstance(order, Approach):
+            return report.distance_to(order.position) < last.distance_to(order.position)
+        return isinstance(order, AdoptState)
+
+    def going_on_from(self, last: Position) -> "ServerMovement":
+        """The same, but a body that was running at `last` keeps running near its goal."""
+        order = self.order
         if isinstance(order, Approach) and not order.params.has(MoveFlag.CAN_CHARGE):
             params = order.params
             if params.runs(last.distance_to(order.position)):

@@ -111,7 +111,7 @@ class Track:
         legs = self._legs
         if not legs or legs[-1].ends <= now:
             # Twice as far as is needed, so that reading again and again costs no more than once.
-            legs = self._legs_until(2 * now - self.news[-1][0] if legs else now)
+            legs = self._legs_until(now + max(now - self.news[-1][0], 0.0) * bool(legs))
             object.__setattr__(self, "_legs", legs)
         return legs[bisect.bisect(legs, now, key=lambda leg: leg.ends)]
 
@@ -127,13 +127,13 @@ class Track:
     def _follow(self, body: Body, until: float) -> Iterator[_Leg]:
         """Yields each leg before the body takes it."""
         body.put(self.start)
-        times = [time for time, _ in self.news]
-        for index, (now, news) in enumerate(self.news, 1):
+        times = [*(time for time, _ in self.news[1:]), until]
+        for (now, news), next_at in zip(self.news, times, strict=False):
             if isinstance(news, Vec3):
                 body.push(news)
             else:
                 body.movement.receive(news)
-            end = min(times[index] if index < len(times) else now + LONGEST_SILENCE, until)
+            end = min(next_at, now + LONGEST_SILENCE)
             while now < end and body.is_under_way:
                 ends = min(now + _steady_seconds(body, self.step), end)
                 if body.on_walkable:
@@ -142,7 +142,10 @@ class Track:
                     yield _Leg(ends, now, body.position, NO_RATES, body.velocity)
                 body.advance(ends - now)
                 now = ends
-            body.clock.now += max(end - now, 0.0)
+            if end < next_at:
+                body.movement.stop_completely()
+            if next_at < math.inf:
+                body.clock.now += max(next_at - now, 0.0)
 
 
 def _steady_seconds(body: Body, step: float) -> float:

@@ -1,5 +1,6 @@
 """Which bodies keep a course, and what that spares Movement."""
 
+import attrs
 import pytest
 
 from portalspace.actors.protocol.bodies import Inform, Moved, SetCourses
@@ -9,6 +10,7 @@ from portalspace.testing.scenarios.script import Meadow
 from portalspace.world.motion.commands import RUN_FORWARD
 from portalspace.world.motion.course import MOST_NEWS
 from portalspace.world.motion.orders import MoveTo, Target
+from portalspace.world.motion.track import LONGEST_SILENCE
 from tests.actors.directory.support import ME, RAT, Stage, at, position, rat
 
 
@@ -116,3 +118,53 @@ def test_after_many_orders_and_no_report_movement_takes_the_body_over(stage):
 
     assert RAT not in stage.world.remote_courses
     assert stage.rat_at.distance_to(at(5, 4 * (MOST_NEWS + 1))) < 0.01
+
+
+def test_a_stroll_that_has_ended_is_not_begun_again_by_a_report(stage):
+    goal = at(10, 0)
+    stage.tell_rat(m.MoveToPosition(cell=goal.cell, origin=goal.origin))
+    stage.wait(30)
+    stage.hear(position(RAT, at(10, 15), 1))
+    stage.wait(30)
+
+    assert stage.rat_at == at(10, 15)
+
+
+def test_a_report_does_not_end_a_turn(stage):
+    stage.tell_rat(m.TurnToHeading(params=m.TurnToParameters(speed=1, desired_heading=170)))
+    stage.wait(0.1)
+    stage.hear(position(RAT, at(5), 1))
+    stage.wait(5)
+
+    assert stage.rat_at.heading == pytest.approx(170)
+
+
+def test_a_body_that_comes_back_into_the_world_has_forgotten_its_run(stage):
+    stage.tell_rat(RUN)
+    stage.hear(m.PickupEvent(RAT, 0, 1), position(RAT, at(3), 2), position(RAT, at(3), 3))
+    stage.wait(10)
+
+    assert stage.rat_at == at(3)
+
+
+def test_a_report_that_movement_has_yet_to_show_is_not_lost(stage):
+    stage.tell_rat(m.TurnToObject(target_guid=ME))
+    stage.wait(5)
+    stop = m.UpdateMotion(guid=RAT, movement_seq=2, motion=STOP)
+    stage.queue(position(RAT, at(5, 6), 1), stop, m.VectorUpdate(guid=RAT, vector_seq=1))
+    stage.wait(5)
+
+    assert stage.rat_at.distance_to(at(5, 6)) < 0.01
+
+
+@pytest.mark.parametrize("later", ["stop", "state"])
+def test_a_runner_that_has_stopped_in_silence_stays_there(stage, later):
+    stage.tell_rat(m.InterpretedMotion(state=attrs.evolve(RUN.state, forward_speed=0.1)))
+    stage.wait(300)
+    if later == "stop":
+        stage.tell_rat(STOP)
+    else:
+        stage.hear(m.SetState(RAT, PhysicsState.GRAVITY, 0, 1))
+    stage.wait(50)
+
+    assert stage.rat_at.distance_to(at(5, 0.4 * LONGEST_SILENCE)) < 0.01
