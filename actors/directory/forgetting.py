@@ -87,8 +87,8 @@ class Forgetting:
         has_moved, table.view_has_moved = table.view_has_moved, False
         if (has_moved or table.player_guid in displaced) and self._view_has_changed():
             # What is held is reached from its holder, and what the player holds stays in sight.
-            for guid, record in table.records.items():
-                if record.entity.reported_position and guid != table.player_guid:
+            for guid, known in table.records.items():
+                if known.entity.reported_position and guid != table.player_guid:
                     displaced[guid] = None
             self.doubts.review_view()
         queue = [(guid, 1) for guid in displaced]
