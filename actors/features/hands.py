@@ -2,6 +2,7 @@
 
 import abc
 import contextlib
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import ClassVar, TypeVar
@@ -124,10 +125,20 @@ def being_led(me: Context, undo: Callable[[], object]) -> Iterator[None]:
 
 def was_led(me: Context) -> bool:
     """Whether the server has ordered the character to walk since the request."""
-    return any(
-        each.guid == me.guid and isinstance(each.motion, m.MoveToObject | m.MoveToPosition)
-        for each in me.heard(m.UpdateMotion)
-    )
+    return bool(_motions_since_led(me))
+
+
+def broke_off(me: Context) -> bool:
+    """ACE calls its walk off at any report of the keys, and echoes that report."""
+    return any(each.autonomous for each in _motions_since_led(me))
+
+
+def _motions_since_led(me: Context) -> list[m.UpdateMotion]:
+    def is_no_order(update: m.UpdateMotion) -> bool:
+        return not isinstance(update.motion, m.MoveToObject | m.MoveToPosition)
+
+    own = (each for each in me.heard(m.UpdateMotion) if each.guid == me.guid)
+    return list(itertools.dropwhile(is_no_order, own))
 
 
 def expect_to_be_busy(me: Context, seconds: float) -> None:

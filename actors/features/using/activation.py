@@ -11,6 +11,7 @@ from portalspace.actors.events.entities import ApproachEnded, Removed, Updated
 from portalspace.actors.features.chat.events import Tell
 from portalspace.actors.features.diversions import count_diversions
 from portalspace.actors.features.hands import (
+    broke_off,
     check_alive,
     from_here,
     is_near,
@@ -52,7 +53,7 @@ def activate_from_here(
         arrived = any(each.arrived for each in me.heard(ApproachEnded))
         teleported = diversions().teleports > 0
         fell_short = was_led(me) and not (arrived or teleported or is_near(me, place))
-        was_stopped = me.requests.stops > stops or _hears_own_keys(me)
+        was_stopped = me.requests.stops > stops or broke_off(me)
         in_doubt = was_led(me) and (was_stopped or me.now - sent_at > _LONGEST_WALK)
         diverted = teleported or me.state.dead or diversions().deaths
         if thing.kind is Kind.PORTAL and not fell_short:
@@ -67,11 +68,6 @@ def activate_from_here(
         raise ActionError(f"The use of {thing.name} was interrupted, and has shown no effect.")
 
     yield from from_here(me, thing, exchange)
-
-
-def _hears_own_keys(me: Context) -> bool:
-    """ACE calls its walk off at any report of the keys, and echoes that report."""
-    return any(each.guid == me.guid and each.autonomous for each in me.heard(m.UpdateMotion))
 
 
 def _shows_an_effect(me: Context, thing: Entity, tool: Entity | None) -> bool:

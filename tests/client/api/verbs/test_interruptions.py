@@ -103,6 +103,16 @@ async def test_pick_up_and_the_walk_that_it_interrupts_do_not_both_fail(sim, gap
         assert off < 2, f"Bob sees Alice {off:.0f} m from where she stands"
 
 
+@pytest.mark.parametrize(("verb", "template"), [("use", "Life Stone"), ("browse", "Shopkeeper")])
+@simulated(world="empty", delay=0.3)
+async def test_the_stop_that_comes_before_a_use_does_not_interrupt_it(sim, verb, template):
+    """The server's echo of that stop arrives after the request has left."""
+    async with sim.connect() as alice:
+        thing = await place(sim, alice, template, north=5.5)
+        _, used = await together(alice.move_to(spot(20, 0)), getattr(alice, verb)(thing), gap=0.3)
+        assert not failed(used), used
+
+
 # A teleport or a stall
 
 
