@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import statistics
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -33,9 +34,19 @@ class Crowd(NamedTuple):
 
 
 def speeds(pythons: Sequence[str], *arguments: object, rounds: int) -> list[float]:
-    """For each interpreter, the best of the interleaved rounds."""
-    results = [[_result(_start(each, *arguments)) for each in pythons] for _ in range(rounds)]
-    return [max(each) for each in zip(*results, strict=True)]
+    """For each interpreter, the mean of the rounds.
+
+    A virtual core's speed drifts by half within seconds, so they all share one at the same time.
+    """
+
+    def race() -> list[float]:
+        trials = [_start(each, *arguments) for each in pythons]
+        if hasattr(psutil.Process, "cpu_affinity"):  # macOS has none.
+            for trial in trials:
+                psutil.Process(trial.pid).cpu_affinity(psutil.Process().cpu_affinity()[:1])
+        return list(map(_result, trials))
+
+    return [statistics.fmean(each) for each in zip(*(race() for _ in range(rounds)), strict=True)]
 
 
 def crowds(

@@ -167,10 +167,13 @@ class EntityTable:
             self.move(record, start, ZERO)
 
     def end_course(self, record: EntityRecord) -> None:
-        """Leaves the entity where its course has got to."""
+        """Leaves the entity where Movement will take it up: on the track, with no glide left.
+
+        A glide costs more the later a report is, so it would slow a client that has fallen behind.
+        """
         if course := self.courses.get(record.guid):
             self.courses = self.courses.delete(record.guid)
-            self.move(record, *course.pose_at(self._now()))
+            self.move(record, *course.track.pose_at(self._now()))
 
     def note_report(self, record: EntityRecord, position: Position) -> None:
         entity = record.entity

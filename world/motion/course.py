@@ -13,7 +13,7 @@ MOST_NEWS = 8
 
 # A body that moves is reported each second. A stall holds reports back, and they come in a burst.
 _LATE, _BURST = 1.5, 0.1
-_FAR = 3.0
+_GLIDES_AFTER_A_STALL = 3
 _SMALL_CORRECTION = 0.5
 _GLIDE_SPEED = 8.0
 _LONGEST_GLIDE = 0.8
@@ -29,8 +29,9 @@ class RemoteCourse:
 
     began: float
     track: Track
-    _earlier: Track = attrs.field(repr=False)
-    _is_late: bool = attrs.field(default=False, repr=False)
+    _earlier: "Track | RemoteCourse" = attrs.field(repr=False)
+    _glides_to_keep: int = attrs.field(default=0, repr=False)
+    """How many of the next courses go on from the middle of a glide, and so hold on to the last."""
 
     def plus(self, news: News, now: float) -> "RemoteCourse | None":
         """None if that is more than a course takes."""
@@ -39,17 +40,16 @@ class RemoteCourse:
         track = self.track.plus(news, now)
         if track is self.track:
             return self
-        return RemoteCourse(self.began, track, self._earlier, self._is_late)
+        return RemoteCourse(self.began, track, self._earlier, self._glides_to_keep)
 
     def then(self, track: Track, now: float) -> "RemoteCourse":
         """The course from the next report. Only after a stall is it worth finishing a glide."""
         if now - self.began < _BURST:
-            return RemoteCourse(self.began, track, self._earlier, self._is_late)
-        has_gone_far = self._is_late and self._earlier.start.distance_to(self.track.start) > _FAR
-        if has_gone_far and self._glide(now):
-            shown = attrs.evolve(track, start=self.pose_at(now)[0], news=())
-            return RemoteCourse(now, track, shown, is_late=True)
-        return RemoteCourse(now, track, self.track, now - self.began > _LATE)
+            return RemoteCourse(self.began, track, self._earlier, self._glides_to_keep)
+        if self._glides_to_keep and now - self.began < _LONGEST_GLIDE:
+            return RemoteCourse(now, track, self, self._glides_to_keep - 1)
+        is_late = now - self.began > _LATE
+        return RemoteCourse(now, track, self.track, _GLIDES_AFTER_A_STALL if is_late else 0)
 
     def is_over(self, now: float) -> bool:
         """Whether the body has come to rest."""

@@ -2,6 +2,7 @@
 
 import math
 import random
+import weakref
 
 import pytest
 
@@ -122,6 +123,32 @@ def test_a_body_glides_to_a_report_that_is_neither_very_near_nor_far(error, glid
 
     assert after.pose_at(1.0)[0].distance_to(at(0 if glides else error, 4)) < 0.01
     assert after.pose_at(2.0)[0].distance_to(at(error, 8)) < 0.01
+
+
+def after_a_stall():
+    """A runner that turns out to be 10 m to the side, five seconds after its last report."""
+    return course(0.0, at(), (0.0, RUN)).then(track(at(10, 20), (5.0, RUN)), 5.0)
+
+
+def test_a_report_in_the_glide_after_a_stall_makes_no_jump():
+    gliding = after_a_stall()
+
+    after = gliding.then(track(at(10, 21.2), (5.3, RUN)), 5.3)
+
+    assert after.pose_at(5.3)[0].distance_to(gliding.pose_at(5.3)[0]) < 0.01
+    assert after.pose_at(7.0)[0].distance_to(at(10, 28)) < 0.01
+
+
+def test_late_reports_cost_no_reckoning_and_do_not_pile_up(monkeypatch):
+    monkeypatch.setattr(Track, "pose_at", lambda *_: pytest.fail("nobody asked"))
+    latest = after_a_stall()
+    first = weakref.ref(latest)
+
+    for number in range(1, 10):
+        now = 5 + 0.3 * number
+        latest = latest.then(track(at(10, 4 * now), (now, RUN)), now)
+
+    assert first() is None
 
 
 def test_a_course_takes_only_so_much_news():
