@@ -9,13 +9,14 @@ import itertools
 import string
 import time
 from collections.abc import Iterator
+from unittest import mock
 
 import trio
 
 from benchmarks.figure import Figure
 from examples import leave_the_academy
-from portalspace import Echo, Error, Runtime, connect
-from portalspace.net.transport.client import ECHO_INTERVAL
+from portalspace import Error, Runtime, connect
+from portalspace.net.transport.client import ClientConnection
 from portalspace.sandbox.worlds import dats
 from portalspace.swarm.sandbox_process import open_sandbox_process
 
@@ -32,8 +33,8 @@ def figures(quick: bool) -> Iterator[Figure]:
 
 def measure(clients: int) -> Iterator[Figure]:
     began = time.process_time()
-    with contextlib.redirect_stdout(io.StringIO()):
-        delays, arrived, stall = trio.run(_crowd, clients)
+    with contextlib.redirect_stdout(io.StringIO()), _keep_alive_delays() as delays:
+        arrived, stall = trio.run(_crowd, clients)
     yield Figure(f"{clients} clients leave the academy: not in town", clients - arrived, at_most=0)
     late = sum(delay > LATE for delay in delays)
     yield Figure(f"  late keep-alives, of {len(delays)}", late if delays else None, at_most=0)
@@ -42,8 +43,21 @@ def measure(clients: int) -> Iterator[Figure]:
     yield Figure("  CPU time each", (time.process_time() - began) / clients, " s")
 
 
-async def _crowd(clients: int) -> tuple[list[float], int, float]:
-    delays: list[float] = []
+@contextlib.contextmanager
+def _keep_alive_delays() -> Iterator[list[float]]:
+    """Timed in the transport, since one that crosses a retransmission gives no `Echo` event."""
+    delays, send = [], ClientConnection._send_packet
+
+    def send_and_time(connection: ClientConnection, now: float) -> None:
+        if now >= connection._echo_at:
+            delays.append(now - connection._echo_at)
+        send(connection, now)
+
+    with mock.patch.object(ClientConnection, "_send_packet", send_and_time):
+        yield delays
+
+
+async def _crowd(clients: int) -> tuple[int, float]:
     arrived, stall = 0, 0.0
 
     async def leave(name: str) -> None:
@@ -51,11 +65,8 @@ async def _crowd(clients: int) -> tuple[list[float], int, float]:
         login = connect(server, account=name, password="practice", create=name, runtime=runtime)
         with contextlib.suppress(Error), trio.move_on_after(_DEADLINE):
             async with login as client:
-                echoes = client.events(Echo)
                 await leave_the_academy.bot(client)
                 arrived += 1
-                sent = [echo.time - echo.round_trip for echo in iter(echoes.poll, None)]
-                delays.extend(b - a - ECHO_INTERVAL for a, b in itertools.pairwise(sent))
 
     async def watch_the_loop() -> None:
         nonlocal stall
@@ -75,4 +86,4 @@ async def _crowd(clients: int) -> tuple[list[float], int, float]:
             for name in itertools.islice(names, clients):
                 crowd.start_soon(leave, name)
         watching.cancel_scope.cancel()
-    return delays, arrived, stall
+    return arrived, stall
