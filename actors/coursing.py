@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 import attrs
 
 from portalspace.actors.entity import Entity
+from portalspace.classes import frozen
 from portalspace.world.motion.course import RemoteCourse
 
 
@@ -15,7 +16,7 @@ def on_course(entity: Entity, course: RemoteCourse | None, now: float) -> Entity
     return entity.moved(position, entity.reported_position, velocity)
 
 
-@attrs.frozen(eq=False)
+@frozen(eq=False)
 class EntitiesAt(Mapping[int, Entity]):
     """Works out the position of an entity on a course each time that the entity is read."""
 

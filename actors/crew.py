@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import attrs
 
 from portalspace.actors.protocol.lifetime import Reset, ResetDone
+from portalspace.classes import frozen
 from portalspace.runtime import Actor, Address, Authority, Versioned, handles
-from portalspace.world.frozen import frozen
 
 
 @frozen

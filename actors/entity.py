@@ -7,6 +7,7 @@ import attrs
 
 from portalspace.actors.property_names import property_name
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net.messages import WeenieDesc
 from portalspace.net.names import ItemType, ObjectFlag
 from portalspace.world.physics_state import ETHEREAL, MISSILE
@@ -61,7 +62,7 @@ def kind_of(description: WeenieDesc, physics_state: int) -> Kind:
     return Kind.FIXTURE if description.flags & _STUCK else Kind.ITEM
 
 
-@attrs.frozen(repr=False, weakref_slot=False)
+@frozen(repr=False, weakref_slot=False)
 class Entity(Value):
     """It never changes: look its GUID up again for a newer one.
 

@@ -2,7 +2,7 @@
 
 import attrs
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.geometry import Geometry
 
 

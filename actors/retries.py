@@ -2,7 +2,7 @@
 
 import math
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

@@ -10,9 +10,9 @@ from immutables import Map
 from portalspace.actors.coursing import EntitiesAt
 from portalspace.actors.entity import Entity
 from portalspace.actors.features.state import CharacterState
+from portalspace.classes import frozen
 from portalspace.net.messages import CharacterEntry
 from portalspace.runtime import Authority
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape

@@ -39,7 +39,7 @@ def require_plain(function: Callable[..., object]) -> None:
 class Actor(DispatchedActor):
     """Handlers run to completion. They never block, read a wall clock or touch a socket."""
 
-    sender: Address | None = None
+    sender: Address | None
     """Who sent the message being handled; `None` for the world outside."""
 
     _handlers: ClassVar[dict[type, tuple[str, bool]]] = {}
@@ -105,15 +105,16 @@ class Actor(DispatchedActor):
         return {}
 
     def on_receive(self, message: Any) -> Any:
+        cls = type(self)
         try:
-            name, versioned = type(self)._handlers[type(message)]
+            name, versioned = cls._handlers[type(message)]
         except KeyError:
             kind = type(message).__name__
             raise TypeError(f"{self.address.name} has no handler for {kind}") from None
         if versioned and (stale := message.authority.stale_against(self.versions(message))):
             self.reject(message, stale)
             return None
-        return getattr(self, name)(message)
+        return getattr(cls, name)(self, message)
 
     @handles(Rejected)
     def on_rejected(self, rejection: Rejected) -> None:

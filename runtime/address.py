@@ -2,6 +2,7 @@
 
 import attrs
 
+from portalspace.classes import define, frozen
 from portalspace.runtime.authority import Rejected
 
 MAILBOX_LIMIT = 65_536
@@ -20,7 +21,7 @@ class MailboxFull(Exception):
     """An actor fell too far behind to be given another message."""
 
 
-@attrs.define(eq=False, repr=False)
+@define(eq=False, repr=False)
 class Address:
     """Made before its actor, so that actors which need each other can be built in any order.
 
@@ -57,14 +58,14 @@ class Address:
         return f"<{self.name}>"
 
 
-@attrs.frozen
+@frozen
 class Hook:
     """Stands for the message in a `Failed` that came from `on_start` or `on_stop`."""
 
     name: str
 
 
-@attrs.frozen
+@frozen
 class Failed:
     """Tells a supervisor that an actor could not handle a message. The actor lives on."""
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-import attrs
+from portalspace.classes import frozen
 
 
-@attrs.frozen
+@frozen
 class Stale:
     """A version moved after a message was made."""
 
@@ -17,7 +17,7 @@ class Stale:
         return f"{self.version} moved from {self.held} to {self.current}"
 
 
-@attrs.frozen
+@frozen
 class Authority:
     """The named versions that a message was made under. The empty authority is never stale."""
 
@@ -44,14 +44,14 @@ class Authority:
         return " ".join(f"{version}={held}" for version, held in self.claims)
 
 
-@attrs.frozen
+@frozen
 class Versioned:
     """A message that reaches its handler only while its authority holds."""
 
     authority: Authority
 
 
-@attrs.frozen
+@frozen
 class Rejected:
     """Tells a sender that its message changed nothing: it was stale, or refused in words."""
 

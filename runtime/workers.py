@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 
 import attrs
 
+from portalspace.classes import define, frozen
 from portalspace.runtime.actor import Actor, handles
 from portalspace.runtime.address import Address
 from portalspace.runtime.authority import Versioned
@@ -25,7 +26,7 @@ REQUEST_LIMIT = 4_096
 """A worker with this many unanswered requests fails any further one at once."""
 
 
-@attrs.frozen
+@frozen
 class Work(abc.ABC):
     """Says what is wanted, as plain data. Equal work on one source has an equal result."""
 
@@ -43,12 +44,12 @@ class Work(abc.ABC):
         """
 
 
-@attrs.frozen
+@frozen
 class DoWork(Versioned):
     work: Work
 
 
-@attrs.frozen
+@frozen
 class CancelWork(Versioned):
     """Repeats a `DoWork` that is no longer wanted. That is still answered, perhaps as failed."""
 
@@ -59,13 +60,13 @@ class WorkCancelled(Exception):
     pass
 
 
-@attrs.frozen
+@frozen
 class WorkDone(Versioned):
     work: Work
     result: Any = attrs.field(repr=False)
 
 
-@attrs.frozen
+@frozen
 class WorkFailed(Versioned):
     """A failure is not kept, so the same work may be asked for again."""
 
@@ -73,7 +74,7 @@ class WorkFailed(Versioned):
     reason: str
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class Task:
     """One run of some work, for all who are waiting for it."""
 
@@ -185,13 +186,13 @@ class SlicedPool(WorkPool):
                 return
 
 
-@attrs.frozen
+@frozen
 class WorkDue:
     asker: Address
     request: DoWork
 
 
-@attrs.frozen
+@frozen
 class WorkEnded:
     asker: Address
     request: DoWork

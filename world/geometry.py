@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from portalspace.classes import frozen
 from portalspace.world import cells
-from portalspace.world.frozen import frozen
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Ground, Landblock

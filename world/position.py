@@ -4,6 +4,7 @@ import math
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world import cells, notation
 from portalspace.world.cells import CELL_SIZE, FIRST_INDOOR_CELL, LANDBLOCK_SIZE
 from portalspace.world.notation import InvalidPosition, MapCoordinates
@@ -17,7 +18,7 @@ _MAX_COORDINATE = 1e6
 _ROTATION_TOLERANCE = 0.02
 
 
-@attrs.frozen
+@frozen
 class Position:
     """`origin` is in metres from the south-west corner of the cell's landblock."""
 

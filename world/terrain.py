@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE
-from portalspace.world.frozen import frozen
 from portalspace.world.vectors import Vec3
 
 VERTICES_PER_SIDE = CELLS_PER_SIDE + 1

@@ -13,14 +13,13 @@ The server's answers carry no request id. Three rules stand in for one:
 from collections.abc import Collection
 from typing import Protocol
 
-import attrs
-
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 
 _LINES = (m.SystemChat, m.CommunicationTransientString, m.WeenieError, m.WeenieErrorWithString)
 
 
-@attrs.frozen(eq=False)
+@frozen(eq=False)
 class Answers:
     """A family of answers. A family that no action claims keeps news from being taken for one."""
 

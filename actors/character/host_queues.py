@@ -10,8 +10,8 @@ from portalspace.actors.events.entities import Placed, PlacementCause, Spawned
 from portalspace.actors.protocol.hosts import Acknowledge, Detached, Glimpse, Receipt
 from portalspace.actors.retries import Retries
 from portalspace.actors.snapshot import Snapshot, WorldView
+from portalspace.classes import define, frozen
 from portalspace.runtime import Actor, Address
-from portalspace.world.frozen import frozen
 
 EVENT_LIMIT = 50_000
 GLIMPSES = 32
@@ -24,7 +24,7 @@ class RetryReceipt:
     host: Address
 
 
-@attrs.define
+@define
 class _Queue:
     events: list[Event] = attrs.Factory(list)
     shown: Snapshot | None = None

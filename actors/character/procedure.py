@@ -9,7 +9,7 @@ import attrs
 from portalspace.actors.character.claims import Answers
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.values import Value
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.motion.orders import Target
 
 T = TypeVar("T", covariant=True)

@@ -7,8 +7,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import attrs
-
 from portalspace.actors.character.claims import Answers, may_hear
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
@@ -26,10 +24,10 @@ from portalspace.actors.errors import (
 from portalspace.actors.events.base import Outcome
 from portalspace.actors.events.entities import Removed
 from portalspace.actors.protocol.hosts import Change, Steered
+from portalspace.classes import define, frozen
 from portalspace.net import messages as m
 from portalspace.runtime import Address, Timer
 from portalspace.runtime.timers import cancel
-from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.actions")
 
@@ -51,7 +49,7 @@ class Wake:
     serial: int
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class _Job:
     serial: int
     host: Address

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 class Unfinished(NamedTuple):

@@ -16,9 +16,9 @@ from portalspace.actors.crew import Member
 from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
 from portalspace.actors.protocol.lifetime import Transmit
+from portalspace.classes import define, frozen
 from portalspace.net.messages import ForceObjectDescSend
 from portalspace.runtime import Alarm
-from portalspace.world.frozen import frozen
 from portalspace.world.position import Position
 
 SET_ASIDE_SECONDS = 60.0
@@ -41,7 +41,7 @@ class DoubtsDue:
     pass
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class SetAside:
     """A forgotten object, and what it held in its hands. `until` is None while it is in sight."""
 

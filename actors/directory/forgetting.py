@@ -9,9 +9,9 @@ from portalspace.actors.directory.record import EntityRecord
 from portalspace.actors.directory.rooms import KnownRooms, Rooms
 from portalspace.actors.directory.table import ENTITY_LIMIT, EntityTable
 from portalspace.actors.entity import holder_of
+from portalspace.classes import frozen
 from portalspace.runtime import Alarm
 from portalspace.world.collision.sight import FORGET_AFTER_SECONDS, can_see, viewpoint_of
-from portalspace.world.frozen import frozen
 from portalspace.world.holders import LONGEST_CHAIN
 from portalspace.world.position import Position
 

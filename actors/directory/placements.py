@@ -15,10 +15,10 @@ from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Input, Landing
 from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.retries import Retries
+from portalspace.classes import frozen
 from portalspace.net.messages import UpdatePosition
 from portalspace.runtime import Authority
 from portalspace.world.collision.bodies import Obstacle
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.server_movement import AdoptState
 from portalspace.world.physics_state import ETHEREAL, HIDDEN, MISSILE
 from portalspace.world.position import Position

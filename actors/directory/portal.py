@@ -3,8 +3,8 @@
 import math
 
 from portalspace.actors.directory.record import EntityRecord
+from portalspace.classes import frozen
 from portalspace.runtime import Actor, Alarm
-from portalspace.world.frozen import frozen
 from portalspace.world.physics_state import HIDDEN
 from portalspace.world.stamps import is_newer
 

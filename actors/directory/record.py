@@ -10,6 +10,7 @@ from portalspace.actors.entity import Entity
 from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Input, Landing, Mover
 from portalspace.actors.protocol.placement import Model
+from portalspace.classes import define
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
 from portalspace.runtime import Authority, Timer
@@ -22,7 +23,7 @@ _CREATURE = int(ItemType.CREATURE)
 _LARGEST_SCALE = 100.0
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class Pending:
     """A placement that has been asked for and is not yet committed, over all its attempts.
 
@@ -42,7 +43,7 @@ class Pending:
     touched: tuple[int, ...] = ()
 
 
-@attrs.define(eq=False, weakref_slot=False)
+@define(eq=False, weakref_slot=False)
 class EntityRecord:
     """`entity` is the part that hosts see. `mover` is None until Movement has heard of it."""
 

@@ -6,8 +6,8 @@ from collections.abc import Generator
 from portalspace.actors.crew import Member
 from portalspace.actors.directory.table import ENTITY_LIMIT
 from portalspace.actors.game_data import GameData
+from portalspace.classes import frozen
 from portalspace.runtime.workers import DoWork, Work
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import GeometryUnavailable, IndoorCell, NoGeometry
 
 ROOMS_KEPT = 4 * ENTITY_LIMIT

@@ -2,7 +2,7 @@
 
 import enum
 
-import attrs
+from portalspace.classes import define
 
 
 class BodyKind(enum.StrEnum):
@@ -16,7 +16,7 @@ class SlotConflict(Exception):
     """A writer may not have the slot, which is left as it was."""
 
 
-@attrs.define(eq=False, weakref_slot=False)
+@define(eq=False, weakref_slot=False)
 class BodySlot:
     """A body is dormant until the final commit makes it `live`.
 

@@ -2,8 +2,7 @@
 
 import enum
 
-import attrs
-
+from portalspace.classes import define
 from portalspace.net import messages as m
 from portalspace.world.stamps import is_newer
 
@@ -15,7 +14,7 @@ class Verdict(enum.Enum):
     FORCED = enum.auto()
 
 
-@attrs.define(weakref_slot=False)
+@define(weakref_slot=False)
 class Stamps:
     position: int
     movement: int

@@ -6,7 +6,7 @@ import attrs
 
 from portalspace.actors.errors import Error
 from portalspace.actors.values import Value
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

@@ -4,7 +4,7 @@ import enum
 
 from portalspace.actors.entity import Entity
 from portalspace.actors.events.base import Event
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 class PlacementCause(enum.StrEnum):

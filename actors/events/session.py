@@ -2,6 +2,7 @@
 
 from portalspace.actors.errors import Error
 from portalspace.actors.events.base import Event
+from portalspace.classes import frozen
 from portalspace.net.messages import (
     CharacterEntry,
     MalformedMessage,
@@ -9,7 +10,6 @@ from portalspace.net.messages import (
     Unknown,
     decode_server,
 )
-from portalspace.world.frozen import frozen
 
 
 @frozen

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 
-import attrs
-
 from portalspace.actors.character.context import Context
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.events.entities import EnteredPortalSpace
+from portalspace.classes import define
 from portalspace.net import messages as m
 
 reads = on_route("combat")
 
 
-@attrs.define
+@define
 class Diversions:
     deaths: int = 0
     teleports: int = 0

@@ -7,8 +7,6 @@ import math
 from collections.abc import Callable, Iterator
 from typing import ClassVar, TypeVar
 
-import attrs
-
 from portalspace.actors.character.claims import Answers
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
@@ -16,9 +14,9 @@ from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused, TargetGone
 from portalspace.actors.features.combat.events import Died
 from portalspace.actors.features.inventory.possessions import is_carried, root_of
+from portalspace.classes import define, frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Stop, Target
 
 T = TypeVar("T", covariant=True)
@@ -56,7 +54,7 @@ class HandAction(Procedure[T]):
         return (yield from self.do(me))
 
 
-@attrs.define
+@define
 class _Busy:
     until: float = -math.inf
     """Until when the server may still count the last action as under way."""

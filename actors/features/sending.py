@@ -6,8 +6,8 @@ import attrs
 
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 
 
 def _to_outbound(message: m.Outbound | bytes) -> m.Outbound:

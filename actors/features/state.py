@@ -18,13 +18,14 @@ from portalspace.actors.features.trade.state import Trade
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.vendors.state import Vendor
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.navigation.atlas import Atlas
 from portalspace.world.navigation.route import Route
 from portalspace.world.rules.tables import Tables
 
 
-@attrs.frozen(repr=False)
+@frozen(repr=False)
 class CharacterState(Value):
     """It never changes: read `bot.character` again for a newer one."""
 

@@ -5,8 +5,8 @@ Without this, declaring a codec would hide a message that hosts got as `UnknownM
 
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.events.base import Event
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 
 reads = on_route("character")
 

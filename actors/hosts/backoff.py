@@ -11,7 +11,7 @@ from portalspace.actors.errors import (
 )
 from portalspace.actors.events.base import Event
 from portalspace.actors.retries import Retries
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen(kw_only=True)

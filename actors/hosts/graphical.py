@@ -7,7 +7,7 @@ from portalspace.actors.events.entities import Placed, PlacementFailed, Removed
 from portalspace.actors.events.session import Disconnected
 from portalspace.actors.hosts.host import Host
 from portalspace.actors.snapshot import Snapshot
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.position import Position
 
 

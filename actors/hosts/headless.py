@@ -13,9 +13,9 @@ from portalspace.actors.hosts.host import Host
 from portalspace.actors.protocol.hosts import Action, Glimpse
 from portalspace.actors.protocol.lifetime import Choose, Dispose, Eavesdrop, PlanRetry
 from portalspace.actors.snapshot import Snapshot
+from portalspace.classes import frozen
 from portalspace.runtime import Authority, Timer, handles
 from portalspace.runtime.timers import cancel
-from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.host")
 

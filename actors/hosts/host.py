@@ -16,8 +16,8 @@ from portalspace.actors.protocol.hosts import (
 )
 from portalspace.actors.protocol.lifetime import Accepted, Reconnect, Start, Stop
 from portalspace.actors.snapshot import Snapshot
+from portalspace.classes import frozen
 from portalspace.runtime import Actor, Address, Alarm, Authority, handles
-from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.host")
 

@@ -25,10 +25,10 @@ from portalspace.actors.protocol.bodies import (
 from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.protocol.steering import SetAbilities, Steer, StopSteering
 from portalspace.actors.snapshot import Course
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.runtime import Alarm, Authority, Rejected, Versioned, handles
 from portalspace.runtime.workers import WorkDone, WorkFailed
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion import outputs
 from portalspace.world.motion.clock import LONGEST_STEP

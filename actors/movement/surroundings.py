@@ -6,11 +6,11 @@ import logging
 from portalspace.actors.crew import Member
 from portalspace.actors.protocol.geometry import ReadNeighbourhood, lacks_terrain, unknown
 from portalspace.actors.retries import Retries
+from portalspace.classes import frozen
 from portalspace.runtime import Alarm
 from portalspace.runtime.workers import DoWork
 from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.collision.sites import has_walls
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.space import Space
 
 logger = logging.getLogger("portalspace.geometry")

@@ -7,11 +7,11 @@ import attrs
 from portalspace.actors.events.entities import ApproachEnded
 from portalspace.actors.protocol.hosts import Steered
 from portalspace.actors.snapshot import Course
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.runtime import Authority, Versioned
 from portalspace.world.animation import MotionTable
 from portalspace.world.collision.neighbourhood import Neighbourhood
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.controller import Controller

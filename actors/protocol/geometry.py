@@ -6,13 +6,13 @@ from typing import NamedTuple
 import attrs
 
 from portalspace.actors.game_data import GameData
+from portalspace.classes import frozen
 from portalspace.runtime.workers import Work
 from portalspace.world import cells
 from portalspace.world.animation import MotionTable
 from portalspace.world.collision.neighbourhood import Neighbourhood
 from portalspace.world.collision.sites import Site
 from portalspace.world.dat.errors import DatError
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import GeometryUnavailable
 from portalspace.world.shapes import HUMAN, Setup
 

@@ -6,9 +6,9 @@ from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.errors import ActionError, HostDetached
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import Snapshot, WorldView
+from portalspace.classes import frozen
 from portalspace.net.messages import ServerMessage
 from portalspace.runtime import Address, Versioned
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Order
 
 

@@ -4,9 +4,9 @@ import attrs
 
 from portalspace.actors.events.base import Event
 from portalspace.actors.snapshot import SessionStatus
+from portalspace.classes import frozen
 from portalspace.net.messages import Outbound, ServerMessage
 from portalspace.runtime import Versioned
-from portalspace.world.frozen import frozen
 
 
 @frozen

@@ -4,8 +4,8 @@ Each login attempt has a socket of its own, known by number, so a late datagram 
 attempt is never taken for the present one.
 """
 
+from portalspace.classes import frozen
 from portalspace.net.transport import Datagram
-from portalspace.world.frozen import frozen
 
 
 @frozen

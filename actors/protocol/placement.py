@@ -6,10 +6,10 @@ import attrs
 
 from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing, Mover
+from portalspace.classes import frozen
 from portalspace.runtime import Versioned
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.neighbourhood import Neighbourhood
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.controller import Controller
 from portalspace.world.position import Position
 

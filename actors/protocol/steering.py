@@ -1,7 +1,7 @@
 """Messages that take a host's orders through the Character and the Directory to Movement."""
 
+from portalspace.classes import frozen
 from portalspace.runtime import Versioned
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.orders import Order
 

@@ -3,12 +3,11 @@
 import enum
 from collections.abc import Mapping
 
-import attrs
-
 from portalspace.actors.crew import Crew, Member
 from portalspace.actors.protocol import placement as p
 from portalspace.actors.protocol.bodies import Mover
 from portalspace.actors.protocol.steering import SetAbilities
+from portalspace.classes import define
 from portalspace.runtime import Authority, Versioned, handles
 from portalspace.world.motion.controller import Controller
 from portalspace.world.motion.formulas import Abilities
@@ -22,7 +21,7 @@ class ControllerPhase(enum.Enum):
     RETIRED = enum.auto()
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class Occupant:
     """The controller that is in the slot. `candidate` is the controller until it is handed over."""
 

@@ -20,10 +20,10 @@ from portalspace.actors.session.lifetime import (
 from portalspace.actors.session.live import Overdue, TryAgain
 from portalspace.actors.session.login import Login
 from portalspace.actors.snapshot import Phase
+from portalspace.classes import frozen
 from portalspace.net.messages import UnencodableMessage
 from portalspace.runtime import Actor, Address, Failed, Timer, Versioned, handles
 from portalspace.runtime.timers import cancel
-from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.session")
 

@@ -6,6 +6,7 @@ from portalspace.actors.events.session import Echo
 from portalspace.actors.protocol.link import CloseSocket, OpenSocket, SendDatagrams
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.login import Login
+from portalspace.classes import frozen
 from portalspace.net.messages import GameAction, Outbound, ServerMessage, encode
 from portalspace.net.transport import (
     ClientConnection,
@@ -16,7 +17,6 @@ from portalspace.net.transport import (
     ServerTime,
 )
 from portalspace.runtime import Actor, Address, Alarm
-from portalspace.world.frozen import frozen
 
 
 @frozen

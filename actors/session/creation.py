@@ -10,10 +10,10 @@ from portalspace.actors.character.arguments import check_type, choose
 from portalspace.actors.character.mappings import by_name
 from portalspace.actors.errors import CreationRefused
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import Advancement, CreationResult, Skill, name_of
-from portalspace.world.frozen import frozen
 from portalspace.world.rules.creation import ATTRIBUTE_RANGE, SKILL_COUNT, Heritage, Template
 from portalspace.world.rules.tables import Tables
 

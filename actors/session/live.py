@@ -20,12 +20,12 @@ from portalspace.actors.session.attempt import LoginAttempt, TransportDue
 from portalspace.actors.session.conversation import Conversation
 from portalspace.actors.session.inbox import Inbox
 from portalspace.actors.session.login import Login
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import describe_character_error, describe_creation_result
 from portalspace.net.transport import Closed, CloseReason, Datagram
 from portalspace.runtime import Actor, Address, Timer
 from portalspace.runtime.timers import cancel
-from portalspace.world.frozen import frozen
 
 logger = logging.getLogger("portalspace.session")
 

@@ -5,6 +5,7 @@ from typing import Literal
 import attrs
 
 from portalspace.actors.errors import CharacterNotFound, ConfigError, CredentialError
+from portalspace.classes import frozen
 from portalspace.net.messages import (
     CharacterCreate,
     CharacterEntry,
@@ -15,7 +16,6 @@ from portalspace.net.messages import (
 from portalspace.net.passwords import concealed
 from portalspace.net.transport import ClientConnection
 from portalspace.net.transport.client import LINK_TIMEOUT
-from portalspace.world.frozen import frozen
 
 FIRST_PLAYER_GUID = 0x5000_0000
 

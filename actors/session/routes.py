@@ -8,6 +8,7 @@ import attrs
 from portalspace.actors.directory import intake
 from portalspace.actors.features import catalog
 from portalspace.actors.session.live import SESSION_MESSAGES
+from portalspace.classes import frozen
 from portalspace.net.messages import SERVER_MESSAGES, ServerMessage
 
 ROUTE_NAMES = ("objects", "combat", "entities", "inventory", "character", "social")
@@ -20,7 +21,7 @@ class RouteConflict(Exception):
     """Two routes asked for the same type of message, which would then be handled twice."""
 
 
-@attrs.frozen(eq=False)
+@frozen(eq=False)
 class InboundRoute:
     """While it is attached, it is the one subscriber to each of its types of message."""
 

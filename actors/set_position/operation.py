@@ -8,6 +8,7 @@ from portalspace.actors.events.entities import PlacementCause
 from portalspace.actors.protocol.bodies import Landing, Mover
 from portalspace.actors.protocol.geometry import ModelData, ReadModel, unknown
 from portalspace.actors.protocol.placement import Place
+from portalspace.classes import define
 from portalspace.runtime import Authority, Timer
 from portalspace.runtime.workers import Work
 from portalspace.world.collision.bodies import respond
@@ -30,7 +31,7 @@ class Stage(enum.Enum):
     FINAL_COMMIT = enum.auto()
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class Operation:
     """`authority` gathers the versions of each owner that the operation has passed.
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from portalspace.actors.crew import Crew
 from portalspace.actors.features.travel.state import Environment
 from portalspace.actors.snapshot import Snapshot, Traffic
+from portalspace.classes import frozen
 from portalspace.hosting.assembly import AnyHost, Hosted
 from portalspace.runtime import Address
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import attrs
 
 from portalspace.actors.events.base import Event
+from portalspace.classes import define
 from portalspace.hosting.history import (
     ADDRESSED_LIMIT,
     HISTORY_SECONDS,
@@ -23,7 +24,7 @@ WAITS_REMEMBERED = 64
 """So many different waits of one task are remembered. The least recent makes room."""
 
 
-@attrs.define
+@define
 class Bookmark:
     """One task's place among the events, by their sequence numbers."""
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.hosting.background import open_background
 from portalspace.hosting.links import pollers
 from portalspace.hosting.links.link import Network
@@ -21,7 +22,7 @@ PUMP_WORK = 0.002
 """A pump starts no further slice of slow work after this many seconds of it."""
 
 
-@attrs.frozen
+@frozen
 class Engine:
     """With a `pump`, nothing happens between two calls of it."""
 

@@ -10,6 +10,7 @@ from portalspace.actors.errors import ConfigError
 from portalspace.actors.hosts.backoff import NEVER, Backoff
 from portalspace.actors.session.creation import NewCharacter, build_of
 from portalspace.actors.session.login import Login
+from portalspace.classes import frozen
 from portalspace.hosting.assembly import AnyHost
 from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.hosting.waiting import Bell
@@ -50,7 +51,7 @@ class Options(Choices):
     password: Required[str]
 
 
-@attrs.frozen(kw_only=True)
+@frozen(kw_only=True)
 class Plan:
     account: str
     password: str = attrs.field(repr=False, converter=concealed)
@@ -144,7 +145,7 @@ async def read_dats_ahead(folder: AnyPath | None, pool: WorkPool) -> None:
         await done.wait(0)
 
 
-@attrs.frozen
+@frozen
 class _OpenDats(Work):
     """`open_dats` keeps what it opens. If this fails, so does the call of `load_dats` after it."""
 

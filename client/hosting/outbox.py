@@ -6,13 +6,12 @@ import weakref
 from collections import defaultdict
 from typing import Any, Protocol
 
-import attrs
-
 from portalspace.actors.errors import Error, NotInWorld
 from portalspace.actors.events.base import Event
 from portalspace.actors.events.entities import Arrived
 from portalspace.actors.events.session import Disconnected, Disconnecting, RawMessage
 from portalspace.actors.snapshot import Snapshot
+from portalspace.classes import define
 from portalspace.hosting.history import EventHistory, Kinds
 from portalspace.hosting.waiting import Bell
 
@@ -26,7 +25,7 @@ class Subscriber(Protocol):
     def _offer(self, event: Event) -> None: ...
 
 
-@attrs.define
+@define
 class Answer:
     """The answer to one ticket. Its `bell` rings when it is settled."""
 

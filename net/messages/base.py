@@ -6,6 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.net.messages.codec.errors import MalformedMessage
 from portalspace.net.messages.codec.fields import U32, Guid, Record, record
 from portalspace.net.messages.codec.kinds import WORD
@@ -86,7 +87,7 @@ class GameAction(ClientMessage):
     subtype: ClassVar[U32]
 
 
-@attrs.frozen
+@frozen
 class Unknown:
     """A message that no class declares. `data` is the whole of it."""
 

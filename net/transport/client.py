@@ -3,8 +3,7 @@
 from collections import deque
 from math import inf
 
-from attrs import define
-
+from portalspace.classes import define
 from portalspace.net.transport.connection import Connection
 from portalspace.net.transport.events import (
     CloseReason,

@@ -2,9 +2,9 @@
 
 from enum import Enum, IntEnum
 
-from attrs import define, field
+from attrs import field
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import define, frozen
 
 
 class Port(IntEnum):

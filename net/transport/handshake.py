@@ -5,6 +5,7 @@ from typing import Self
 
 from attrs import astuple, field
 
+from portalspace.classes import frozen
 from portalspace.net.transport.events import RemoteProtocolError
 from portalspace.net.transport.packet import (
     HEADER,
@@ -14,7 +15,6 @@ from portalspace.net.transport.packet import (
     encode_packet,
     parse_client_packet,
 )
-from portalspace.world.frozen import frozen
 
 CLIENT_VERSION = "1802"
 PASSWORD_LOGIN = 2

@@ -5,8 +5,9 @@ from functools import lru_cache
 from struct import Struct
 from typing import Final
 
-from attrs import define, field
+from attrs import field
 
+from portalspace.classes import define
 from portalspace.net.transport.events import RemoteProtocolError
 
 HEADER = Struct("<IIIHHHH")

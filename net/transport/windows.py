@@ -3,8 +3,7 @@
 from collections import deque
 from itertools import islice
 
-from attrs import define
-
+from portalspace.classes import define
 from portalspace.net.transport.keys import KeyStream
 from portalspace.net.transport.packet import (
     FIRST_SEQUENCE,

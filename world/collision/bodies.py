@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from portalspace.classes import frozen
 from portalspace.world.cells import LANDBLOCK_SIZE
 from portalspace.world.collision.meshes import Piece, mesh_of
-from portalspace.world.frozen import frozen
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape
 from portalspace.world.vectors import ZERO, Vec3

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world.collision.solids import Ball, Bounded, Box, Cylinder, Face, Solid
-from portalspace.world.frozen import frozen
 from portalspace.world.shapes import CylSphere, Polygon, Shape, Sphere
 from portalspace.world.vectors import NORTH, Quat, Vec3
 

@@ -4,9 +4,9 @@ import contextlib
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world import cells
 from portalspace.world.collision.sites import Site, site_of
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable, IndoorCell
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Landblock

@@ -4,13 +4,13 @@ import enum
 import math
 from collections.abc import Iterable, Iterator
 
+from portalspace.classes import frozen
 from portalspace.world.cells import EPSILON, NO_CELL
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.mover import OVERHANG
 from portalspace.world.collision.probe import Probe
 from portalspace.world.collision.sight import is_clear
 from portalspace.world.collision.sites import cell_holding, has_walls
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, ground_under, is_lost
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape

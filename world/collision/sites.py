@@ -6,11 +6,11 @@ from typing import NamedTuple, Protocol
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world import cells
 from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE, EPSILON, FIRST_INDOOR_CELL, NO_CELL
 from portalspace.world.collision.meshes import Piece
 from portalspace.world.collision.solids import Bounded, Face
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable
 from portalspace.world.position import Position
 from portalspace.world.terrain import Landblock

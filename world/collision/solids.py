@@ -8,8 +8,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
+from portalspace.classes import frozen
 from portalspace.world.cells import EPSILON
-from portalspace.world.frozen import frozen
 from portalspace.world.shapes import CylSphere, Polygon, Sphere
 from portalspace.world.terrain import WALKABLE_NORMAL_Z
 from portalspace.world.vectors import UP, Vec3

@@ -2,7 +2,7 @@
 
 import attrs
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.motion.footing import glided
 from portalspace.world.motion.track import News, Track
 from portalspace.world.position import Position

@@ -2,7 +2,7 @@
 
 import math
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 GRAVITY = 9.8
 WALK_SPEED = 3.12

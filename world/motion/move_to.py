@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import attrs
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import define, frozen
 from portalspace.world.motion.commands import NO_COMMAND, TURN_LEFT, TURN_RIGHT, HoldKey
 from portalspace.world.motion.interpreter import MotionInterpreter
 from portalspace.world.motion.measures import cylinder_distance, has_passed, turn_needed
@@ -42,7 +42,7 @@ class Goal:
     follows: bool = False
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class Trip:
     """One request, from its start to its one result."""
 

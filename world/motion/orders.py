@@ -9,8 +9,8 @@ from typing import Any, Protocol, runtime_checkable
 import attrs
 from attrs.validators import instance_of, optional
 
+from portalspace.classes import frozen
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.gestures import gesture_named
 from portalspace.world.position import InvalidPosition, Position
 

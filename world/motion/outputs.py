@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.motion.commands import HoldKey
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.states import MotionState, OneShot

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world.cells import EPSILON
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.commands import (
     NO_COMMAND,
     RUN_FORWARD,

@@ -5,7 +5,7 @@ import math
 
 import attrs
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.motion.parameters import MoveFlag, MovementParameters
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position

@@ -4,8 +4,7 @@ import enum
 import math
 from typing import NamedTuple, Protocol
 
-import attrs
-
+from portalspace.classes import define
 from portalspace.world.motion.orders import Target
 from portalspace.world.motion.physics import PhysicsBody
 from portalspace.world.position import Position
@@ -42,7 +41,7 @@ class Watcher(Protocol):
         """Word from the watched body, or None if it is lost."""
 
 
-@attrs.define(eq=False)
+@define(eq=False)
 class _Watch:
     """A subscription that both ends share. It is to one body, not to whatever has its GUID."""
 

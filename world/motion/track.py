@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world.collision.sweep import sweep
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry
 from portalspace.world.motion.body import Body
 from portalspace.world.motion.clock import SHORTEST_STEP

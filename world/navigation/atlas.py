@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import attrs
 from attrs.validators import deep_iterable, instance_of
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.position import InvalidPosition, Position
 
 VERSION = 1

@@ -7,8 +7,8 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 
+from portalspace.classes import frozen
 from portalspace.world.collision.solids import Face, Solid
-from portalspace.world.frozen import frozen
 from portalspace.world.navigation.walker import CLEARANCE, Spot, Walker, corner_of, length_of
 from portalspace.world.vectors import Vec3
 

@@ -7,9 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.solids import Box, Face
-from portalspace.world.frozen import frozen
 from portalspace.world.navigation.bends import bend_round
 from portalspace.world.navigation.lattice import OUTDOOR_SPACING, SPACING, Goal, Lattice, pull_tight
 from portalspace.world.navigation.regions import Region, gates_on, region_beyond

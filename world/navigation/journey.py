@@ -7,12 +7,12 @@ import math
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world import cells
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.sight import has_line_of_sight
 from portalspace.world.collision.sites import has_walls, site_of
 from portalspace.world.collision.sweep import Gait, sweep
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
 from portalspace.world.motion.formulas import RUN_SPEED
 from portalspace.world.navigation.atlas import Atlas, Link, PortalLink

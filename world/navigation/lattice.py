@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import attrs
 
+from portalspace.classes import define
 from portalspace.world.navigation.walker import SAME_LEVEL, Slow, Spot, Walker
 
 SPACING = 0.5
@@ -29,7 +30,7 @@ class Goal(NamedTuple):
     is_near_enough: Callable[[Spot], bool] | None = None
 
 
-@attrs.define
+@define
 class Lattice:
     """Spreads from one spot. Each square of each floor keeps the first spot reached in it.
 

@@ -8,13 +8,13 @@ from typing import Any, cast
 
 import attrs
 
+from portalspace.classes import frozen
 from portalspace.world import cells
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.placement import PlacementFlags, find_placement
 from portalspace.world.collision.sight import is_clear
 from portalspace.world.collision.sites import cell_holding, has_walls, site_of
 from portalspace.world.collision.sweep import Gait, sweep
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
 from portalspace.world.navigation.chart import Chart, Surveyor
 from portalspace.world.navigation.jumps import DEEPEST_DROP

@@ -9,13 +9,13 @@ import math
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from portalspace.classes import frozen
 from portalspace.world import cells
 from portalspace.world.cells import CELL_SIZE, CELLS_PER_SIDE
 from portalspace.world.collision.meshes import Piece
 from portalspace.world.collision.probe import Probe
 from portalspace.world.collision.sites import OUTDOORS, Portal, Room, Tile, site_of
 from portalspace.world.collision.solids import Box, Face
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry, GeometryUnavailable
 from portalspace.world.navigation.walker import SAME_LEVEL, Spot, Walker, corner_of, spots_at
 from portalspace.world.vectors import Vec3

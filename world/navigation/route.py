@@ -4,7 +4,7 @@ import enum
 import itertools
 from typing import NamedTuple
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.navigation.atlas import Link
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3

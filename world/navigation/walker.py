@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 import attrs
 
+from portalspace.classes import define, frozen
 from portalspace.world import cells
 from portalspace.world.cells import LANDBLOCK_SIZE
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.collision.probe import Probe
 from portalspace.world.collision.sweep import Gait, Swept, sweep
-from portalspace.world.frozen import frozen
 from portalspace.world.geometry import Geometry
 from portalspace.world.position import Position
 from portalspace.world.shapes import Shape, Sphere
@@ -61,7 +61,7 @@ def corner_of(cell: int) -> tuple[float, float]:
     return (cell >> 24) * LANDBLOCK_SIZE, (cell >> 16 & 0xFF) * LANDBLOCK_SIZE
 
 
-@attrs.define
+@define
 class Effort:
     """How much one search has done."""
 

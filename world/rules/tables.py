@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-import attrs
 from immutables import Map
 
+from portalspace.classes import frozen
 from portalspace.world.rules.components import Component
 from portalspace.world.rules.creation import Creation, Flaw, Form, flaws
 from portalspace.world.rules.experience import Experience
@@ -12,7 +12,7 @@ from portalspace.world.rules.skills import Formula, SkillRule
 from portalspace.world.rules.spells import SpellRule
 
 
-@attrs.frozen(eq=False, repr=False, kw_only=True)
+@frozen(eq=False, repr=False, kw_only=True)
 class Tables:
     """A table that the file lacks is empty or None."""
 

@@ -16,8 +16,8 @@ from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.hands import HANDS, HandAction, was_led
 from portalspace.actors.features.reaching import reach
 from portalspace.actors.features.reasons import last_reply
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 ALLEGIANCE = Answers(phrases=(" your offer of allegiance",))

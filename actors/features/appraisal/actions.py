@@ -9,8 +9,8 @@ from portalspace.actors.entity import Entity
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.appraisal.events import Appraised
 from portalspace.actors.features.appraisal.state import Appraisal
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 

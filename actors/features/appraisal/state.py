@@ -7,8 +7,8 @@ import attrs
 from portalspace.actors.features.properties.state import Properties, properties_in
 from portalspace.actors.property_names import property_key
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 
 _ON_THE_ITEM = 0x8000_0000
 

@@ -11,9 +11,9 @@ from portalspace.actors.features.books.state import Book, Page
 from portalspace.actors.features.hands import HandAction, carried
 from portalspace.actors.features.inventory.possessions import is_carried
 from portalspace.actors.features.reaching import activate
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ObjectFlag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _PAGE_NUMBER = attrs.validators.and_(attrs.validators.instance_of(int), attrs.validators.ge(0))

@@ -1,7 +1,7 @@
 """What is written in a book."""
 
 from portalspace.actors.values import Value
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

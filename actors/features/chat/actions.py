@@ -15,11 +15,11 @@ from portalspace.actors.features.chat.events import Chat, Notice, Tell
 from portalspace.actors.features.chat.readers import LastTell
 from portalspace.actors.features.chat.state import ROOMS, plain_name
 from portalspace.actors.features.reasons import check_reply, complaint, last_reply, refusal
+from portalspace.classes import define, frozen
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, TurbineChatType
 from portalspace.net.passwords import hide_passwords
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 CHAT_INTERVAL = 0.5
@@ -32,7 +32,7 @@ _UNKNOWN = "Unknown command"
 _COMMAND_FAILURES = (_UNKNOWN, "Invalid parameter count")
 
 
-@attrs.define
+@define
 class _Voice:
     next_line: float = -math.inf
     allowed: set[str] = attrs.Factory(set)

@@ -1,7 +1,7 @@
 """What people say, and what the server says."""
 
 from portalspace.actors.events.base import Event
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

@@ -1,11 +1,10 @@
 """Turns every kind of line into a Chat, a Tell or a Notice."""
 
-import attrs
-
 from portalspace.actors.character.mappings import ENTRY_LIMIT, by_name
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.features.chat.events import Chat, Notice, SquelchesChanged, Tell
 from portalspace.actors.features.chat.state import OLTHOI_MARKS, ROOMS
+from portalspace.classes import define
 from portalspace.net import messages as m
 from portalspace.net.names import Channel, ChatType, TurbineChatType, describe_error, name_of
 from portalspace.net.names import ErrorCode as E
@@ -43,7 +42,7 @@ _NEWS = frozenset(
 )
 
 
-@attrs.define
+@define
 class LastTell:
     """Only a player can be replied to, so the tells of NPCs do not count."""
 

@@ -22,10 +22,10 @@ from portalspace.actors.features.hands import (
 from portalspace.actors.features.inventory.slots import MAIN_HAND
 from portalspace.actors.features.reaching import come_into_sight, walk_up_to
 from portalspace.actors.features.reasons import complaint, refusal
+from portalspace.classes import define, frozen
 from portalspace.net import messages as m
 from portalspace.net.names import AttackHeight, EquipMask
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 FIGHT_DEADLINE = 300.0
@@ -107,7 +107,7 @@ class Attack(_Fight):
         return (yield from self._bout(me, lambda bout: True)).result()
 
 
-@attrs.define
+@define
 class _Blocked:
     """How many shots in a row at one target have hit the ground or a wall."""
 

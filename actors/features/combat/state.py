@@ -4,8 +4,8 @@ import enum
 from collections.abc import Mapping
 
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net import names
-from portalspace.world.frozen import frozen
 
 
 class CombatMode(enum.StrEnum):

@@ -16,9 +16,9 @@ from portalspace.actors.features.inventory.actions import put
 from portalspace.actors.features.inventory.possessions import contents, is_carried
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.reasons import check_reply
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _CHOOSING_TIME = 2.0

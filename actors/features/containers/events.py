@@ -1,7 +1,7 @@
 """Containers opening and closing."""
 
 from portalspace.actors.events.base import Event
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

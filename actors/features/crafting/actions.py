@@ -27,10 +27,10 @@ from portalspace.actors.features.reasons import last_reply, refusal
 from portalspace.actors.features.using.actions import check_open
 from portalspace.actors.features.using.activation import use_done
 from portalspace.actors.features.using.events import Question
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode, ItemType, ObjectFlag
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _UST = 20646

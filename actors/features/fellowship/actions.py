@@ -14,10 +14,10 @@ from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.chat.state import is_meant
 from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.reasons import last_reply
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 FELLOWSHIP = Answers(

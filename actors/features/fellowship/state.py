@@ -2,8 +2,8 @@
 
 from portalspace.actors.character.mappings import ByNumber
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 
 
 @frozen

@@ -10,8 +10,8 @@ from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.chat.state import is_meant, plain_name
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.reasons import last_reply
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 
 FRIENDS = Answers(messages=(m.FriendsListUpdate,))
 

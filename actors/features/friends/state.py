@@ -1,7 +1,7 @@
 """Another player, who need not be in view."""
 
 from portalspace.actors.values import Value
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

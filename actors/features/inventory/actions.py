@@ -27,9 +27,9 @@ from portalspace.actors.features.inventory.slots import MAIN_HAND, clashes, slot
 from portalspace.actors.features.reaching import come_near, transfer
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import EquipMask
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 

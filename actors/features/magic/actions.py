@@ -17,9 +17,9 @@ from portalspace.actors.features.hands import HandAction, check_alive, player
 from portalspace.actors.features.reaching import reach
 from portalspace.actors.features.sheet.events import VitalChanged
 from portalspace.actors.features.using.activation import check_use
+from portalspace.classes import define, frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _COMPONENTS = "consumed the following components"
@@ -27,7 +27,7 @@ _LONGEST_FLIGHT = 5.0
 _RECOIL = 1.5
 
 
-@attrs.define
+@define
 class _LastBolt:
     target: int = 0
     landed_by: float = -math.inf

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import EnchantmentType
-from portalspace.world.frozen import frozen
 from portalspace.world.rules.tables import Tables
 
 ATTRIBUTE = EnchantmentType.ATTRIBUTE.value

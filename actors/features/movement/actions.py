@@ -8,7 +8,7 @@ from portalspace.actors.errors import ActionError
 from portalspace.actors.features.movement.pilot import WALK_DEADLINE
 from portalspace.actors.features.movement.planning import Destination
 from portalspace.actors.features.movement.walk import Walk
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.motion.orders import Follow, MoveTo, Order, Stop, Target
 
 _DEADLINES: dict[type[Order], float] = {Follow: math.inf, MoveTo: WALK_DEADLINE}

@@ -11,9 +11,9 @@ from portalspace.actors.features.state import CharacterState
 from portalspace.actors.features.using.doors import keys_in
 from portalspace.actors.game_data import GameData
 from portalspace.actors.snapshot import WorldView
+from portalspace.classes import frozen
 from portalspace.runtime.workers import Work
 from portalspace.world.collision.bodies import Obstacle
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.formulas import GRAVITY, RUN_SPEED, Abilities
 from portalspace.world.motion.orders import Target
 from portalspace.world.navigation.atlas import Atlas

@@ -1,14 +1,13 @@
 """Counts the times that the server has moved the player."""
 
-import attrs
-
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.events.entities import EnteredPortalSpace, Placed, PlacementCause
+from portalspace.classes import define
 
 reads = on_route("entities")
 
 
-@attrs.define
+@define
 class Displacements:
     """A walk compares these with what they were when it was planned."""
 

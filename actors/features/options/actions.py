@@ -5,10 +5,10 @@ import attrs
 from portalspace.actors.character.arguments import choose
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import CONFIG_NAMES, CharacterOption
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 
 
 def _to_option(name: CharacterOption | str) -> CharacterOption:

@@ -2,7 +2,7 @@
 
 from portalspace.actors.entity import PropertyValue
 from portalspace.actors.events.base import Event
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

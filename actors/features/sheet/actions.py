@@ -14,8 +14,8 @@ from portalspace.actors.features.reasons import last_reply
 from portalspace.actors.features.sheet import growth
 from portalspace.actors.features.sheet.events import SheetChanged
 from portalspace.actors.features.sheet.growth import Trait
+from portalspace.classes import frozen
 from portalspace.net import messages as m
-from portalspace.world.frozen import frozen
 
 SPENDING = Answers()
 """Each purchase changes what the next can afford, so they take turns."""

@@ -1,7 +1,7 @@
 """Changes to the character's own figures."""
 
 from portalspace.actors.events.base import Event
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

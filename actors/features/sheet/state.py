@@ -17,6 +17,7 @@ from portalspace.actors.features.magic.state import (
 )
 from portalspace.actors.features.properties.state import Properties, whole_number
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import Advancement, Attribute, name_of
@@ -31,7 +32,7 @@ VITALS: Mapping[int, str] = {
 }
 
 
-@attrs.frozen
+@frozen
 class Vital(Value):
     """Health, stamina or mana. `maximum` is 0 until the server has described the character."""
 
@@ -73,7 +74,7 @@ _AUGMENTED = {
 }
 
 
-@attrs.frozen
+@frozen
 class Stat(Value):
     """An attribute before and after enchantments."""
 
@@ -81,7 +82,7 @@ class Stat(Value):
     current: int
 
 
-@attrs.frozen
+@frozen
 class Skill(Value):
     """`base` and `current` are None if they need the DAT files. `ranks` are the points bought."""
 

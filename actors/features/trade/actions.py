@@ -17,9 +17,9 @@ from portalspace.actors.features.reaching import reach
 from portalspace.actors.features.reasons import complaint, refusal
 from portalspace.actors.features.trade.events import TradeChanged, TradeCompleted
 from portalspace.actors.features.trade.state import Trade
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 TRADE = Answers(

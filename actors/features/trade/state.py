@@ -1,7 +1,7 @@
 """A secure trade as it stands."""
 
 from portalspace.actors.values import Value
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

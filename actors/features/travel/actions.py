@@ -13,9 +13,9 @@ from portalspace.actors.features.diversions import count_diversions
 from portalspace.actors.features.hands import HandAction, check_alive, stand_still
 from portalspace.actors.features.reasons import complaint, last_reply, refusal
 from portalspace.actors.features.sheet.events import VitalChanged
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
-from portalspace.world.frozen import frozen
 
 TRAVEL_DEADLINE = 60.0
 

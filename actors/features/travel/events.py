@@ -1,7 +1,7 @@
 """Journeys, and changes in the surroundings."""
 
 from portalspace.actors.events.base import Event
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 from portalspace.world.navigation.atlas import Link
 
 

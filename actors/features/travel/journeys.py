@@ -16,9 +16,9 @@ from portalspace.actors.features.movement.pilot import WALK_DEADLINE
 from portalspace.actors.features.movement.walk import Walk
 from portalspace.actors.features.reaching import activate
 from portalspace.actors.features.travel.actions import PORTAL_DELAY, Recall, pass_through, travel
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target, check_distance, to_place
 from portalspace.world.navigation.atlas import Atlas, Link, PortalLink
 from portalspace.world.navigation.route import Route, Unreachable

@@ -1,7 +1,7 @@
 """The weather and the hour."""
 
 from portalspace.actors.values import Value
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 _SECONDS_A_DAY = 7620.0
 # The server's clock starts this long before Midsong, which is noon.

@@ -17,10 +17,10 @@ from portalspace.actors.features.using.doors import open_door
 from portalspace.actors.features.using.events import Question
 from portalspace.actors.features.using.reactions import hear_out, reaction_of
 from portalspace.actors.features.using.state import Reaction
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType, ObjectFlag
 from portalspace.world.flags import to_flag
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _READING_TIME = 5.0

@@ -3,7 +3,7 @@
 import attrs
 
 from portalspace.actors.events.base import Event
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

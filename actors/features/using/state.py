@@ -2,7 +2,7 @@
 
 from portalspace.actors.entity import Entity
 from portalspace.actors.values import Value
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

@@ -15,9 +15,9 @@ from portalspace.actors.features.reaching import activate, reach
 from portalspace.actors.features.reasons import refusal
 from portalspace.actors.features.vendors.events import VendorOpened
 from portalspace.actors.features.vendors.state import Sale, Vendor, Ware
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
-from portalspace.world.frozen import frozen
 from portalspace.world.motion.orders import Target
 
 _GREETING = 5.0

@@ -2,7 +2,7 @@
 
 from portalspace.actors.events.base import Event
 from portalspace.actors.features.vendors.state import Vendor
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

@@ -4,9 +4,9 @@ import math
 
 from portalspace.actors.entity import Entity
 from portalspace.actors.values import Value
+from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ItemType
-from portalspace.world.frozen import frozen
 
 _NOTE_RATE = 1.15
 

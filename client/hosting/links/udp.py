@@ -7,8 +7,6 @@ import socket
 import threading
 from typing import NamedTuple
 
-import attrs
-
 from portalspace.actors.errors import ConnectionFailed
 from portalspace.actors.protocol.link import (
     CloseSocket,
@@ -18,6 +16,7 @@ from portalspace.actors.protocol.link import (
     SocketClosed,
     SocketFailed,
 )
+from portalspace.classes import frozen
 from portalspace.hosting.addresses import ServerAddress
 from portalspace.hosting.links.link import Endpoint, Link, Recording
 from portalspace.hosting.links.pollers import Poller, waiting_datagrams
@@ -35,7 +34,7 @@ LOOK_UP_INTERVAL = 60.0
 _PORTS = tuple(Port)
 
 
-@attrs.frozen
+@frozen
 class ServerFound:
     server: ServerAddress
 

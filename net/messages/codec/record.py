@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 __all__ = ["Record", "record"]
 

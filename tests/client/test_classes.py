@@ -9,7 +9,7 @@ from typing import ClassVar
 import attrs
 import pytest
 
-from portalspace.world.frozen import frozen
+from portalspace.classes import frozen
 
 
 @frozen

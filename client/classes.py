@@ -1,19 +1,21 @@
-"""`attrs.frozen`, with a class's methods generated when it is first used.
+"""`attrs.frozen` and `attrs.define`, with a class's methods generated when it is first used.
 
 Generating them is most of the cost of importing a client, and a program uses few of the hundreds
-of messages, events and actions. Type checkers see plain `attrs.frozen`.
+of messages, events and actions. Type checkers see plain attrs.
 """
 
 import functools
 import inspect
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
-__all__ = ["frozen"]
+__all__ = ["define", "frozen"]
 
 _NOT_INHERITED = ("__dict__", "__weakref__")
 _SAME_FOR_ALL = ("__setattr__", "__delattr__")
+_CHOOSE_METHODS = ("frozen", "eq", "repr")
 _HOOK = "__attrs_init_subclass__"
 
 
@@ -24,7 +26,7 @@ class _Unfinished:
 
     def __init__(self, written: dict[str, Any], options: dict[str, Any]) -> None:
         self._written, self._options = written, options
-        blank = _blank(**options)
+        blank = _blank(**{name: options[name] for name in _CHOOSE_METHODS if name in options})
         self.stand_ins = {
             name: blank[name] if name in _SAME_FOR_ALL else _StandIn(self, name)
             for name in blank
@@ -35,9 +37,12 @@ class _Unfinished:
         """Has attrs make a twin of the class, and takes over the twin's generated members."""
         cls = self.cls
         unannounced = type(cls)(cls.__name__, cls.__bases__, self._written | {_HOOK: None})
-        twin = attrs.frozen(**self._options)(unannounced)
-        for name in self.stand_ins:
-            setattr(cls, name, vars(twin)[name])
+        twin = attrs.define(**self._options)(unannounced)
+        members = {name: vars(twin)[name] for name in self.stand_ins}
+        if self._options.get("frozen") and "__init__" in members and _only_stores(twin):
+            members["__init__"] = _quick_init(cls, attrs.fields(twin), members["__init__"])
+        for name, member in members.items():
+            setattr(cls, name, member)
 
 
 class _StandIn:
@@ -54,15 +59,19 @@ class _StandIn:
         return member.__get__(instance, owner) if inspect.isfunction(member) else member
 
 
-def _frozen(cls: type | None = None, **options: Any) -> Any:
+def _define(cls: type | None = None, **options: Any) -> Any:
     if cls is None:
-        return functools.partial(_frozen, **options)
-    written = {name: each for name, each in vars(cls).items() if name not in _NOT_INHERITED}
-    hints = inspect.get_annotations(cls)
+        return functools.partial(_define, **options)
+    written = dict(vars(cls))
+    for name in _NOT_INHERITED:
+        written.pop(name, None)
+    hints = cls.__annotations__
     fields = [name for name in hints if getattr(hints[name], "__origin__", None) is not ClassVar]
     inherited = {slot for base in cls.__mro__[1:] for slot in vars(base).get("__slots__", ())}
     slots = [name for name in fields if name not in inherited]
-    if not any(hasattr(base, "__weakref__") for base in cls.__bases__):
+    if options.get("weakref_slot", True) and not any(
+        hasattr(base, "__weakref__") for base in cls.__bases__
+    ):
         slots.append("__weakref__")
     unfinished = _Unfinished(written, options)
     body = {name: each for name, each in written.items() if name not in fields}
@@ -77,7 +86,7 @@ def _frozen(cls: type | None = None, **options: Any) -> Any:
 @functools.cache
 def _blank(**options: Any) -> dict[str, Any]:
     """What attrs generates for any class with these options."""
-    members = vars(attrs.frozen(**options)(type("Blank", (), {})))
+    members = vars(attrs.define(**options)(type("Blank", (), {})))
     return {name: members[name] for name in members if name not in ("__slots__", "__weakref__")}
 
 
@@ -90,7 +99,32 @@ def _redirect_super(old: type, new: type) -> None:
                 cell.cell_contents = new
 
 
+def _only_stores(cls: Any) -> bool:
+    """Whether its `__init__` does nothing but put each argument or default in its field."""
+    return not hasattr(cls, "__attrs_post_init__") and not any(
+        field.converter or field.validator or isinstance(field.default, attrs.Factory)  # type: ignore[arg-type]
+        for field in attrs.fields(cls)
+    )
+
+
+def _quick_init(cls: type, fields: Any, slow: Callable[..., None]) -> Callable[..., None]:
+    """The same `__init__` in two thirds of the time: it fills the slots without looking them up."""
+    scope: dict[str, Any] = {}
+    positional = [field.alias for field in fields if field.init and not field.kw_only]
+    named = [field.alias for field in fields if field.init and field.kw_only]
+    lines = [f"def __init__({', '.join(['self', *positional, *(named and ['*', *named])])}): pass"]
+    for field in fields:
+        scope[f"_set_{field.name}"] = getattr(cls, field.name).__set__
+        scope[f"_default_{field.name}"] = field.default
+        value = field.alias if field.init else f"_default_{field.name}"
+        lines.append(f"_set_{field.name}(self, {value})")
+    exec(compile("; ".join(lines), f"<init of {cls.__name__}>", "exec"), scope)
+    quick: Callable[..., None] = functools.wraps(slow)(scope["__init__"])
+    quick.__defaults__, quick.__kwdefaults__ = slow.__defaults__, slow.__kwdefaults__
+    return quick
+
+
 if TYPE_CHECKING:
-    from attrs import frozen
+    from attrs import define, frozen
 else:
-    frozen = _frozen
+    define, frozen = _define, functools.partial(_define, frozen=True)
