@@ -62,7 +62,7 @@ def kind_of(description: WeenieDesc, physics_state: int) -> Kind:
     return Kind.FIXTURE if description.flags & _STUCK else Kind.ITEM
 
 
-@frozen(repr=False, weakref_slot=False)
+@frozen(repr=False)
 class Entity(Value):
     """It never changes: look its GUID up again for a newer one.
 

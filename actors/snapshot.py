@@ -91,6 +91,17 @@ class WorldView:
     def player(self) -> Entity | None:
         return self.entities.get(self.player_guid)
 
+    def having(self, test: Callable[[Entity], object]) -> list[Entity]:
+        """The entities that pass a test of anything but their position and velocity.
+
+        It is quicker than a search of `entities`, which works out where each moving body is.
+        """
+        return [self.entities[guid] for guid, each in self._published.items() if test(each)]
+
+    @property
+    def _published(self) -> Mapping[int, Entity]:
+        return self.entities.published if isinstance(self.entities, EntitiesAt) else self.entities
+
     def frame_time(self, now: float) -> float | None:
         """How soon a reader should look again to see bodies on a course move; None if none does."""
         courses = self.remote_courses.values()
@@ -103,10 +114,8 @@ class WorldView:
         """
         if not self.remote_courses:
             return self
-        entities = self.entities
-        published = entities.published if isinstance(entities, EntitiesAt) else entities
         return WorldView(
-            EntitiesAt(published, self.remote_courses, now, on_read),
+            EntitiesAt(self._published, self.remote_courses, now, on_read),
             self.player_guid,
             self.player_versions,
             self.in_portal_space,

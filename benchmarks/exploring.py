@@ -1,6 +1,5 @@
 """Schedules per CPU second on the races, and one whole client's simulated time against real."""
 
-import logging
 import time
 
 import attrs
@@ -54,9 +53,7 @@ def alone() -> float:
 def measure() -> list[Row]:
     rows = []
     for name, race in RACES.items():
-        logging.disable(logging.WARNING)  # Some races fail a placement on purpose, which is logged.
         report = explore(race, schedules=SCHEDULES)
-        logging.disable(logging.NOTSET)
         rows.append(Row(name, report.schedules / report.cpu_seconds, "schedules"))
     rows.append(Row("an idle client and the town", alone(), "game seconds"))
     for bot in (idle, pace):

@@ -31,9 +31,7 @@ class LongSearch:
 
     def next_scenario(self) -> str:
         group = ONLINE if self.distinct(ONLINE) < NETWORK_SHARE * self.distinct() else OFFLINE
-        return self.next_of(group)
 
-    def next_of(self, group: list[str]) -> str:
         def share_used(name: str) -> float:
             return self.progress.get(name, "cpu_seconds") / WIDTHS.get(name, 1)
 

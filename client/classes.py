@@ -1,7 +1,8 @@
 """`attrs.frozen` and `attrs.define`, with a class's methods generated when it is first used.
 
 Generating them is most of the cost of importing a client, and a program uses few of the hundreds
-of messages, events and actions. Type checkers see plain attrs.
+of messages, events and actions. Type checkers see plain attrs. To save memory, instances have no
+slot for weak references.
 """
 
 import functools
@@ -68,14 +69,10 @@ def _define(cls: type | None = None, **options: Any) -> Any:
     hints = cls.__annotations__
     fields = [name for name in hints if getattr(hints[name], "__origin__", None) is not ClassVar]
     inherited = {slot for base in cls.__mro__[1:] for slot in vars(base).get("__slots__", ())}
-    slots = [name for name in fields if name not in inherited]
-    if options.get("weakref_slot", True) and not any(
-        hasattr(base, "__weakref__") for base in cls.__bases__
-    ):
-        slots.append("__weakref__")
+    slots = tuple(name for name in fields if name not in inherited)
     unfinished = _Unfinished(written, options)
     body = {name: each for name, each in written.items() if name not in fields}
-    body |= unfinished.stand_ins | {"__slots__": tuple(slots), "__qualname__": cls.__qualname__}
+    body |= unfinished.stand_ins | {"__slots__": slots, "__qualname__": cls.__qualname__}
     slotted = unfinished.cls = type(cls)(cls.__name__, cls.__bases__, body)
     _redirect_super(cls, slotted)
     if announce := _HOOK not in written and getattr(slotted, _HOOK, None):

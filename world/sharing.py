@@ -38,12 +38,13 @@ def _is_copy(held: Any, value: Any) -> bool:
     if kind is float:
         return math.copysign(1, held) == math.copysign(1, value)
     if isinstance(value, tuple):
-        return len(held) == len(value) and all(map(_is_copy, held, value))
+        pairs = zip(held, value, strict=False)
+        return len(held) == len(value) and all(a is b or _is_copy(a, b) for a, b in pairs)
+    if isinstance(value, (int, str, bytes)):
+        return bool(held == value)
     if attrs.has(kind):
         fields = _fields(kind)
         return _is_copy(fields(held), fields(value))
-    if isinstance(value, int | str | bytes):
-        return bool(held == value)
     return repr(held) == repr(value)
 
 

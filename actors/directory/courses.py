@@ -1,6 +1,5 @@
 """Decides which remote bodies keep a course, and which Movement has to step."""
 
-import functools
 import math
 
 import attrs
@@ -15,6 +14,7 @@ from portalspace.net import messages as m
 from portalspace.world.geometry import NO_GEOMETRY, Geometry
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.track import News, Track
+from portalspace.world.position import Position
 from portalspace.world.vectors import ZERO
 
 _SAME_PLACE = 0.1
@@ -49,11 +49,14 @@ class Courses:
         owner, table = self._owner, self._table
         had = table.courses.get(record.guid)
         is_driven = record.slot.reserved and not self._passive
-        was_idle = not is_driven and _is_idle(record)
-        course = None if is_driven else self._course_after(record, had, message)
-        if course is None:
-            if not had and was_idle and isinstance(message, m.UpdateMotion) and _is_idle(record):
+        course = None
+        if not is_driven:
+            was_idle = _is_idle(record)
+            course = self._course_after(record, had, message, was_idle)
+            stays_idle = was_idle and isinstance(message, m.UpdateMotion) and _is_idle(record)
+            if stays_idle and not had and not course:
                 return
+        if course is None:
             table.end_course(record)
             owner.send(owner.crew.movement, Inform(owner.authority, message))
         elif course is not had:
@@ -61,22 +64,19 @@ class Courses:
             self.unsent[record.guid] = course
 
     def _course_after(
-        self, record: EntityRecord, course: RemoteCourse | None, message: Input
+        self, record: EntityRecord, course: RemoteCourse | None, message: Input, was_idle: bool
     ) -> RemoteCourse | None:
-        now, mover, shown = self._owner.now, record.mover, record.entity.position
+        """It also notes a new order or physics state in the record."""
+        mover, shown, earlier = record.mover, record.entity.position, record.movement
         assert mover is not None
         if shown is None:
             return None
-        earlier, was_idle = record.movement, _is_idle(record)
-        standing = functools.partial(Track, mover, self._geometry, self._step)
         news: News
         match message:
             case m.UpdatePosition() if not message.grounded:
                 return course
             case m.UpdatePosition() if not (earlier and earlier.has_target):
-                return self._from_report(
-                    record, course, standing(message.position), standing(shown)
-                )
+                return self._from_report(record, course, message.position, shown)
             case m.UpdateMotion():
                 news = movement_of(message)
                 if not news.is_usable:
@@ -92,22 +92,28 @@ class Courses:
             case _:
                 return None
         if course is None and was_idle and _stands_as_reported(record.entity):
-            course = RemoteCourse(-math.inf, standing(shown), standing(shown))
-        return course and course.plus(news, now)
+            standing = self._standing(record, shown)
+            course = RemoteCourse(-math.inf, standing, standing)
+        return course and course.plus(news, self._owner.now)
 
     def _from_report(
-        self, record: EntityRecord, course: RemoteCourse | None, track: Track, shown: Track
+        self, record: EntityRecord, course: RemoteCourse | None, report: Position, shown: Position
     ) -> RemoteCourse:
         """The last order goes on from the report, unless it has been carried out."""
         now, movement = self._owner.now, record.movement
-        earlier = course.track if course else shown
+        track = self._standing(record, report)
+        earlier = course.track if course else self._standing(record, shown)
         goes_on = movement and (
-            movement.is_borne_out(earlier.start, track.start) or not earlier.is_over(now)
+            movement.is_borne_out(earlier.start, report) or not earlier.is_over(now)
         )
         record.movement = movement.going_on_from(earlier.start) if movement and goes_on else None
         if record.movement:
             track = track.plus(record.movement, now)
-        return course.then(track, now) if course else RemoteCourse(now, track, shown)
+        return course.then(track, now) if course else RemoteCourse(now, track, earlier)
+
+    def _standing(self, record: EntityRecord, at: Position) -> Track:
+        assert record.mover is not None
+        return Track(record.mover, self._geometry, self._step, at)
 
 
 def _stands_as_reported(entity: Entity) -> bool:

@@ -116,7 +116,8 @@ class Placements:
         self._table.set_shape(record, commit.mover.shape)
         record.clock_epoch += 1
         record.committed_under = self._authority(record)
-        self._table.move(record, landing.position, landing.velocity)
+        if (landing.position, landing.velocity) != (record.entity.position, record.entity.velocity):
+            self._table.move(record, landing.position, landing.velocity)
 
         versions = self._authority(record, omit=("identity_revision", "clock_epoch"))
         keep_heading = pending.cause is not PlacementCause.HOST

@@ -43,7 +43,7 @@ class Pending:
     touched: tuple[int, ...] = ()
 
 
-@define(eq=False, weakref_slot=False)
+@define(eq=False)
 class EntityRecord:
     """`entity` is the part that hosts see. `mover` is None until Movement has heard of it."""
 

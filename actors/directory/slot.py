@@ -16,7 +16,7 @@ class SlotConflict(Exception):
     """A writer may not have the slot, which is left as it was."""
 
 
-@define(eq=False, weakref_slot=False)
+@define(eq=False)
 class BodySlot:
     """A body is dormant until the final commit makes it `live`.
 

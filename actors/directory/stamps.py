@@ -14,7 +14,7 @@ class Verdict(enum.Enum):
     FORCED = enum.auto()
 
 
-@define(weakref_slot=False)
+@define
 class Stamps:
     position: int
     movement: int

@@ -1,10 +1,12 @@
-"""Counts the deaths and teleports, which can spoil a request even before the server has read it."""
+"""Counts what can spoil a walk, or a request even before the server has read it."""
 
 from collections.abc import Callable
 
+import attrs
+
 from portalspace.actors.character.context import Context
 from portalspace.actors.character.tracker import Tracker, on_route
-from portalspace.actors.events.entities import EnteredPortalSpace
+from portalspace.actors.events.entities import EnteredPortalSpace, Placed, PlacementCause
 from portalspace.classes import define
 from portalspace.net import messages as m
 
@@ -13,8 +15,11 @@ reads = on_route("combat")
 
 @define
 class Diversions:
-    deaths: int = 0
+    """Two are equal unless the server has moved the player in between."""
+
+    deaths: int = attrs.field(default=0, eq=False)
     teleports: int = 0
+    corrections: int = 0
 
 
 @reads(m.VictimNotification)
@@ -27,8 +32,16 @@ def _left(tracker: Tracker, _: EnteredPortalSpace) -> None:
     tracker.memory(Diversions).teleports += 1
 
 
+@reads(Placed)
+def _placed(tracker: Tracker, event: Placed) -> None:
+    if event.entity.guid == tracker.world.player_guid:
+        counts = tracker.memory(Diversions)
+        counts.teleports += event.route is PlacementCause.TELEPORT
+        counts.corrections += event.route is PlacementCause.FORCED
+
+
 def count_diversions(me: Context) -> Callable[[], Diversions]:
-    """Gives a count of those from now on."""
+    """Gives a count of the deaths and teleports from now on."""
     total = me.memory(Diversions)
     deaths, teleports = total.deaths, total.teleports
     return lambda: Diversions(total.deaths - deaths, total.teleports - teleports)

@@ -11,7 +11,7 @@ from portalspace.actors.features.combat.state import CombatMode
 from portalspace.actors.features.fellowship.state import Fellowship
 from portalspace.actors.features.friends.state import Person
 from portalspace.actors.features.magic.state import Enchantment
-from portalspace.actors.features.properties.state import Properties
+from portalspace.actors.features.properties.state import Properties, whole_number
 from portalspace.actors.features.sheet import growth
 from portalspace.actors.features.sheet.state import Sheet, Skill, Stat, Vital
 from portalspace.actors.features.trade.state import Trade
@@ -30,6 +30,7 @@ class CharacterState(Value):
     """It never changes: read `bot.character` again for a newer one."""
 
     sheet: Sheet = attrs.field(default=Sheet(), repr=False)
+    properties: Properties = by_name({})
     health: Vital = Vital()
     stamina: Vital = Vital()
     mana: Vital = Vital()
@@ -61,32 +62,28 @@ class CharacterState(Value):
     """The portals and recalls that it knows. Unlike all else here, they outlast a login."""
 
     @property
-    def properties(self) -> Properties:
-        return self.sheet.properties
-
-    @property
     def name(self) -> str:
         return str(self.properties.get("name", ""))
 
     @property
     def level(self) -> int:
-        return self.sheet.number("level")
+        return whole_number(self.properties, "level")
 
     @property
     def experience(self) -> int:
-        return self.sheet.number("total_experience")
+        return whole_number(self.properties, "total_experience")
 
     @property
     def unspent_experience(self) -> int:
-        return self.sheet.number("available_experience")
+        return whole_number(self.properties, "available_experience")
 
     @property
     def skill_credits(self) -> int:
-        return self.sheet.number("available_skill_credits")
+        return whole_number(self.properties, "available_skill_credits")
 
     @property
     def pyreals(self) -> int:
-        return self.sheet.number("coin_value")
+        return whole_number(self.properties, "coin_value")
 
     @property
     def attributes(self) -> Mapping[str, Stat]:

@@ -23,9 +23,7 @@ def nearest_on_foot(
 ) -> Entity | None:
     """`things` come nearest first. No walk is shorter than its line, so few are planned."""
     world, nearest = snapshot.world, None
-    locked = (
-        () if keys_in(world) else {each.guid for each in world.entities.values() if each.is_locked}
-    )
+    locked = () if keys_in(world) else {each.guid for each in world.having(lambda it: it.is_locked)}
     for thing in things:
         if thing.guid not in world.entities or world.distance_to(thing.position) > limit:
             continue

@@ -14,6 +14,7 @@ _SECTION_MAGIC = b"\x0a\x0d\x0d\x0a"
 _LITTLE_ENDIAN_MARK = b"\x4d\x3c\x2b\x1a"
 _BIG_ENDIAN_MARK = _LITTLE_ENDIAN_MARK[::-1]
 _SMALLEST_BLOCK = 12
+_IN_NANOSECONDS = (dpkt.pcap.TCPDUMP_MAGIC_NANO, dpkt.pcap.PMUDPCT_MAGIC_NANO)
 _PACKET_BLOCKS = {
     ("<", pcapng.PCAPNG_BT_EPB): pcapng.EnhancedPacketBlockLE,
     (">", pcapng.PCAPNG_BT_EPB): pcapng.EnhancedPacketBlock,
@@ -83,10 +84,16 @@ def read_records(file: BinaryIO) -> Iterator[CapturedFrame]:
 
 
 def _pcap_records(source: _StrictFile, reader: dpkt.pcap.Reader) -> Iterator[CapturedFrame]:
+    """dpkt's own loop makes an object of each header, which takes a twentieth of a replay."""
     link_type = reader.datalink() & 0xFFFF  # the high bits describe frame check sequences
-    for time, frame in reader:
+    magic = int.from_bytes(source.magic, "big")
+    header = struct.Struct(dpkt.pcap.MAGIC_TO_PKT_HDR[magic].__hdr_fmt__)
+    ticks_per_second = 1e9 if magic in _IN_NANOSECONDS else 1e6
+    while head := source.read(header.size):
+        seconds, ticks, size = header.unpack(head)[:3]
+        frame = source.read(size)
         source.require_more()
-        yield CapturedFrame(float(time), link_type, frame)
+        yield CapturedFrame(seconds + ticks / ticks_per_second, link_type, frame)
 
 
 def _read_block(source: _StrictFile, order: str) -> tuple[str, int, bytes]:

@@ -3,13 +3,12 @@
 import copy
 import inspect
 import pickle
-import weakref
 from typing import ClassVar
 
 import attrs
 import pytest
 
-from portalspace.classes import frozen
+from portalspace.classes import define, frozen
 
 
 @frozen
@@ -54,7 +53,7 @@ def matched(cls):
         lambda cls: len({cls("a"), cls("a"), cls("b")}),
         lambda cls: attrs.asdict(attrs.evolve(copy.copy(cls("a")), size=4)),
         lambda cls: (cls("a").describe(), cls.limit, cls.__match_args__),
-        lambda cls: (hasattr(cls("a"), "__dict__"), bool(weakref.ref(cls("a")))),
+        lambda cls: hasattr(cls("a"), "__dict__"),
         lambda cls: repr(attrs.frozen(type("Mine", (cls,), {}))("a")),
         matched,
     ],
@@ -77,3 +76,34 @@ def test_nothing_is_generated_until_it_is_used():
     assert not inspect.isfunction(vars(cls)["__init__"])
     cls("a")
     assert inspect.isfunction(vars(cls)["__init__"])
+
+
+def plain(decorator):
+    @decorator
+    class Base:
+        name: str
+        seen: float = attrs.field(default=0.0, kw_only=True)
+
+    @decorator
+    class Child(Base):
+        _size: int = 1
+        cache: tuple = attrs.field(default=(), init=False)
+
+    return Child
+
+
+@pytest.mark.parametrize("ours", [(frozen, attrs.frozen), (define, attrs.define)])
+def test_plain_fields_are_filled_as_attrs_fills_them(ours):
+    mine, theirs = map(plain, ours)
+
+    assert inspect.signature(mine) == inspect.signature(theirs)
+    assert attrs.astuple(mine("a")) == attrs.astuple(theirs("a")) == ("a", 0.0, 1, ())
+    assert attrs.astuple(mine("a", size=2, seen=3.0)) == ("a", 3.0, 2, ())
+    with pytest.raises(TypeError, match=r"Child.__init__\(\) takes from 2 to 3 positional"):
+        mine("a", 2, 3.0)
+
+
+def test_a_defined_class_can_be_changed():
+    child = plain(define)("a")
+    child.name = "b"
+    assert child == type(child)("b")

@@ -27,9 +27,8 @@ class Bout:
         weapon = held(me, EquipMask.MISSILE_WEAPON) if shooting else None
         self._missile = quiver if weapon and weapon.description.ammo_type else weapon
         self._may_cleave = not shooting and any(
-            each.name == foe.name and each.guid != foe.guid
-            for each in me.world.entities.values()
-            if each.kind is foe.kind and distance_to(me, each) < _CLEAVING_RANGE
+            each.guid != foe.guid and distance_to(me, each) < _CLEAVING_RANGE
+            for each in me.world.having(lambda it: it.name == foe.name and it.kind is foe.kind)
         )
 
     def fight(self, request: m.ClientMessage, is_enough: Condition) -> Waits[None]:

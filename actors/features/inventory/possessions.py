@@ -8,12 +8,12 @@ from portalspace.world.holders import chain_of_holders
 
 def contents(world: WorldView, container_guid: int) -> list[Entity]:
     """What lies directly in a container, in the order of its arrival."""
-    inside = (each for each in world.entities.values() if each.container_guid == container_guid)
+    inside = world.having(lambda each: each.container_guid == container_guid)
     return sorted(inside, key=lambda each: each.incarnation)
 
 
 def equipment(world: WorldView) -> list[Entity]:
-    worn = (each for each in world.entities.values() if each.wielder_guid == world.player_guid)
+    worn = world.having(lambda each: each.wielder_guid == world.player_guid)
     return sorted(worn, key=lambda each: each.description.wielded_location or 0)
 
 

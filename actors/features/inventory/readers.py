@@ -128,5 +128,5 @@ def _credit_giver(tracker: Tracker, item: Entity) -> None:
 
 
 def _guid_of(tracker: Tracker, name: str) -> int:
-    entities = tracker.world.entities.values()
-    return next((each.guid for each in entities if each.name == name and each.position), 0)
+    named = tracker.world.having(lambda each: each.name == name)
+    return next((each.guid for each in named if each.position), 0)

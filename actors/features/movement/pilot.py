@@ -10,11 +10,11 @@ import attrs
 from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionError, ActionRefused, Blocked, NoRoute
+from portalspace.actors.features.diversions import Diversions
 from portalspace.actors.features.inventory.possessions import root_of
 from portalspace.actors.features.movement import planning
 from portalspace.actors.features.movement.obstacles import first_met, obstacles_near, shape_of
 from portalspace.actors.features.movement.planning import Destination
-from portalspace.actors.features.movement.readers import Displacements
 from portalspace.net.names import ErrorCode
 from portalspace.world.collision.bodies import Obstacle
 from portalspace.world.motion.orders import Stop
@@ -44,7 +44,7 @@ class Pilot:
         self.me, self.destination = me, destination
         self.barred: dict[int, Blocked] = {}
         """The bodies that the walk has failed to get past, each with the error that says so."""
-        self._moved = me.memory(Displacements)
+        self._moved = me.memory(Diversions)
         self._as_planned = attrs.evolve(self._moved)
         self._aim: Position | None = None
         self._known: frozenset[Obstacle] = frozenset()

@@ -5,6 +5,7 @@ from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.directory.items import PROPERTY_TABLES
 from portalspace.actors.features.properties.events import PropertyChanged
 from portalspace.actors.features.sheet.readers import revise
+from portalspace.actors.features.sheet.state import bears_on_figures
 from portalspace.actors.property_names import property_name
 from portalspace.net import messages as m
 
@@ -19,4 +20,7 @@ def _property_changed(tracker: Tracker, message: m.PrivateUpdate | m.PublicUpdat
     value = message.value  # type: ignore[union-attr]
     tracker.tell(PropertyChanged(guid, name, value))
     if guid == player:
-        revise(tracker, properties=by_name(dict(tracker.state.properties.items()) | {name: value}))
+        state = tracker.state
+        tracker.update(properties=by_name(dict(state.properties.items()) | {name: value}))
+        if bears_on_figures(name):
+            revise(tracker, properties=by_name({**state.sheet.properties, name: value}))

@@ -4,11 +4,11 @@ from typing import Any
 
 import attrs
 
-from portalspace.actors.character.mappings import ByNumber
+from portalspace.actors.character.mappings import ByNumber, by_name
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.features.properties.state import properties_in
 from portalspace.actors.features.sheet.events import SheetChanged, VitalChanged
-from portalspace.actors.features.sheet.state import VITALS, Vital
+from portalspace.actors.features.sheet.state import VITALS, Vital, bears_on_figures
 from portalspace.net import messages as m
 from portalspace.net import names
 from portalspace.net.names import name_of
@@ -38,10 +38,12 @@ def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
     records = attrs.astuple(message.attributes, recurse=False)
     attributes = {int(key): r for key, r in zip(names.Attribute, records[:6], strict=True) if r}
     vitals = {key: r for key, r in zip(VITALS, records[6:], strict=True) if r}
+    properties = properties_in(message)
     tracker.update(
+        properties=properties,
         sheet=attrs.evolve(
             tracker.state.sheet,
-            properties=properties_in(message),
+            properties=by_name({k: v for k, v in properties.items() if bears_on_figures(k)}),
             attribute_records=ByNumber(attributes.items()),
             vital_records=ByNumber(vitals.items()),
             skill_records=ByNumber((key, shared(each)) for key, each in message.skills.items()),

@@ -92,8 +92,16 @@ class Skill(Value):
     ranks: int
 
 
+def bears_on_figures(name: str) -> bool:
+    """Whether the sheet needs this property. Most do not, such as the age, which keeps changing."""
+    is_a_bonus = name.startswith(("augmentation_", "lum_aug_"))
+    return is_a_bonus or name in ("encumbrance_val", "enlightenment", "gear_max_health")
+
+
 @attrs.frozen
 class Sheet:
+    """Its `properties` are only those that bear on its figures."""
+
     tables: Tables | None = attrs.field(default=None, repr=False, eq=False)
     properties: Properties = by_name({})
     attribute_records: ByNumber[m.AttributeRecord] = ByNumber()
@@ -132,6 +140,7 @@ class Sheet:
         return formulas.Abilities(run, jump, self.burden)
 
     def number(self, name: str) -> int:
+        assert bears_on_figures(name)
         return whole_number(self.properties, name)
 
     def skill(self, key: int) -> Skill:

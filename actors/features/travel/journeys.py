@@ -134,9 +134,8 @@ def _take(me: Context, walk: Walk, link: Link) -> Waits[None]:
 def _portal_of(me: Context, link: PortalLink) -> Entity | None:
     found = [
         (each.position.horizontal_distance_to(link.entrance), each.guid, each)
-        for each in me.world.entities.values()
-        if each.kind is Kind.PORTAL and each.position
-        if each.name.casefold() == link.name.casefold()
+        for each in me.world.having(lambda it: it.kind is Kind.PORTAL)
+        if each.position and each.name.casefold() == link.name.casefold()
     ]
     distance, _, portal = min(found, default=(_MISPLACED, 0, None))
     return portal if distance < _MISPLACED else None

@@ -52,9 +52,10 @@ def activate_from_here(
         yield from use_done(me, message, *failures)
         arrived = any(each.arrived for each in me.heard(ApproachEnded))
         teleported = diversions().teleports > 0
-        fell_short = was_led(me) and not (arrived or teleported or is_near(me, place))
+        led = was_led(me)
+        fell_short = led and not (arrived or teleported or is_near(me, place))
         was_stopped = me.requests.stops > stops or broke_off(me)
-        in_doubt = was_led(me) and (was_stopped or me.now - sent_at > _LONGEST_WALK)
+        in_doubt = led and (was_stopped or me.now - sent_at > _LONGEST_WALK)
         diverted = teleported or me.state.dead or diversions().deaths
         if thing.kind is Kind.PORTAL and not fell_short:
             return  # Whether a teleport follows will tell.

@@ -33,14 +33,14 @@ class Finding(Reading):
         world, fallen = snapshot.world, snapshot.character.fallen
         wanted = None if kind is None else choose("kind", kind, Kind.__members__)
         here = world.player.position if world.player else None
-        found = []
-        for entity in filter(_matcher(name), world.entities.values()):
+        is_named, found = _matcher(name), []
+        for entity in world.having(lambda each: wanted in (None, each.kind) and is_named(each)):
             if entity.guid == world.player_guid or entity.guid in fallen or entity.position is None:
                 continue
             if here and landblocks_apart(here.cell, entity.position.cell) > 1:
                 continue  # Left behind at a portal, and not yet forgotten.
             distance = world.distance_to(entity.position)
-            if wanted in (None, entity.kind) and (within is None or distance <= within):
+            if within is None or distance <= within:
                 found.append((distance, entity.guid, entity))
         return list(filter(plain_test(where or bool), (entity for *_, entity in sorted(found))))
 

@@ -41,9 +41,14 @@ class Actions(Online):
             self.fault(name.replace("_", " "), partial(referee.disturb, name))
 
     def _cancel(self, attempt: Attempt) -> None:
-        """What two faults tell an actor may swap places here, but never does for a real caller."""
-        (host,) = (each for each in self.dispatcher.addresses if each.name == "alice/host")
-        if not host.depth:
+        """Not while its request is on its way: here the two could swap places, but never for real.
+
+        No race is lost, since it comes to the same if the host reads the request first.
+        """
+        if not any(
+            channel.receiver == "alice/host" and letter.sender is None
+            for channel, letter in self.dispatcher.letters()
+        ):
             attempt.cancel()
 
     def check(self) -> None:

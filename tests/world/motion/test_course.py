@@ -1,8 +1,8 @@
 """A remote body on a course is where stepping would have it, and costs no steps."""
 
+import gc
 import math
 import random
-import weakref
 
 import pytest
 
@@ -142,13 +142,13 @@ def test_a_report_in_the_glide_after_a_stall_makes_no_jump():
 def test_late_reports_cost_no_reckoning_and_do_not_pile_up(monkeypatch):
     monkeypatch.setattr(Track, "pose_at", lambda *_: pytest.fail("nobody asked"))
     latest = after_a_stall()
-    first = weakref.ref(latest)
+    first = latest
 
     for number in range(1, 10):
         now = 5 + 0.3 * number
         latest = latest.then(track(at(10, 4 * now), (now, RUN)), now)
 
-    assert first() is None
+    assert not [each for each in gc.get_referrers(first) if isinstance(each, RemoteCourse)]
 
 
 def test_a_course_takes_only_so_much_news():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from portalspace.actors.features.movement.readers import Displacements
+from portalspace.actors.features.diversions import Diversions
 from portalspace.actors.snapshot import Phase
 from portalspace.runtime.search import Schedule, explore, replay
 from portalspace.testing.scenarios import SCENARIOS, races
@@ -141,9 +141,10 @@ def test_a_route_that_comes_too_late():
 
 
 def test_a_route_that_outlives_a_teleport_is_caught(monkeypatch):
-    monkeypatch.setattr(Displacements, "__setattr__", lambda counts, name, value: None)
-    monkeypatch.setattr(Displacements, "teleports", 0)
-    monkeypatch.setattr(Displacements, "corrections", 0)
+    monkeypatch.setattr(Diversions, "__setattr__", lambda counts, name, value: None)
+    monkeypatch.setattr(Diversions, "deaths", 0)
+    monkeypatch.setattr(Diversions, "teleports", 0)
+    monkeypatch.setattr(Diversions, "corrections", 0)
 
     assert STALE_ROUTE in str(explore(SCENARIOS["late-route"], schedules=60, shrink=False).failure)
 
