@@ -5,7 +5,6 @@ import math
 from portalspace.world.animation import Clip, MotionEntry, MotionTable
 from portalspace.world.motion.commands import ACTION, MODIFIER, STYLE, SUBSTATE
 from portalspace.world.motion.stride import Rates
-from portalspace.world.motion.timing import frames_of, key_of, link_between
 from portalspace.world.vectors import ZERO, Vec3
 
 _REFUSES_MODIFIERS = 0x1
@@ -179,3 +178,21 @@ class Playback:
 
 def _at_speed(entry: MotionEntry | None, speed: float) -> list[Clip]:
     return [clip._replace(rate=clip.rate * speed) for clip in entry.clips] if entry else []
+
+
+def key_of(stance: int, command: int) -> int:
+    return (stance << 16 | command & 0xFFFFFF) & 0xFFFFFFFF
+
+
+def link_between(table: MotionTable, stance: int, start: int, end: int) -> MotionEntry | None:
+    """The link from `start`, or else the one that serves from any motion of the stance."""
+    own = table.links.get(key_of(stance, start), {}).get(end)
+    return own or table.links.get(key_of(stance, 0), {}).get(end)
+
+
+def frames_of(table: MotionTable, clip: Clip) -> range:
+    """The frames that a client plays."""
+    animation = table.animations.get(clip.animation)
+    last = (animation.frames if animation else 0) - 1
+    high = last if clip.high < 0 else min(clip.high, last)
+    return range(min(max(clip.low, 0), max(last, 0)), high + 1)

@@ -4,11 +4,12 @@ import math
 
 import pytest
 
-from portalspace.world.motion import commands, timing
+from portalspace.world.motion import commands
 from portalspace.world.motion.orders import Gesture, HoldKeys, MoveTo
-from portalspace.world.motion.playback import Playback
+from portalspace.world.motion.playback import Playback, frames_of
 from portalspace.world.motion.results import Result
 from tests.conformance import load
+from tests.world.motion import timing
 from tests.world.motion.support import WAVE, Scene, at
 from tests.world.motion.vectors import motion_table, near, number
 
@@ -72,7 +73,7 @@ def test_playback(index):
             queued, step["queued"], strict=bool(step["queued"])
         ):
             assert (clip.animation, clip.rate) == (number(animation), near(rate)), step
-            assert timing.frames_of(table, clip) == range(low, high + 1), step
+            assert frames_of(table, clip) == range(low, high + 1), step
         assert playback.seconds(clips or []) == near(step["seconds"], 0.005), step
         right, ahead, clockwise = playback.steady_rates()
         for ours, theirs in zip(

@@ -1,30 +1,14 @@
-"""Look-ups in a motion table, and the lengths and speeds that ACE works out from one.
+"""The lengths and speeds that ACE works out from a motion table, to check our reading of one.
 
-ACE times swings and casts by rougher sums than those by which a client plays them: see `playback`.
+ACE times swings and casts by rougher sums than those by which a client plays them.
 """
 
 from portalspace.world.animation import Clip, MotionEntry, MotionTable
 from portalspace.world.motion.commands import READY, STYLE, TURN_RIGHT
+from portalspace.world.motion.playback import key_of, link_between
 from portalspace.world.vectors import ZERO
 
 _BLOW = 3
-
-
-def key_of(stance: int, command: int) -> int:
-    return (stance << 16 | command & 0xFFFFFF) & 0xFFFFFFFF
-
-
-def link_between(table: MotionTable, stance: int, start: int, end: int) -> MotionEntry | None:
-    """The link from `start`, or else the one that serves from any motion of the stance."""
-    own = table.links.get(key_of(stance, start), {}).get(end)
-    return own or table.links.get(key_of(stance, 0), {}).get(end)
-
-
-def frames_of(table: MotionTable, clip: Clip) -> range:
-    """The frames that a client plays."""
-    last = _frame_count(table, clip) - 1
-    high = last if clip.high < 0 else min(clip.high, last)
-    return range(min(max(clip.low, 0), max(last, 0)), high + 1)
 
 
 def cycle_seconds(table: MotionTable, stance: int, motion: int) -> float:
