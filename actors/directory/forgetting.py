@@ -36,6 +36,7 @@ class Forgetting:
         # A plain dict would be slow to find its first entry after many have been removed.
         self._deadlines: OrderedDict[int, float] = OrderedDict()
         self.traded: dict[int, None] = {}
+        self._is_trading = False
         self._view: tuple[int, int | None] | None = None
 
     def clear(self) -> None:
@@ -43,16 +44,24 @@ class Forgetting:
         self.doubts.clear()
         self._deadlines.clear()
         self.traded.clear()
-        self._view = None
+        self._view, self._is_trading = None, False
         self._alarm.ring_by(None)
 
+    def open_trade(self) -> None:
+        self._is_trading = True
+
     def offer_in_trade(self, guid: int) -> None:
-        if len(self.traded) < ENTITY_LIMIT:
+        """The server tells of a partner's offer a moment late, when the trade may have closed."""
+        if self._is_trading and len(self.traded) < ENTITY_LIMIT:
             self.traded[guid] = self._table.displaced[guid] = None
 
-    def end_trade(self) -> None:
+    def withdraw_offers(self) -> None:
         self._table.displaced.update(self.traded)
         self.traded.clear()
+
+    def end_trade(self) -> None:
+        self._is_trading = False
+        self.withdraw_offers()
 
     def restart(self, guid: int) -> None:
         """The server has just described it, so the server's own count starts afresh."""

@@ -183,11 +183,16 @@ class Intake:
                 self._items.close(container)
         return True
 
-    def _on_trade(self, message: m.AddToTrade | m.ResetTrade | m.CloseTrade) -> bool:
-        if isinstance(message, m.AddToTrade):
-            self._forgetting.offer_in_trade(message.guid)
-        else:
-            self._forgetting.end_trade()
+    def _on_trade(self, message: m.ServerMessage) -> bool:
+        match message:
+            case m.RegisterTrade():
+                self._forgetting.open_trade()
+            case m.AddToTrade():
+                self._forgetting.offer_in_trade(message.guid)
+            case m.ResetTrade():
+                self._forgetting.withdraw_offers()
+            case m.CloseTrade():
+                self._forgetting.end_trade()
         return True
 
     def _park(
@@ -222,6 +227,7 @@ _HANDLERS: dict[type, Callable[[Intake, Any], bool]] = {
     m.InventoryRemoveObject: Intake._on_item,
     m.ViewContents: Intake._on_container,
     m.CloseGroundContainer: Intake._on_container,
+    m.RegisterTrade: Intake._on_trade,
     m.AddToTrade: Intake._on_trade,
     m.ResetTrade: Intake._on_trade,
     m.CloseTrade: Intake._on_trade,

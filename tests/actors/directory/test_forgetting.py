@@ -72,10 +72,19 @@ def test_contents_last_while_their_container_is_open():
 
 def test_a_partners_offer_lasts_as_long_as_the_trade():
     stage = Stage()
-    stage.hear(rat(), m.AddToTrade(GEM, 2), create(GEM, weenie={"container_guid": RAT}))
+    stage.hear(rat(), m.RegisterTrade(RAT, RAT), m.ResetTrade(RAT))
+    stage.hear(m.AddToTrade(GEM, 2), create(GEM, weenie={"container_guid": RAT}))
     stage.wait(60)
     assert GEM in stage.entities
     stage.hear(m.CloseTrade(1))
+    stage.wait(26)
+    assert GEM not in stage.entities
+
+
+def test_an_offer_that_comes_after_the_trade_has_closed_is_forgotten():
+    stage = Stage()
+    stage.hear(rat(), m.RegisterTrade(RAT, RAT), create(GEM, weenie={"container_guid": RAT}))
+    stage.hear(m.CloseTrade(2), m.AddToTrade(GEM, 2))
     stage.wait(26)
     assert GEM not in stage.entities
 
