@@ -52,6 +52,18 @@ async def test_a_wait_that_reads_no_moving_body_is_not_woken_at_every_step(sim):
 
 
 @simulated(world="empty")
+async def test_a_search_works_out_only_the_bodies_that_it_might_find(sim):
+    async with sim.connect("alice") as alice, sim.connect("bob") as bob:
+        guid = await start_running(alice, bob)
+        reads = alice._outbox.course_reads
+        before = reads.count
+        assert alice.inventory
+        assert (alice.find(kind="door"), alice.find("Rat"), reads.count) == ([], [], before)
+        assert alice.find(kind="player") == [alice.entities[guid]]
+        assert reads.count == before + 2
+
+
+@simulated(world="empty")
 async def test_a_host_that_draws_is_called_at_every_step(sim):
     class Renderer(Host):
         def __init__(self, guid):

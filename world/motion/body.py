@@ -216,10 +216,16 @@ class Body(PhysicsBody):
         if self._movement:
             self._movement.stop_completely()
             self._movement.sticky.unstick()
+        self.drop_managers()
+        self.land()
+
+    def drop_managers(self) -> None:
+        """Frees them at once. They refer to each other, and would wait for the cycle collector."""
+        if self._movement:
+            self._movement.dismantle()
         self._movement = self._interpolation = None
         if not self.is_watched:
             self._targets = None
-        self.land()
 
     def stop_interpolating(self) -> None:
         if self._interpolation:

@@ -70,6 +70,9 @@ class MovementManager:
         if sighting is None:
             self.sticky.unstick()
 
+    def dismantle(self) -> None:
+        del self.interpreter, self.sticky, self.move_to
+
     def _on_action_done(self) -> None:
         self.sticky.unstick()
 

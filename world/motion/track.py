@@ -121,8 +121,11 @@ class Track:
         for leg in self._follow(body, math.inf):
             legs.append(leg)
             if leg.ends > time:
-                return tuple(legs)
-        return (*legs, _Leg(math.inf, time, body.position))
+                break
+        else:
+            legs.append(_Leg(math.inf, time, body.position))
+        body.drop_managers()
+        return tuple(legs)
 
     def _follow(self, body: Body, until: float) -> Iterator[_Leg]:
         """Yields each leg before the body takes it."""

@@ -53,6 +53,15 @@ def test_tables_give_every_figure_and_overrule_the_standard_rules():
     assert astuple(state.skills["war_magic"]) == (0, 0, "untrained", 0)
 
 
+def test_only_a_property_that_bears_on_the_figures_has_them_worked_out_again():
+    play = Play()
+    sheet = play.state.sheet
+    play.hear(own(PropertyInt.AGE, 99))
+    assert (play.state.properties["age"], play.state.sheet is sheet) == (99, True)
+    play.hear(own(PropertyInt.GEAR_MAX_HEALTH, 5))
+    assert (play.state.properties["gear_max_health"], play.state.health.maximum) == (5, 30)
+
+
 def test_a_blank_state_is_not_dead():
     assert (CharacterState().dead, CharacterState().burden) == (False, 0)
 

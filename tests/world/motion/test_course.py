@@ -7,9 +7,12 @@ import random
 import pytest
 
 from portalspace.actors.protocol.bodies import Mover
+from portalspace.runtime.garbage import rare_collections
 from portalspace.world.geometry import NO_GEOMETRY
 from portalspace.world.motion import commands
+from portalspace.world.motion.body import Body
 from portalspace.world.motion.course import MOST_NEWS, RemoteCourse
+from portalspace.world.motion.manager import MovementManager
 from portalspace.world.motion.orders import Follow, MoveTo, Target
 from portalspace.world.motion.outputs import Moved
 from portalspace.world.motion.results import Result
@@ -208,3 +211,14 @@ def test_a_body_that_was_walked_up_to_rests_again():
     assert scene.results() == [Result.DONE]
     assert scene.player.position.distance_to(at(7.9, 5)) < 1.7
     assert scene.is_at_rest
+
+
+def test_reading_a_track_leaves_nothing_for_the_cycle_collector():
+    def bodies():
+        return sum(isinstance(each, Body | MovementManager) for each in gc.get_objects())
+
+    with rare_collections():
+        gc.collect(0)
+        before = bodies()
+        track(at(10, 10), (0.0, RUN)).pose_at(1.0)
+        assert bodies() <= before
