@@ -2,7 +2,6 @@
 
 # Written by `python -m tools.generate` from tools/exports.py. Do not edit.
 
-import gc
 import importlib
 from typing import TYPE_CHECKING
 
@@ -502,14 +501,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        was_collecting = gc.isenabled()
-        gc.disable()  # It would search the new classes again and again, for a tenth of the time.
-        try:
-            home = importlib.import_module(f"{__name__}.{_HOMES[name]}")
-        finally:
-            if was_collecting:
-                gc.enable()
-        globals()[name] = getattr(home, name)
+        globals()[name] = getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -1,8 +1,8 @@
 """`attrs.frozen` and `attrs.define`, with a class's methods generated when it is first used.
 
 Generating them is most of the cost of importing a client, and a program uses few of the hundreds
-of messages, events and actions. Type checkers see plain attrs. To save memory, instances have no
-slot for weak references.
+of messages, events and actions. Type checkers see plain attrs, but there are two differences: to
+save memory `weakref_slot` is off by default, and what cannot be deferred is refused.
 """
 
 import functools
@@ -17,6 +17,7 @@ __all__ = ["define", "frozen"]
 _NOT_INHERITED = ("__dict__", "__weakref__")
 _SAME_FOR_ALL = ("__setattr__", "__delattr__")
 _CHOOSE_METHODS = ("frozen", "eq", "repr")
+_OPTIONS = frozenset((*_CHOOSE_METHODS, "kw_only", "weakref_slot"))
 _HOOK = "__attrs_init_subclass__"
 
 
@@ -39,6 +40,8 @@ class _Unfinished:
         cls = self.cls
         unannounced = type(cls)(cls.__name__, cls.__bases__, self._written | {_HOOK: None})
         twin = attrs.define(**self._options)(unannounced)
+        has_hooks = twin.__setattr__ is not cls.__setattr__ or hasattr(twin, "__getattr__")
+        assert not has_hooks, f"{cls.__name__} checks assignments or caches: use attrs itself"
         members = {name: vars(twin)[name] for name in self.stand_ins}
         if self._options.get("frozen") and "__init__" in members and _only_stores(twin):
             members["__init__"] = _quick_init(cls, attrs.fields(twin), members["__init__"])
@@ -63,13 +66,15 @@ class _StandIn:
 def _define(cls: type | None = None, **options: Any) -> Any:
     if cls is None:
         return functools.partial(_define, **options)
+    assert options.keys() <= _OPTIONS, f"{cls.__name__} has an option that needs attrs itself"
     written = dict(vars(cls))
     for name in _NOT_INHERITED:
         written.pop(name, None)
-    hints = cls.__annotations__
+    hints = inspect.get_annotations(cls)
     fields = [name for name in hints if getattr(hints[name], "__origin__", None) is not ClassVar]
     inherited = {slot for base in cls.__mro__[1:] for slot in vars(base).get("__slots__", ())}
-    slots = tuple(name for name in fields if name not in inherited)
+    weakly = ["__weakref__"] if options.get("weakref_slot") else []
+    slots = tuple(name for name in fields + weakly if name not in inherited)
     unfinished = _Unfinished(written, options)
     body = {name: each for name, each in written.items() if name not in fields}
     body |= unfinished.stand_ins | {"__slots__": slots, "__qualname__": cls.__qualname__}
@@ -99,7 +104,10 @@ def _redirect_super(old: type, new: type) -> None:
 def _only_stores(cls: Any) -> bool:
     """Whether its `__init__` does nothing but put each argument or default in its field."""
     return not hasattr(cls, "__attrs_post_init__") and not any(
-        field.converter or field.validator or isinstance(field.default, attrs.Factory)  # type: ignore[arg-type]
+        field.converter
+        or field.validator
+        or type(field.default) is attrs.Factory
+        or (field.default is attrs.NOTHING and not field.init)
         for field in attrs.fields(cls)
     )
 

@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from pykka.messages import ProxyCall, ProxyGetAttr, ProxySetAttr
 
@@ -46,6 +46,11 @@ class Actor(DispatchedActor):
     """By message type: the handler's name, and whether the version check comes first."""
     _hooks: ClassVar[frozenset[str]] = frozenset()
     """Which of `on_start` and `on_stop` this class overrides."""
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        actor = super().__new__(cls)
+        actor.sender = None  # A default on the class would slow every turn, which sets it.
+        return actor
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -105,16 +110,15 @@ class Actor(DispatchedActor):
         return {}
 
     def on_receive(self, message: Any) -> Any:
-        cls = type(self)
         try:
-            name, versioned = cls._handlers[type(message)]
+            name, versioned = type(self)._handlers[type(message)]
         except KeyError:
             kind = type(message).__name__
             raise TypeError(f"{self.address.name} has no handler for {kind}") from None
         if versioned and (stale := message.authority.stale_against(self.versions(message))):
             self.reject(message, stale)
             return None
-        return getattr(cls, name)(self, message)
+        return getattr(self, name)(message)
 
     @handles(Rejected)
     def on_rejected(self, rejection: Rejected) -> None:

@@ -21,7 +21,7 @@ class MailboxFull(Exception):
     """An actor fell too far behind to be given another message."""
 
 
-@define(eq=False, repr=False)
+@define(eq=False, repr=False, weakref_slot=True)
 class Address:
     """Made before its actor, so that actors which need each other can be built in any order.
 

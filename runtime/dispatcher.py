@@ -122,7 +122,7 @@ class Dispatcher(abc.ABC):
                 raise ValueError(f"this actor was already spawned, as {actor.address.name}")
             if address.actor_class is not None or address.stopped:
                 raise ValueError(f"the address {address.name} has already had an actor")
-            actor.address, actor.dispatcher, actor.sender = address, self, None
+            actor.address, actor.dispatcher = address, self
             address.supervisor, address.actor_class = supervisor, type(actor)
             self._actors[address] = actor
             self._admit(actor)

@@ -37,13 +37,12 @@ class ManualDispatcher(Dispatcher):
         return self._clock()
 
     def post(self, sender: Address, to: Address, message: object) -> None:
-        queue = self._queue
         # No mailbox is deeper than the queue is long, and the length is the cheaper to find.
-        if len(queue) >= MAILBOX_LIMIT and self._is_refused(to, message):
+        if len(self._queue) >= MAILBOX_LIMIT and self._is_refused(to, message):
             return
         to.posted += 1
-        queue.append((sender, to, message))
-        if wake := self._wake:
+        self._queue.append((sender, to, message))
+        if (wake := self._wake) is not None:
             wake()
 
     def _is_refused(self, to: Address, message: object) -> bool:

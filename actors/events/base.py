@@ -9,7 +9,7 @@ from portalspace.actors.values import Value
 from portalspace.classes import frozen
 
 
-@frozen
+@frozen(weakref_slot=True)
 class Event(Value):
     """Something that happened. Two events are equal if they tell the same, whenever they came."""
 

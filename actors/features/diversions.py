@@ -41,7 +41,7 @@ def _placed(tracker: Tracker, event: Placed) -> None:
 
 
 def count_diversions(me: Context) -> Callable[[], Diversions]:
-    """Gives a count of the deaths and teleports from now on."""
+    """Tells of deaths and teleports from now on. One teleport may count at both of its ends."""
     total = me.memory(Diversions)
     deaths, teleports = total.deaths, total.teleports
     return lambda: Diversions(total.deaths - deaths, total.teleports - teleports)

@@ -3,12 +3,15 @@
 import copy
 import inspect
 import pickle
+import weakref
 from typing import ClassVar
 
 import attrs
 import pytest
 
+from portalspace import Disposed
 from portalspace.classes import define, frozen
+from portalspace.runtime import Address
 
 
 @frozen
@@ -107,3 +110,19 @@ def test_a_defined_class_can_be_changed():
     child = plain(define)("a")
     child.name = "b"
     assert child == type(child)("b")
+
+
+def test_what_cannot_be_deferred_is_refused():
+    @define
+    class Checked:
+        size: int = attrs.field(converter=int)
+
+    with pytest.raises(AssertionError, match="Checked checks assignments"):
+        Checked(1)
+    with pytest.raises(AssertionError, match="has an option"):
+        frozen(order=True)(type("Ordered", (), {}))
+
+
+@pytest.mark.parametrize("value", [Address("a"), Disposed()])
+def test_addresses_and_events_can_be_referred_to_weakly(value):
+    assert weakref.ref(value)() is value

@@ -1,5 +1,4 @@
 import ast
-import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -36,16 +35,6 @@ def test_an_unknown_name_is_an_attribute_error():
 def test_importing_the_package_imports_nothing_more():
     loaded = modules_after("import portalspace")
     assert {name for name in loaded if name.startswith(("portalspace", "trio"))} == {"portalspace"}
-
-
-@pytest.mark.parametrize("collecting", [True, False])
-def test_loading_a_name_leaves_the_cycle_collector_as_it_was(monkeypatch, request, collecting):
-    monkeypatch.delitem(vars(portalspace), "Vec3", raising=False)
-    request.addfinalizer(gc.enable)
-    if not collecting:
-        gc.disable()
-    assert portalspace.Vec3().x == 0
-    assert gc.isenabled() is collecting
 
 
 def test_a_running_client_loads_no_viewer_library():

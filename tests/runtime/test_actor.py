@@ -42,3 +42,16 @@ def test_stacked_marks_add_up():
     dispatcher.tell(address, "one")
     dispatcher.pump()
     assert actor.seen == [1, "one"]
+
+
+def test_a_handler_can_be_tried_or_replaced_on_an_actor_that_is_not_spawned():
+    class Echo(Actor):
+        @handles(str)
+        def on_text(self, text):
+            self.reply(text)
+            return self.sender
+
+    echo = Echo()
+    assert echo.on_receive("hello") is None
+    echo.on_text = str.upper
+    assert echo.on_receive("hello") == "HELLO"
