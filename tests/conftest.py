@@ -15,6 +15,8 @@ settings.load_profile("seeded")
 
 # A developer's own DAT files must not reach the tests.
 os.environ.pop("PORTALSPACE_DATS", None)
+# Otherwise each process that a test starts would compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True, scope="session")
