@@ -44,12 +44,14 @@ class Actor(DispatchedActor):
 
     _handlers: ClassVar[dict[type, tuple[str, bool]]] = {}
     """By message type: the handler's name, and whether the version check comes first."""
+    __handlers: dict[type, tuple[str, bool]]
     _hooks: ClassVar[frozenset[str]] = frozenset()
     """Which of `on_start` and `on_stop` this class overrides."""
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         actor = super().__new__(cls)
-        actor.sender = None  # A default on the class would slow every turn, which sets it.
+        # Every turn uses these two, and what is only on the class is slower to reach.
+        actor.sender, actor.__handlers = None, cls._handlers
         return actor
 
     def __init_subclass__(cls) -> None:
@@ -111,7 +113,7 @@ class Actor(DispatchedActor):
 
     def on_receive(self, message: Any) -> Any:
         try:
-            name, versioned = type(self)._handlers[type(message)]
+            name, versioned = self.__handlers[type(message)]
         except KeyError:
             kind = type(message).__name__
             raise TypeError(f"{self.address.name} has no handler for {kind}") from None
