@@ -1,6 +1,5 @@
 """Hosts, geometry and messages that fail when a scenario says so."""
 
-import logging
 import math
 from collections.abc import Callable
 
@@ -21,12 +20,6 @@ from portalspace.world.motion.orders import Reposition
 from portalspace.world.position import Position
 from portalspace.world.shapes import HUMAN, Setup
 from portalspace.world.terrain import Landblock
-
-ON_PURPOSE = "cannot be read, as the scenario asked"
-
-# Otherwise every schedule in which the geometry fails would print a warning.
-for _name in ("portalspace.geometry", "portalspace.session"):
-    logging.getLogger(_name).addFilter(lambda log: ON_PURPOSE not in log.getMessage())
 
 
 @attrs.frozen
@@ -144,4 +137,4 @@ class FaultyGeometry(Meadow):
         self._touch(data)
         if self._now() < self._back_at[data]:
             self.failures += 1
-            raise GeometryUnavailable(f"the {data} {ON_PURPOSE}")
+            raise GeometryUnavailable(f"the {data} cannot be read, as the scenario asked")

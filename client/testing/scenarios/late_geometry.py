@@ -13,7 +13,6 @@ from portalspace.actors.set_position.actor import GEOMETRY_DEADLINE
 from portalspace.runtime import Address, Authority
 from portalspace.runtime.search import Violation
 from portalspace.runtime.workers import Work, Worker
-from portalspace.testing.scenarios.faulty import ON_PURPOSE
 from portalspace.testing.scenarios.offline import Offline, Summary
 from portalspace.testing.scenarios.script import HERE, PLAYER, RAT, create, identify, teleport
 from portalspace.world.cells import landblocks_apart
@@ -116,7 +115,7 @@ class LateGeometry(Offline):
     def _delay(self, work: Work) -> float:
         self.touch("the disk")
         if self.dispatcher.now() < self._broken_until:
-            raise GeometryUnavailable(f"the disk {ON_PURPOSE}")
+            raise GeometryUnavailable("the disk cannot be read, as the scenario asked")
         return self._latency
 
     def _break(self, seconds: float) -> None:
