@@ -59,6 +59,7 @@ class Requests:
         except m.UnencodableMessage as error:
             raise ActionRefused(str(error)) from None
         self._owner.send(self._owner.crew.directory, Relay(self._owner.authority, messages))
+        self.tracker.now = self._owner.now
         for message in messages:
             self.pings += message.label == m.PingRequest.label
             self.tracker.read(message)

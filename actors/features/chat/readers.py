@@ -15,7 +15,7 @@ reads = on_route("social")
 _PLAYER_GUIDS = range(0x5000_0001, 0x6000_0000)
 
 # The server sends good news, and news of what others do, as errors too.
-_NEWS = frozenset(
+NEWS = frozenset(
     {
         E.I_TELEPORTED,
         E.LIFESTONE_MAGIC_PROTECTS_YOU,
@@ -110,7 +110,7 @@ def _popup(tracker: Tracker, line: m.PopupString) -> None:
 def _error(tracker: Tracker, message: m.WeenieError | m.WeenieErrorWithString) -> None:
     if message.error:
         text = describe_error(message.error, getattr(message, "text", ""))
-        tracker.tell(Notice(text, "status" if message.error in _NEWS else "error", message.error))
+        tracker.tell(Notice(text, "status" if message.error in NEWS else "error", message.error))
 
 
 @reads(m.SetTurbineChatChannels)

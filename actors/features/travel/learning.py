@@ -7,10 +7,12 @@ import attrs
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.events.entities import Arrived, Collided, EnteredPortalSpace
-from portalspace.actors.features.travel.actions import RECALLS
+from portalspace.actors.features.chat.readers import NEWS
+from portalspace.actors.features.travel.actions import PORTAL_DELAY, RECALLS
 from portalspace.actors.features.travel.events import Travelled
 from portalspace.net import messages as m
-from portalspace.world.navigation.atlas import Link, PortalLink, RecallLink
+from portalspace.net.names import ChatType, ErrorCode
+from portalspace.world.navigation.atlas import RECALL_NAMES, Link, PortalLink, RecallLink
 
 reads = on_route("entities")
 
@@ -25,7 +27,8 @@ _TIES = {2644: _LIFESTONE_RECALL, 47: _PRIMARY_RECALL, 2646: _SECONDARY_RECALL}
 _PORTAL_RECALL = 2645
 """It leads through whichever portal was taken last, so it has no fixed end."""
 
-_BY_REQUEST = {kind: name for name, kind in RECALLS.items()}
+_BY_REQUEST = {kind: name if name in RECALL_NAMES else None for name, kind in RECALLS.items()}
+"""An arena has no fixed end either: ACE draws one of five."""
 
 
 @attrs.define
@@ -37,10 +40,12 @@ class _Cause:
     has_left: bool = False
 
 
-def _expect(tracker: Tracker, means: Entity | str | int | None) -> None:
+def _expect(
+    tracker: Tracker, means: Entity | str | int | None, wait: float = _LONGEST_WAIT
+) -> None:
     cause = tracker.memory(_Cause)
     if not cause.has_left:
-        cause.means, cause.until = means, tracker.now + _LONGEST_WAIT
+        cause.means, cause.until = means, tracker.now + wait
 
 
 def _forget(tracker: Tracker, *names: str | int) -> None:
@@ -66,7 +71,31 @@ def _touched(tracker: Tracker, event: Collided) -> None:
 
 @reads(*_BY_REQUEST)
 def _recalled(tracker: Tracker, request: m.GameAction) -> None:
-    _expect(tracker, _BY_REQUEST[type(request)])
+    """Nothing comes of it until the server announces it, since some refusals are mere words."""
+    _expect(tracker, _BY_REQUEST[type(request)], -math.inf)
+
+
+@reads(m.SystemChat)
+def _announced(tracker: Tracker, line: m.SystemChat) -> None:
+    means = tracker.memory(_Cause).means
+    is_own = line.text.lstrip("+").startswith(tracker.state.name.lstrip("+"))
+    if line.chat_type == ChatType.RECALL and is_own and isinstance(means, str):
+        _expect(tracker, means)
+
+
+@reads(m.WeenieError, m.WeenieErrorWithString, m.UseDone)
+def _answered(
+    tracker: Tracker, answer: m.WeenieError | m.WeenieErrorWithString | m.UseDone
+) -> None:
+    """After a failure, a teleport is somebody else's doing."""
+    cause = tracker.memory(_Cause)
+    if isinstance(cause.means, str):
+        if answer.error == ErrorCode.YOU_HAVE_MOVED_TOO_FAR:
+            _expect(tracker, None)
+    elif answer.error and answer.error not in NEWS:
+        _expect(tracker, None)
+    elif isinstance(answer, m.UseDone):
+        cause.until = min(cause.until, tracker.now + PORTAL_DELAY)
 
 
 @reads(m.MagicCastTargetedSpell, m.MagicCastUntargetedSpell)

@@ -4,8 +4,18 @@ import json
 
 import pytest
 
-from portalspace import Atlas, Collided, ConfigError, NoRoute, PortalLink, RecallLink, Travelled
+from portalspace import (
+    ActionRefused,
+    Atlas,
+    Collided,
+    ConfigError,
+    NoRoute,
+    PortalLink,
+    RecallLink,
+    Travelled,
+)
 from portalspace.net import messages as m
+from portalspace.net.names import ChatType, ErrorCode
 from portalspace.sandbox import ACADEMY, spot
 from portalspace.sandbox.worlds.dungeon import place
 from portalspace.testing import simulated
@@ -138,3 +148,73 @@ async def test_a_file_is_read_or_its_fault_is_named(sim, tmp_path, text, complai
         else:
             with pytest.raises(ConfigError, match=complaint):
                 await bot.load_atlas(tmp_path / "atlas.json")
+
+
+async def learned_from_a_foreign_teleport(sim, bot):
+    sim.server.teleport("Alice", spot(north=30))
+    await bot.wait_until(lambda: bot.distance_to(spot(north=30)) < 1)
+    await bot.sleep(1)
+    return bot.character.atlas.links
+
+
+@pytest.mark.parametrize("to", ["house", "pk_arena"])
+@simulated(world="empty")
+async def test_a_refused_recall_is_not_learned(sim, to):
+    async with sim.connect() as bot:
+        with pytest.raises(ActionRefused):
+            await bot.recall(to)
+        sim.server.send("Alice", m.SystemChat("Bob is recalling home.", ChatType.RECALL))
+        assert await learned_from_a_foreign_teleport(sim, bot) == ()
+
+
+@pytest.mark.parametrize(
+    ("request_", "error", "learned"),
+    [
+        (m.TeleToHouse(), ErrorCode.YOURE_TOO_BUSY, ["house"]),
+        (m.TeleToHouse(), ErrorCode.YOU_HAVE_MOVED_TOO_FAR, []),
+        (m.TeleToPkArena(), 0, []),
+        (m.TeleToPklArena(), 0, []),
+    ],
+)
+@simulated(world="empty")
+async def test_a_begun_recall_is_learned_unless_it_fails_or_ends_by_chance(
+    sim, request_, error, learned
+):
+    async with sim.connect() as bot:
+        await bot.send(request_)
+        await bot.sleep(1)
+        sim.server.send("Alice", m.SystemChat("Alice is on her way.", ChatType.RECALL))
+        sim.server.send("Alice", m.WeenieError(error))
+        await bot.sleep(1)
+        assert [each.by for each in await learned_from_a_foreign_teleport(sim, bot)] == learned
+
+
+async def use_after_a_quiet_spell(sim, bot, name):
+    portal = sim.server.spawn(name, spot(east=5))
+    await bot.move_to(await bot.wait_until(lambda: bot.nearest(name)), within=0.4)
+    await bot.sleep(25)
+    await bot.send(m.UseItem(portal))
+    await bot.sleep(1)
+
+
+@simulated(world="empty")
+async def test_a_portal_is_learned_however_long_the_server_had_been_quiet(sim):
+    async with sim.connect() as bot:
+        await use_after_a_quiet_spell(sim, bot, "Portal to Town")
+        assert [each.name for each in bot.character.atlas.portals] == ["Portal to Town"]
+
+
+@simulated(world="empty")
+async def test_a_refused_portal_is_not_learned(sim):
+    async with sim.connect() as bot:
+        sim.server.define("Barred Portal", "Portal to Town", needs="a quest")
+        await use_after_a_quiet_spell(sim, bot, "Barred Portal")
+        assert await learned_from_a_foreign_teleport(sim, bot) == ()
+
+
+@simulated(world="empty")
+async def test_a_recall_spell_that_ends_without_a_teleport_is_not_learned(sim):
+    async with sim.connect() as bot:
+        await bot.send(m.MagicCastUntargetedSpell(1635))
+        await bot.sleep(6)
+        assert await learned_from_a_foreign_teleport(sim, bot) == ()
