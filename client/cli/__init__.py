@@ -19,10 +19,10 @@ COMMANDS = {
     "serve": "Run the practice server on 127.0.0.1.",
     "characters": "List or create an account's characters.",
     "run": "Keep characters in the world.",
-    "validate": "Check a config file.",
+    "validate": "Check a config or a bot's profile.",
     "check-dats": "Check that the game's data files can be read.",
     "route": "Plan a walk between two places.",
-    "replay": "Play a capture through the client's actors.",
+    "replay": "Play a capture or a journal through the client's actors.",
     "explore": "Search message orderings for a broken invariant.",
     "swarm": "Load a server with many clients, and measure it.",
 }

@@ -102,7 +102,9 @@ def export(request: Request, file: str, ports: Collection[int], dats: str | None
     source = Export(what, wanted)
     with Replay(file, ports=ports, dats=dats, on_message=source.on_message) as played:
         if played.is_journal and what == "messages":
-            raise click.UsageError("From a journal, --export events, chat or objects")
+            raise click.UsageError(
+                "A journal has no messages to list: add --export events, chat or objects"
+            )
         rows = source.rows(played)
         lines = tables.csv_lines(rows, COLUMNS[what]) if is_csv else tables.json_lines(rows)
         if request.output is None:

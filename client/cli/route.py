@@ -5,11 +5,11 @@ import time
 import click
 
 from portalspace.actors.errors import ConfigError
-from portalspace.cli.common import json_option
+from portalspace.cli.common import dats_option, json_option
 from portalspace.cli.files import check_outputs
 from portalspace.cli.floor_plan import draw
 from portalspace.cli.output import print_json, print_table, say
-from portalspace.hosting.options import load_dats
+from portalspace.hosting.options import default_dats, load_dats
 from portalspace.hosting.paths import replace_file
 from portalspace.kit import NavRoute
 from portalspace.world.geometry import Geometry, GeometryUnavailable, ground_under
@@ -25,13 +25,7 @@ from portalspace.world.shapes import HUMAN
 )
 @click.argument("start_text", metavar="FROM")
 @click.argument("goal_text", metavar="TO")
-@click.option(
-    "--dats",
-    required=True,
-    envvar="PORTALSPACE_DATS",
-    metavar="DIR",
-    help="The folder of the game's own data files.",
-)
+@dats_option
 @click.option("--no-jumps", is_flag=True, help="Keep the route on foot.")
 @click.option(
     "--skill",
@@ -47,7 +41,7 @@ from portalspace.world.shapes import HUMAN
 def route(
     start_text: str,
     goal_text: str,
-    dats: str,
+    dats: str | None,
     no_jumps: bool,
     skill: int,
     plot: str | None,
@@ -62,8 +56,9 @@ def route(
     if plot and plot == nav:
         raise click.UsageError("--plot and --nav name the same file")
     began = time.process_time()
-    files = load_dats(dats)
-    assert files is not None
+    files = load_dats(dats) or default_dats()
+    if files is None:
+        raise click.UsageError("Give --dats, or set PORTALSPACE_DATS.")
     geometry = files.geometry
     start, _ = _place(geometry, "FROM", start_text)
     goal, is_on_map = _place(geometry, "TO", goal_text)

@@ -11,6 +11,7 @@ from portalspace.headless import config_format, profile_format
 from portalspace.headless.config import load_config
 from portalspace.headless.logs import logging_at
 from portalspace.headless.profile import Profile, load_profile
+from portalspace.hosting.options import default_dats_folder
 from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.kit import ChatLine
 
@@ -98,7 +99,7 @@ def _load(path: Path, dats: AnyPath | None) -> tuple[Profile, list[str]]:
     warnings = [*filter(None, [profile.check_spells(dats)])]
     if loot := profile.loot:
         warnings += [f"{path}: loot.profile: {each}" for each in loot.warnings]
-        if dats is None and (count := len(loot.rules_that_need_dats)):
+        if not (dats or default_dats_folder()) and (count := len(loot.rules_that_need_dats)):
             warnings.append(f"{path}: loot.profile has {count} rule(s) that need --dats")
     return profile, warnings
 

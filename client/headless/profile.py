@@ -14,7 +14,7 @@ from portalspace.headless import profile_format as written
 from portalspace.headless.config_file import read_bytes
 from portalspace.headless.structuring import BACKSLASH_ADVICE, BadMember, structure
 from portalspace.hosting.atlas_file import read_atlas
-from portalspace.hosting.dats import open_dats
+from portalspace.hosting.options import default_dats, load_dats
 from portalspace.hosting.paths import AnyPath, user_path
 from portalspace.world.navigation.atlas import Atlas
 
@@ -39,9 +39,10 @@ class Profile:
         names = [spell for spell in (*spells, document.fight.spell) if isinstance(spell, str)]
         if not names:
             return None
-        if dats is None:
+        files = load_dats(dats) or default_dats()
+        if files is None:
             return f"{self.files[0]}: the spell {names[0]!r} needs --dats, or else its number"
-        known = {spell.name.casefold() for spell in open_dats(dats).tables.spells.values()}
+        known = {spell.name.casefold() for spell in files.tables.spells.values()}
         for name in names:
             if " ".join(name.casefold().split()) not in known:
                 raise ConfigError(f"{self.files[0]}: no spell is called {name!r}")

@@ -63,3 +63,9 @@ def test_bad_input_is_one_line(capsys):
     output = FOLDER / "client_portal.dat"
     assert "will not write" in route(capsys, "ramp", "--plot", output).error(3)
     assert "the same file" in route(capsys, "ramp", "--plot", "a", "--nav", "./a").error(3)
+
+
+def test_the_folder_may_be_named_by_the_environment_as_windows_users_type_it(capsys, monkeypatch):
+    assert "Give --dats" in invoke(capsys, "route", "1N 1E", "home").error(2)
+    monkeypatch.setenv("PORTALSPACE_DATS", f'"{FOLDER}" ')
+    assert "for TO: " in invoke(capsys, "route", "1N 1E", "home").error(2)

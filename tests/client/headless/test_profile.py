@@ -10,7 +10,9 @@ from portalspace.actors.retries import Retries
 from portalspace.headless import bot_keeper
 from portalspace.headless.bot_files import BotFiles
 from portalspace.headless.profile import load_profile
+from portalspace.hosting.dats import CELL_FILE, PORTAL_FILE
 from portalspace.sandbox import spot
+from portalspace.sandbox.worlds import dats as academy_dats
 from portalspace.testing import simulated
 from tests import checkout
 from tests.client.cli.support import invoke
@@ -47,6 +49,13 @@ def test_validate_says_what_the_example_does(capsys):
     assert "Most urgent first: Healing, Defending, Pausing, " in result.out
     found = invoke(capsys, "validate", "--profile", EXAMPLE, "--json").json
     assert (found["version"], found["waypoints"], found["loot_rules"]) == (1, 5, 3)
+
+
+def test_the_dat_files_may_be_named_by_the_environment(capsys, tmp_path, monkeypatch):
+    for name, data in zip((PORTAL_FILE, CELL_FILE), academy_dats.files(), strict=True):
+        (tmp_path / name).write_bytes(data)
+    monkeypatch.setenv("PORTALSPACE_DATS", str(tmp_path))
+    assert invoke(capsys, "validate", "--profile", EXAMPLE, "--json").json["warnings"] == []
 
 
 def test_validate_shows_what_a_sessions_route_would_type(capsys, tmp_path):
