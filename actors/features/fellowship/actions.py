@@ -65,8 +65,8 @@ class Recruit(Procedure[None]):
 
         def failures() -> list[Notice]:
             """An earlier invitation may be declined now, so a late refusal must name the player."""
-            errors = [each for each in me.replies(Notice) if each.kind == "error"]
-            return errors + [
+            at_once = [each for each in me.replies(Notice) if each.kind in ("error", "broadcast")]
+            return at_once + [
                 each
                 for each in me.heard(Notice)
                 if subject.match(each.text) or each.code == ErrorCode.YOUR_FELLOWSHIP_IS_FULL

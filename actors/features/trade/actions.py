@@ -11,10 +11,11 @@ from portalspace.actors.character.context import Context, Waits
 from portalspace.actors.character.procedure import Procedure
 from portalspace.actors.entity import Entity, Kind
 from portalspace.actors.errors import ActionRefused
+from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.hands import HANDS, HandAction, carried
 from portalspace.actors.features.inventory.events import ItemReceived
 from portalspace.actors.features.reaching import reach
-from portalspace.actors.features.reasons import complaint, refusal
+from portalspace.actors.features.reasons import complaint, last_reply, refusal
 from portalspace.actors.features.trade.events import TradeChanged, TradeCompleted
 from portalspace.actors.features.trade.state import Trade
 from portalspace.classes import frozen
@@ -59,9 +60,11 @@ class OpenTrade(HandAction[None]):
 
         def exchange() -> Waits[None]:
             message = m.OpenTradeNegotiations(partner.guid)
-            yield from me.exchange(message, lambda: has_opened() or complaint(me))
+            yield from me.exchange(
+                message, lambda: has_opened() or complaint(me) or me.replies(Notice)
+            )
             if not has_opened():
-                raise refusal(me, "")
+                raise last_reply(me, "The server did not open the trade.")
 
         if not is_open():
             yield from reach(me, partner, exchange)

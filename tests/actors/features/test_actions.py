@@ -13,9 +13,10 @@ from portalspace.actors.features.combat.actions import Attack, Kill, SetCombatMo
 from portalspace.actors.features.combat.state import AttackResult, CombatMode
 from portalspace.actors.features.containers.actions import Loot, Open
 from portalspace.actors.features.crafting.actions import ConfirmCraft
+from portalspace.actors.features.fellowship.actions import Recruit
 from portalspace.actors.features.inventory.actions import Drop, Equip, Give, MoveItem
 from portalspace.actors.features.magic.actions import Cast
-from portalspace.actors.features.trade.actions import AcceptTrade
+from portalspace.actors.features.trade.actions import AcceptTrade, OpenTrade
 from portalspace.actors.features.travel.actions import Recall
 from portalspace.actors.features.using.actions import Confirm, Use
 from portalspace.actors.features.using.state import Reaction
@@ -116,6 +117,14 @@ def test_a_refusal_has_its_reason(action, answers, words):
 def test_a_tell_to_someone_away_is_still_sent():
     away = m.WeenieErrorWithString(TextErrorCode.AFK, "Bob is away")
     assert Play().do(SendTell("hi", "Bob"), [m.SystemChat("You tell Bob", 4), away]) is None
+
+
+@pytest.mark.parametrize("invitation", [Recruit(BOB), OpenTrade(BOB)], ids=str)
+def test_an_invitation_that_is_refused_in_mere_words_has_failed(invitation):
+    play = Play(bob())
+    play.hear(m.FellowshipFullUpdate(name="Band", leader_guid=ME))
+    with pytest.raises(ActionRefused, match="Olthoi"):
+        play.do(invitation, [m.SystemChat("An Olthoi will have none of it.")])
 
 
 def test_a_command_never_shows_its_text():
