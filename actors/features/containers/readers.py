@@ -3,7 +3,6 @@
 from portalspace.actors.character.tracker import Tracker, on_route
 from portalspace.actors.events.entities import Removed
 from portalspace.actors.features.containers.events import ContainerClosed, ContainerOpened
-from portalspace.actors.features.inventory.possessions import root_of
 from portalspace.net import messages as m
 
 reads = on_route("inventory")
@@ -11,9 +10,10 @@ reads = on_route("inventory")
 
 @reads(m.ViewContents)
 def _contents_listed(tracker: Tracker, message: m.ViewContents) -> None:
+    """A pack is listed too as it changes hands, when it may seem to have no holder."""
     guid, listed = message.container_guid, tuple(item.guid for item in message.items)
     container = tracker.world.entities.get(guid)
-    if container and root_of(tracker.world, container).guid == guid:
+    if container and container.position:
         if tracker.state.open_container != guid:
             _close(tracker)
         tracker.update(open_container=guid)

@@ -23,3 +23,9 @@ def _friends_changed(tracker: Tracker, message: m.FriendsListUpdate) -> None:
         friends = friends.minus(guid) if removed else friends.plus(guid, person)
         tracker.tell(FriendChanged(person, removed))
     tracker.update(friends=friends)
+
+
+@reads(m.RemoveAllFriends)
+def _all_removed(tracker: Tracker, request: m.RemoveAllFriends) -> None:
+    """The server does not answer it."""
+    tracker.update(friends=ByNumber())

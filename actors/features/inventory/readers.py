@@ -35,9 +35,12 @@ def _held(tracker: Tracker) -> _Held:
 
 @reads(m.PlayerDescription)
 def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
-    for guid in (*(each.guid for each in message.inventory), *(e.guid for e in message.equipped)):
+    """ACE describes the character again after `@config`, and then no objects follow."""
+    listed = (*(each.guid for each in message.inventory), *(e.guid for e in message.equipped))
+    if new := [guid for guid in listed if guid not in _held(tracker).holders]:
+        tracker.update(unpacking=True)
+    for guid in new:
         _hold(tracker, guid, message.player_guid)
-    tracker.update(unpacking=bool(_held(tracker).holders))
 
 
 @reads(Spawned)

@@ -20,6 +20,8 @@ reads = on_route("character")
 ENCHANTMENT_LIMIT = 1_024
 """Past this, the oldest are forgotten."""
 
+_VITAE = 666
+
 
 @reads(m.PlayerDescription)
 def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
@@ -54,25 +56,36 @@ def _enchanted_by_many(tracker: Tracker, message: m.MagicUpdateMultipleEnchantme
 
 @reads(m.MagicRemoveEnchantment, m.MagicDispelEnchantment)
 def _ended(tracker: Tracker, message: m.MagicRemoveEnchantment | m.MagicDispelEnchantment) -> None:
-    _remove(tracker, lambda each: each.spell == message.spell and each.layer == message.layer)
+    _remove_named(tracker, {(message.spell, message.layer)})
 
 
 @reads(m.MagicRemoveMultipleEnchantments, m.MagicDispelMultipleEnchantments)
 def _many_ended(
     tracker: Tracker, message: m.MagicRemoveMultipleEnchantments | m.MagicDispelMultipleEnchantments
 ) -> None:
-    ended = {(each.spell, each.layer) for each in message.spells}
+    _remove_named(tracker, {(each.spell, each.layer) for each in message.spells})
+
+
+def _remove_named(tracker: Tracker, ended: set[tuple[int, int]]) -> None:
+    if (_VITAE, 1) in ended:  # ACE sends vitae as layer 0, but dispels it as layer 1.
+        ended.add((_VITAE, 0))
     _remove(tracker, lambda each: (each.spell, each.layer) in ended)
 
 
 @reads(m.MagicPurgeEnchantments)
 def _purged(tracker: Tracker, message: m.MagicPurgeEnchantments) -> None:
-    _remove(tracker, _is_lost_on_death)
+    _purge(tracker, _is_lost_on_death)
 
 
 @reads(m.MagicPurgeBadEnchantments)
 def _purged_of_bad(tracker: Tracker, message: m.MagicPurgeBadEnchantments) -> None:
-    _remove(tracker, lambda each: _is_lost_on_death(each) and not each.beneficial)
+    _purge(tracker, lambda each: _is_lost_on_death(each) and not each.beneficial)
+
+
+def _purge(tracker: Tracker, is_lost: Callable[[Enchantment], bool]) -> None:
+    """ACE spares every layer of a spell if it spares one."""
+    spared = {each.spell for each in tracker.state.enchantments if not is_lost(each)}
+    _remove(tracker, lambda each: each.spell not in spared)
 
 
 def _is_lost_on_death(enchantment: Enchantment) -> bool:

@@ -8,10 +8,13 @@ from portalspace.world.sharing import shared
 reads = on_route("character")
 
 
-@reads(m.PlayerDescription)
-def _described(tracker: Tracker, message: m.PlayerDescription) -> None:
-    words = message.options.options1, message.options.options2 or 0
-    switched_on = (each.name.lower() for each in CharacterOption if each.is_set(*words))
+@reads(m.PlayerDescription, m.SetCharacterOptions)
+def _described(tracker: Tracker, message: m.PlayerDescription | m.SetCharacterOptions) -> None:
+    first, second = message.options.options1, message.options.options2
+    if second is None:  # It stays as it is.
+        on = (each for each in CharacterOption if each.name.lower() in tracker.state.options)
+        second = sum(each.mask for each in on if each.word == 2)
+    switched_on = (each.name.lower() for each in CharacterOption if each.is_set(first, second))
     tracker.update(options=shared(frozenset(switched_on)))
 
 
