@@ -20,6 +20,11 @@ def refused_by(notice: Notice, code: int = 0) -> ActionRefused:
     return kind(notice.text.strip(), code or notice.code)
 
 
+def bars_olthoi(notice: Notice) -> bool:
+    """ACE keeps Olthoi out of trades and fellowships with an ordinary line, and no error."""
+    return "Olthoi" in notice.text and ("trade" in notice.text or "fellowship" in notice.text)
+
+
 def complaint(me: Context, *phrases: str) -> Notice | None:
     """The latest sign that the request failed: an error, or a line with one of the `phrases`."""
     for notice in reversed(me.heard(Notice)):

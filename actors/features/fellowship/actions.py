@@ -13,7 +13,7 @@ from portalspace.actors.errors import ActionRefused
 from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.chat.state import is_meant
 from portalspace.actors.features.fellowship.state import Fellowship
-from portalspace.actors.features.reasons import last_reply
+from portalspace.actors.features.reasons import bars_olthoi, last_reply
 from portalspace.classes import frozen
 from portalspace.net import messages as m
 from portalspace.net.names import ErrorCode
@@ -65,7 +65,8 @@ class Recruit(Procedure[None]):
 
         def failures() -> list[Notice]:
             """An earlier invitation may be declined now, so a late refusal must name the player."""
-            at_once = [each for each in me.replies(Notice) if each.kind in ("error", "broadcast")]
+            replies = me.replies(Notice)
+            at_once = [each for each in replies if each.kind == "error" or bars_olthoi(each)]
             return at_once + [
                 each
                 for each in me.heard(Notice)

@@ -15,7 +15,7 @@ from portalspace.actors.features.chat.events import Notice
 from portalspace.actors.features.hands import HANDS, HandAction, carried
 from portalspace.actors.features.inventory.events import ItemReceived
 from portalspace.actors.features.reaching import reach
-from portalspace.actors.features.reasons import complaint, last_reply, refusal
+from portalspace.actors.features.reasons import bars_olthoi, complaint, refusal, refused_by
 from portalspace.actors.features.trade.events import TradeChanged, TradeCompleted
 from portalspace.actors.features.trade.state import Trade
 from portalspace.classes import frozen
@@ -58,13 +58,14 @@ class OpenTrade(HandAction[None]):
                 for each in me.heard(TradeChanged)
             )
 
+        def objection() -> Notice | None:
+            return complaint(me) or next(filter(bars_olthoi, me.replies(Notice)), None)
+
         def exchange() -> Waits[None]:
             message = m.OpenTradeNegotiations(partner.guid)
-            yield from me.exchange(
-                message, lambda: has_opened() or complaint(me) or me.replies(Notice)
-            )
-            if not has_opened():
-                raise last_reply(me, "The server did not open the trade.")
+            yield from me.exchange(message, lambda: has_opened() or objection())
+            if not has_opened() and (notice := objection()):
+                raise refused_by(notice)
 
         if not is_open():
             yield from reach(me, partner, exchange)

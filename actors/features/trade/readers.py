@@ -46,6 +46,13 @@ def _offer_changed(tracker: Tracker, message: m.AddToTrade | m.RemoveFromTrade) 
         _set(tracker, Trade(trade.partner_guid, mine, theirs))
 
 
+@reads(m.TradeFailure)
+def _offer_refused(tracker: Tracker, message: m.TradeFailure) -> None:
+    """ACE has withdrawn both acceptances all the same, and does not say so."""
+    if trade := tracker.state.trade:
+        _set(tracker, Trade(trade.partner_guid, trade.mine, trade.theirs))
+
+
 @reads(m.AcceptTrade, m.DeclineTrade)
 def _answered(tracker: Tracker, message: m.AcceptTrade | m.DeclineTrade) -> None:
     if trade := tracker.state.trade:

@@ -124,7 +124,15 @@ def test_an_invitation_that_is_refused_in_mere_words_has_failed(invitation):
     play = Play(bob())
     play.hear(m.FellowshipFullUpdate(name="Band", leader_guid=ME))
     with pytest.raises(ActionRefused, match="Olthoi"):
-        play.do(invitation, [m.SystemChat("An Olthoi will have none of it.")])
+        play.do(invitation, [m.SystemChat("An Olthoi wants no trade or fellowship.")])
+
+
+def test_other_words_do_not_refuse_an_invitation():
+    play = Play(bob())
+    request = play.start(OpenTrade(BOB))
+    play.answer([m.SystemChat("You slay the Olthoi Worker.")])
+    play.hear(m.RegisterTrade(initiator_guid=ME, partner_guid=BOB))
+    assert play.result(request) is None
 
 
 def test_a_command_never_shows_its_text():

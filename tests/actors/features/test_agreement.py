@@ -2,6 +2,7 @@
 
 import pytest
 
+from portalspace import ActionRefused
 from portalspace.net import messages as m
 from portalspace.net.names import Attribute, CharacterOption
 from portalspace.net.names import EnchantmentType as Does
@@ -71,3 +72,16 @@ async def test_friends_that_are_removed_all_at_once_are_forgotten(sim):
         await bot.add_friend("Bob")
         await bot.send(m.RemoveAllFriends())
         assert not bot.character.friends
+
+
+@simulated(world="empty")
+async def test_a_refused_offer_withdraws_the_acceptances(sim):
+    async with sim.connect() as alice, sim.connect("bob") as bob:
+        sim.server.define("Keepsake", "Apple", attuned=True)
+        keepsake = sim.server.give("Alice", "Keepsake")
+        await alice.open_trade(await alice.wait_until(lambda: alice.nearest("Bob")))
+        await bob.send(m.AcceptTradeRequest())
+        await alice.wait_until(lambda: alice.character.trade.partner_accepted)
+        with pytest.raises(ActionRefused):
+            await alice.offer(keepsake)
+        assert not alice.character.trade.partner_accepted
