@@ -144,6 +144,9 @@ class _Search:
         pilots = self._pilots()
         found = self._sample(strategy, pilots, workers) if strategy in SAMPLERS else self._exhaust()
         failed = found or next((pilot for pilot in pilots if pilot.violation), None)
+        # State that outlives a run can break every run but the first, and always in the same way.
+        if failed and not pilots[0].violation and self._faultless(-1).violation:
+            raise _unrepeatable("in whether they broke an invariant")
         if failed is None and (vacant := sorted(self.tally.vacant - self.tally.occupied)):
             raise ScenarioError(
                 f"mail was sent to the address {vacant[0].partition('#')[0]}, which never got an "
@@ -202,8 +205,7 @@ class _Search:
         One is made twice, to see that it repeats.
         """
         registered = set(pykka.ActorRegistry.get_all())
-        plan = Plan(self.name, {}, "random", self.seed, length=0)
-        faultless = [plan.play(self.subject, number) for number in (-1, -2)]
+        faultless = [self._faultless(number) for number in (-1, -2)]
         if strays := set(pykka.ActorRegistry.get_all()) - registered:
             for ref in strays:
                 ref.stop(block=False)
@@ -211,7 +213,7 @@ class _Search:
                 f"{strays.pop().actor_class.__name__} was started on a real thread. To search "
                 "plain pykka actors, give `explore` a function that starts them"
             )
-        plan = attrs.evolve(plan, length=_length_of(faultless))
+        plan = Plan(self.name, {}, "random", self.seed, _length_of(faultless))
         first, second = (plan.play(self.subject, -3) for _ in range(2))
         if first.entries != second.entries:
             pairs = zip([*first.entries, None], [*second.entries, None], strict=False)
@@ -220,6 +222,9 @@ class _Search:
         if not (first.violation or second.violation) and outcome_of(first) != outcome_of(second):
             raise _unrepeatable("in their fingerprints")
         return [*faultless, first]
+
+    def _faultless(self, number: int) -> Run:
+        return Plan(self.name, {}, "random", self.seed, length=0).play(self.subject, number)
 
     def _is_spent(self) -> bool:
         at_limit = self.limit is not None and self.tally.schedules >= self.limit

@@ -156,10 +156,10 @@ class Run:
         self.system.close()
         self.violation = as_violation(error)
         if self.violation is None:
-            if isinstance(error, ScenarioError) or not isinstance(error, Exception):
+            if isinstance(error, ScenarioError) or not isinstance(error, Exception | SystemExit):
                 raise error
             raise _scenario_error(error) from error
 
 
-def _scenario_error(error: Exception) -> ScenarioError:
+def _scenario_error(error: BaseException) -> ScenarioError:
     return ScenarioError(f"the scenario's own code raised {describe(error)}")

@@ -1,5 +1,7 @@
 """Code that never ran must not count as proved, and no search may hang."""
 
+import sys
+
 import pykka
 import pytest
 
@@ -23,6 +25,9 @@ def test_an_async_method_is_refused(method):
     ("members", "words"),
     [
         ({"build": lambda s: s.fault("idle", coroutine)}, "would never run"),
+        ({"build": lambda s: (s.cast(), s.fault("idle", lambda: coroutine()))}, "would never run"),
+        ({"build": Play.cast, "check": lambda s: coroutine()}, "would never run"),
+        ({"build": lambda s: sys.exit(0)}, "raised SystemExit"),
         ({"build": Play.cast, "check": lambda s: 1 > 2}, "returned False"),
         ({"build": lambda s: s.cast("a")[0].send(Address("a"), Note(1))}, "a, which never got"),
         ({"build": lambda s: (s.cast(), s.dispatcher.tell(Address("b"), 1))}, "b, which never got"),
@@ -34,6 +39,17 @@ def test_a_scenario_with_code_that_cannot_run_is_refused(members, words):
     with pytest.raises(ScenarioError, match=words):
         explore(type("Hollow", (Play,), members), schedules=3)
     pykka.ActorRegistry.stop_all()
+
+
+def test_state_that_outlives_a_run_is_not_taken_for_a_race():
+    log = []
+
+    def program():
+        Helper.start().ask(log.append)
+        assert len(log) == 1
+
+    with pytest.raises(ScenarioError, match="state that outlives a run"):
+        explore(program)
 
 
 def test_mail_may_wait_for_an_actor_that_only_some_schedules_spawn():
