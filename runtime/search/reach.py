@@ -96,12 +96,12 @@ class Reach:
         self.names = set(names)
         self.places: dict[PlaceKey, Place] = {}
         self.opaque: dict[int, object] = {}
-        self._seen: dict[int, object] = {}
+        self.seen: dict[int, object] = {}
         self._namespaces: list[object] = []
         self._to_visit: list[object] = []
 
     def add(self, *roots: object) -> "Reach":
-        to_visit, seen = self._to_visit, self._seen
+        to_visit, seen = self._to_visit, self.seen
         to_visit += roots
         while to_visit:
             each = to_visit.pop()
@@ -141,7 +141,7 @@ class Reach:
             self.opaque[id(function)] = function
         elif origin == "user":
             self._to_visit += function.__defaults__ or ()
-            self._to_visit += (function.__kwdefaults__ or {}).values()
+            self._to_visit.append(function.__kwdefaults__)
             self._note(vars(function), None)
             names, variables = _names_in(function.__code__)
             for name in variables:

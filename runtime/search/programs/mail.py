@@ -66,7 +66,11 @@ class Inbox(Sealed):
         return self.letters.popleft().envelope
 
     def empty(self) -> bool:
-        return not self.letters
+        return not self.qsize()
+
+    def qsize(self) -> int:
+        self.scheduler.touch(None)
+        return len(self.letters)
 
     def step(self, letter: Letter) -> Step:
         message = letter.envelope.message
@@ -121,10 +125,11 @@ class Answer(pykka.ThreadingFuture[Any], Sealed):
         if self._get_hook is not None:
             return pykka.Future.get(self, timeout=timeout)
         task, expiry = current_task(), None
-        if task is not None and self.inbox is not None and not self.was_read:
+        if task is not None and self.inbox is not None:
             if timeout is not None:
                 task.scheduler.touch(self.name)
-            expiry = task.block(Reply(task, self, timeout))
+            if not self.was_read:
+                expiry = task.block(Reply(task, self, timeout))
         if self._result is None:
             error = pykka.Timeout(f"{timeout} seconds")
             if task is not None and expiry is not None:

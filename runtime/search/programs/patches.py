@@ -10,6 +10,7 @@ import queue
 import random
 import threading
 import time
+import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -20,6 +21,7 @@ from portalspace.runtime.search.programs.locks import Lock, RLock
 from portalspace.runtime.search.programs.mail import Answer, Inbox
 from portalspace.runtime.search.programs.program import Program
 from portalspace.runtime.search.programs.tasks import Task, Wait, current_task, end_idle_greenlets
+from portalspace.runtime.search.reach import contents
 from portalspace.runtime.search.violations import ScenarioError
 
 EPOCH = 1_700_000_000.0
@@ -32,17 +34,28 @@ _ABSENT = object()
 
 
 def _in_tasks(original: Any, replacement: Callable[..., Any]) -> Callable[..., Any]:
+    kept = (original,)  # `_captures` would replace a bare variable
+
     def either(*arguments: Any, **named: Any) -> Any:
         task = current_task()
         if task is None:
-            return original(*arguments, **named)
+            return kept[0](*arguments, **named)
         return replacement(task, *arguments, **named)
 
     return either
 
 
 def _sleep(task: Task, seconds: float) -> None:
+    if seconds < 0:
+        raise ValueError("sleep length must be non-negative")
     task.block(Wait(task, max(seconds, _SHORTEST_SLEEP)))
+
+
+def _leave_condition(task: Task, condition: threading.Condition, *error: Any) -> None:
+    """Setting an event or a future, or using a queue, ends here, and is as good as a send."""
+    _LEAVE(condition, *error)
+    if task.actor is None or condition is not vars(task.actor.actor_stopped)["_cond"]:
+        task.pause()
 
 
 def _refuse_thread(task: Task, thread: object, *_: object) -> None:
@@ -96,6 +109,8 @@ def _hash(thing: "pykka.Actor | pykka.ActorRef[Any]") -> int:
 
 def _find_attribute(task: Task, root: object, path: tuple[str, ...]) -> object:
     """As pykka does for each name when it makes a proxy, but without copying every class."""
+    if isinstance(inbox := getattr(root, "actor_inbox", None), Inbox):
+        task.scheduler.touch(inbox.name)  # the actor may be about to gain an attribute
     parent = _introspection.get_attr_directly(root, path[:-1])
     for holder in (parent, *parent.__class__.__mro__):
         if path[-1] in (members := getattr(holder, "__dict__", {})):
@@ -112,28 +127,31 @@ class _Registry:
 
 
 _START, _TELL, _ASK = vars(pykka.Actor)["start"].__func__, pykka.ActorRef.tell, pykka.ActorRef.ask
-_FIND = _introspection.get_attr_from_parent
+_FIND, _LEAVE = _introspection.get_attr_from_parent, threading.Condition.__exit__
 _REGISTERED = pykka.ActorRegistry._actor_refs
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     time.sleep: _sleep,
-    time.monotonic: lambda task: task.now,
-    time.perf_counter: lambda task: task.now,
-    time.time: lambda task: EPOCH + task.now,
-    time.monotonic_ns: lambda task: round(task.now * 1e9),
-    time.perf_counter_ns: lambda task: round(task.now * 1e9),
-    time.time_ns: lambda task: round((EPOCH + task.now) * 1e9),
+    time.monotonic: Task.read_clock,
+    time.perf_counter: Task.read_clock,
+    time.time: lambda task: EPOCH + task.read_clock(),
+    time.monotonic_ns: lambda task: round(task.read_clock() * 1e9),
+    time.perf_counter_ns: lambda task: round(task.read_clock() * 1e9),
+    time.time_ns: lambda task: round((EPOCH + task.read_clock()) * 1e9),
     threading.Lock: lambda task: Lock(),
     _thread.allocate_lock: lambda task: Lock(),
     threading.RLock: lambda task: RLock(),
     _thread.start_new_thread: _refuse_thread,
 }
 _BY_ID = {id(original): _in_tasks(original, ours) for original, ours in _FUNCTIONS.items()}
+# The one written in C would block the whole search. This one serves any caller.
+_BY_ID[id(queue.SimpleQueue)] = vars(queue)["_PySimpleQueue"]
 
 _Actor = pykka.ThreadingActor
 _MEMBERS: list[tuple[object, str, object]] = [
     (_introspection, "get_attr_from_parent", _in_tasks(_FIND, _find_attribute)),
     (threading.Thread, "start", _in_tasks(threading.Thread.start, _refuse_thread)),
+    (threading.Condition, "__exit__", _in_tasks(_LEAVE, _leave_condition)),
     (pykka.ActorRegistry, "_actor_refs", _Registry()),
     (pykka.ActorRef, "tell", _in_tasks(_TELL, _tell)),
     (pykka.ActorRef, "ask", _in_tasks(_ASK, _ask)),
@@ -169,6 +187,9 @@ def patched(program: Program) -> Iterator[None]:
                 if (ours := _BY_ID.get(id(namespace.get(name)))) is not None:
                     undo.callback(namespace.__setitem__, name, namespace[name])
                     namespace[name] = ours
+            for holder, name, original, replacement in list(_captures(program)):
+                undo.callback(setattr, holder, name, original)
+                setattr(holder, name, replacement)
             for cls, name, member in _MEMBERS:
                 undo.callback(_put, cls, name, vars(cls).get(name, _ABSENT))
                 _put(cls, name, member)
@@ -181,8 +202,27 @@ def patched(program: Program) -> Iterator[None]:
 
 def _variables(program: Program) -> list[tuple[dict[str, Any], str]]:
     """The program's own are among them, since it may have said `from time import sleep`."""
-    places = program.reach.places.values()
-    return [*_library_variables(), *((own, n) for own, n in places if n and type(own) is dict)]
+    places = [place for place in program.reach.places.values() if type(place[0]) is dict]
+    own = [(each, key) for each, name in places for key in ([name] if name else each)]
+    return [*_library_variables(), *own]
+
+
+def _captures(program: Program) -> Iterator[tuple[object, str, object, object]]:
+    """The originals that it keeps outside a dictionary, as in `def f(clock=time.monotonic)`."""
+    for holder in program.reach.seen.values():
+        if type(holder) is types.FunctionType:
+            if any(id(each) in _BY_ID for each in holder.__defaults__ or ()):
+                ours = tuple(_BY_ID.get(id(each), each) for each in holder.__defaults__ or ())
+                yield holder, "__defaults__", holder.__defaults__, ours
+        elif type(holder) is types.CellType:
+            for each in contents((holder, None)):
+                if id(each) in _BY_ID:
+                    yield holder, "cell_contents", each, _BY_ID[id(each)]
+        elif issubclass(type(holder), type):
+            for name, member in vars(holder).items():
+                each = member.__func__ if type(member) is staticmethod else member
+                if id(each) in _BY_ID:
+                    yield holder, name, member, staticmethod(_BY_ID[id(each)])
 
 
 @functools.cache

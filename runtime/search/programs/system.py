@@ -35,6 +35,7 @@ class ProgramSystem:
     def __init__(self, program: Program, seed: int) -> None:
         self.bounds: set[str] = set()
         self.now, self.turns, self.closed = 0.0, 0, False
+        self.reading = 0.0
         self.registry: list[pykka.ActorRef[Any]] = []
         self.guards: list[BaseException] = []
         self._program, self._seed = program, seed

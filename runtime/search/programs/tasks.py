@@ -12,12 +12,20 @@ from portalspace.runtime.search.reach import Sealed
 from portalspace.runtime.search.step import Step
 from portalspace.runtime.simulated import Key
 
+_TICK = 1e-6
+"""Each reading of the clock is this much later, so that no measured time is zero or too short."""
+
+_UNWINDINGS = 100
+"""A loop with a bare `except` cannot be unwound. After so many tries it is left suspended."""
+
 
 class Scheduler(Protocol):
     """What the tasks need of the system that runs them."""
 
     now: float
     turns: int
+    reading: float
+    """The latest that any task has read from its clock."""
     closed: bool
     registry: list["pykka.ActorRef[Any]"]
     guards: list[BaseException]
@@ -71,10 +79,20 @@ class Task(Sealed):
         self.questions = self.children = 0
         self.late_until = 0.0
         """An early timeout puts this task's clock ahead of the others'."""
+        self._lead = 0.0
+        self._unwindings = 0
 
     @property
     def now(self) -> float:
         return max(self.scheduler.now, self.late_until)
+
+    def read_clock(self) -> float:
+        """Never behind another task's reading, though that one may have timed out early."""
+        scheduler = self.scheduler
+        scheduler.touch("the clock")
+        self._lead = max(self._lead, scheduler.reading - self.now) + _TICK
+        scheduler.reading = self.now + self._lead
+        return scheduler.reading
 
     def resume(self, expiry: "Expiry | None" = None) -> None:
         """Runs this task until it blocks or ends."""
@@ -92,7 +110,8 @@ class Task(Sealed):
 
     def block(self, wait: "Wait") -> "Expiry | None":
         """Suspends this task until the search chooses it. Gives the `Expiry` if it timed out."""
-        if self.scheduler.closed:
+        if self.scheduler.closed and self._unwindings < _UNWINDINGS:
+            self._unwindings += 1
             raise GreenletExit
         self.wait = wait
         assert self._carrier is not None

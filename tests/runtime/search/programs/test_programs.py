@@ -1,6 +1,7 @@
 """Plain pykka programs: what works in them, what counts as a failure, and what is refused."""
 
 import contextlib
+import dataclasses
 import queue
 import random
 import threading
@@ -109,6 +110,60 @@ def test_state_that_the_program_shares_is_raced_on():
     assert outcomes(forgets_to_wait) == {"0", "1"}
 
 
+@pytest.mark.parametrize(
+    ("kind", "give", "take"),
+    [
+        (threading.Event, lambda it: it.set(), lambda it: it.wait()),
+        (pykka.ThreadingFuture, lambda it: it.set(), lambda it: it.get()),
+        (queue.Queue, lambda it: it.put(1), lambda it: it.get()),
+        (queue.SimpleQueue, lambda it: it.put(1), lambda it: it.get()),
+    ],
+)
+def test_a_task_that_is_woken_may_overtake_the_one_that_woke_it(kind, give, take):
+    def program():
+        signal, log = kind(), []
+        done = Helper.start().ask(lambda _: (take(signal), log.append("woken")), block=False)
+        give(signal)
+        log.append("waker")
+        done.get()
+        return log[0]
+
+    assert outcomes(program) == {"'waker'", "'woken'"}
+
+
+def peeks_at_an_inbox():
+    ref = Helper.start()
+    was_alone = ref.ask(lambda me: me.actor_inbox.empty(), block=False)
+    ref.tell("next")
+    return was_alone.get()
+
+
+def peeks_at_a_future():
+    def peek(_):
+        with contextlib.suppress(pykka.Timeout):
+            return future.get(timeout=0)
+        return False
+
+    first, second = Helper.start(), Helper.start()
+    future = first.ask(lambda _: True, block=False)
+    return pykka.get_all([future, second.ask(peek, block=False)])[1]
+
+
+def peeks_through_a_proxy():
+    class Grower(pykka.ThreadingActor):
+        def on_receive(self, message):
+            self.late = 1
+
+    grower, reader = Grower.start(), Helper.start()
+    grower.tell("grow")
+    return reader.ask(lambda _: "late" in dir(grower.proxy()))
+
+
+@pytest.mark.parametrize("program", [peeks_at_an_inbox, peeks_at_a_future, peeks_through_a_proxy])
+def test_a_look_at_another_tasks_progress_is_raced_on(program):
+    assert outcomes(program) == {"False", "True"}
+
+
 def test_hooks_futures_and_the_registry():
     class Mortal(Helper):
         def on_start(self):
@@ -143,6 +198,57 @@ def test_time_is_virtual_for_sleeps_timeouts_events_and_queues():
         return round(time.monotonic() - began)
 
     assert outcomes(program) == {"3600"}
+
+
+def test_the_clock_always_moves_on_even_after_an_early_timeout():
+    def program():
+        ref, began = Helper.start(), time.time()
+        sleep(0.1)
+        assert time.time() - began >= 0.1
+        with contextlib.suppress(pykka.Timeout):
+            ref.ask("hurry", timeout=1)
+        assert time.time() < ref.ask(lambda _: time.time())
+
+    assert explore(program, "exhaustive").complete
+
+
+def test_a_clock_or_lock_that_was_captured_before_the_search_is_replaced_too():
+    @dataclasses.dataclass
+    class Kit:
+        lock: object = dataclasses.field(default_factory=threading.Lock)
+        clock = time.monotonic
+
+    def program(first=time.monotonic, *, second=time.monotonic):
+        kit = Kit()
+        assert type(kit.lock) is not type(LOCK)
+        sleep(60)
+        return [round(clock()) for clock in (first, second, kit.clock)]
+
+    assert outcomes(program) == {"[60, 60, 60]"}
+    assert (Kit.clock, *program.__defaults__) == (time.monotonic, time.monotonic)
+
+
+def test_a_clock_that_was_captured_during_one_search_serves_in_the_next():
+    kept = []
+
+    def program():
+        kept.append(time.monotonic)
+        return round(kept[0]())
+
+    assert outcomes(program) == {"0"}
+    assert explore(program, schedules=2)
+
+
+def test_a_daemon_that_swallows_everything_does_not_hold_up_the_search():
+    class Stubborn(pykka.ThreadingActor):
+        use_daemon_thread = True
+
+        def on_start(self):
+            while True:
+                with contextlib.suppress(BaseException):
+                    sleep(1)
+
+    assert explore(Stubborn.start, "exhaustive").complete
 
 
 @pytest.mark.parametrize("strategy", ["pct", "exhaustive"])
@@ -196,6 +302,7 @@ def fails(me):
         (lambda: Helper.start().ask(lambda _: sleep(2), timeout=1), "main does not raise Timeout"),
         (lambda: Helper.start().ask(fails, block=False), "assert me.seen"),
         (lambda: Helper.start().ask(lambda _: pytest.fail("no")), "pytest.fail"),
+        (lambda: sleep(-1), "main does not raise ValueError"),
         (lambda: threading.Event().wait(), "there is no deadlock"),
     ],
 )
