@@ -10,7 +10,7 @@ from portalspace.world.motion.commands import NO_COMMAND, READY, HoldKey
 from portalspace.world.motion.constraint import Constraint
 from portalspace.world.motion.formulas import Abilities
 from portalspace.world.motion.gestures import GESTURES
-from portalspace.world.motion.move_to import Goal
+from portalspace.world.motion.move_to import REPLAN_ANGLE, Goal
 from portalspace.world.motion.orders import (
     ChargeJump,
     Follow,
@@ -33,7 +33,6 @@ from portalspace.world.position import Position
 
 _CHARGE_SECONDS = 1.0
 _DUAL_WIELD_CHARGE_SECONDS = 0.8
-_REPLAN_ANGLE = 60.0
 _GIVE_UP_AFTER = 5.0
 _NEAREST_TO_A_POINT = 0.02
 
@@ -316,7 +315,7 @@ def _goal_of(request: MoveTo | TurnTo | Follow) -> Goal:
         hold_key=HoldKey.RUN if request.run else HoldKey.NONE,
         ignore_height=is_point or follows,
         checks_level=not follows,
-        replan_angle=_REPLAN_ANGLE,
+        replan_angle=REPLAN_ANGLE,
         give_up_after=math.inf if follows else _GIVE_UP_AFTER,
     )
     return Goal(where, params, follows=follows)

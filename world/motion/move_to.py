@@ -19,11 +19,14 @@ from portalspace.world.motion.targets import WATCH_RADIUS, Sighting, TargetManag
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
 
+REPLAN_ANGLE = 60.0
 _ON_COURSE = 20.0
 _SLOWEST_PREDICTED_PACE = 0.1
 _QUANTUM_TOLERANCE = 1.0
 _ARRIVAL_MARGIN = 0.005
 _LONGEST_LOAD = 25.0
+_ONE_CIRCLE = 4.2
+"""The seconds that it takes. A body that has wasted them may have its goal inside that circle."""
 
 # A node of the plan is a heading to turn to, or this.
 _WALK = None
@@ -220,6 +223,8 @@ class MoveToManager:
         self._steer(trip, clockwise)
         distance = self._distance(trip)
         progressing = trip.progress.is_made(distance, body.clock.now, gait.moving_away)
+        wasted = trip.headway.wasted_after(seconds, distance)
+        replan_angle = REPLAN_ANGLE if wasted > _ONE_CIRCLE else params.replan_angle
         has_met_target = trip.target is not None and trip.target.guid == body.blocker
         if (progressing and _shortfall(trip, gait, distance) <= 0) or (
             has_met_target and not gait.moving_away
@@ -227,9 +232,9 @@ class MoveToManager:
             self._next_node(trip)
         elif progressing and trip.start.distance_to(body.position) > params.fail_distance:
             self._end(trip, Result.TOO_FAR)
-        elif failure := self._failure(trip.headway.wasted_after(seconds, distance), params):
+        elif failure := self._failure(wasted, params):
             self._end(trip, failure)
-        elif min(clockwise, 360 - clockwise) > params.replan_angle:
+        elif min(clockwise, 360 - clockwise) > replan_angle:
             self._halt(trip)
             self._plan(trip, trip.destination)
         if trip is self.trip and trip.target:

@@ -62,8 +62,7 @@ class MovementParameters:
 
     Past `replan_angle` off course a body stops and turns on the spot, where it would otherwise
     circle a goal that lies inside its turning radius. With `checks_level`, it fails when it gets
-    to a goal indoors and finds that on another floor.
-    It ends the move when it has got no nearer
+    to a goal indoors and finds that on another floor. It ends the move when it has got no nearer
     for `give_up_after` seconds, which the original client never does.
     """
 

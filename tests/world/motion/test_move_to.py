@@ -11,6 +11,7 @@ from portalspace.world.motion.parameters import DEFAULT_FLAGS, MoveFlag, Movemen
 from portalspace.world.motion.results import Result
 from portalspace.world.motion.server_movement import Approach, Face, ServerMovement
 from portalspace.world.shapes import HUMAN
+from portalspace.world.vectors import Vec3
 from tests.world.motion.support import OTHER, PLAYER, STEPS, Hills, Scene, at, state
 from tests.world.motion.vectors import angle, near
 
@@ -176,6 +177,20 @@ def test_a_target_inside_the_turning_circle_is_not_circled(step):
     scene.space.force(OTHER, at(4, 9), scene.now)
     scene.run(5)
     assert scene.results() == [Result.DONE]
+
+
+@pytest.mark.parametrize("step", STEPS)
+@pytest.mark.parametrize("walker", [PLAYER, OTHER])
+@given(east=st.floats(1.5, 3), north=st.floats(-1, 2))
+def test_a_walk_that_the_server_ordered_does_not_circle_for_ever(step, walker, east, north):
+    scene = Scene(step, start=at(0, -10))
+    bodies = {PLAYER: scene.player, OTHER: scene.add(at(2, -10))}
+    scene.add(at(), guid=OTHER + 1)
+    scene.tell(walker, ServerMovement(Approach(at(), MovementParameters(), 1.0, OTHER + 1)))
+    scene.run(1)
+    scene.space.force(OTHER + 1, bodies[walker].position.moved(Vec3(east, north)), scene.now)
+    scene.run(12)
+    assert scene.is_at_rest
 
 
 def test_the_goal_can_be_shown():
