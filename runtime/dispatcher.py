@@ -2,6 +2,7 @@
 
 import abc
 import functools
+import inspect
 import logging
 import threading
 from collections.abc import Callable
@@ -19,6 +20,13 @@ from portalspace.runtime.address import (
 from portalspace.runtime.timers import Timer
 
 logger = logging.getLogger("portalspace.runtime")
+
+
+def refuse_coroutine(result: object) -> None:
+    """A lambda or a decorator hides an `async def` until it has been called."""
+    if inspect.iscoroutine(result):
+        result.close()
+        raise TypeError(f"{result.__qualname__} is async, so its body would never run")
 
 
 class Observer(Protocol):
@@ -166,6 +174,8 @@ class Dispatcher(abc.ABC):
             actor.sender = sender
             try:
                 result = actor.on_receive(message)
+                if result is not None and on_return is None:
+                    refuse_coroutine(result)
             except Exception as error:
                 self._fail(to, message, error)
                 if on_error is not None:
@@ -188,7 +198,7 @@ class Dispatcher(abc.ABC):
         if not nested:
             address.in_turn, address.turn_time, actor.sender = True, None, None
         try:
-            getattr(actor, name)()
+            refuse_coroutine(getattr(actor, name)())
         except Exception as error:
             self._fail(address, Hook(name), error)
         finally:

@@ -101,6 +101,8 @@ def explore(
             failure = replay(subject, schedule, explain=shrink)
     tally = search.tally
     bounds = sorted(tally.bounds)
+    if failure is None:
+        bounds += [f"no message for {name!r}" for name in sorted(tally.unused - tally.landed)]
     if failure is None and not search.complete and not search.endless:
         at_limit = limit is not None and tally.schedules >= limit
         bounds.insert(0, f"{limit:,} schedules" if at_limit else f"{seconds:.3g} s of searching")

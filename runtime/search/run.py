@@ -42,7 +42,12 @@ def subject_of(searchable: object, parameters: Mapping[str, Any] | None = None) 
         subject = Program(searchable)
     else:
         raise TypeError(f"{searchable!r:.80} is neither a subclass of Scenario nor a function")
-    return subject.using(**parameters) if parameters else subject
+    subject = subject.using(**parameters) if parameters else subject
+    for name, least in (("delays", 0), ("schedules", 1), ("step_limit", 1)):
+        value = getattr(subject, name)
+        if not (isinstance(value, int | float) and value >= least):
+            raise TypeError(f"{name} must be a number, {least} or more, not {value!r:.80}")
+    return subject
 
 
 def name_of(subject: Subject) -> str:

@@ -1,7 +1,6 @@
 """A scenario on the simulated dispatcher: its moves, its passing of time, and its checks."""
 
 import contextlib
-import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -10,6 +9,7 @@ import attrs
 from portalspace.runtime.actor import require_plain
 from portalspace.runtime.address import Failed
 from portalspace.runtime.authority import Rejected, Versioned
+from portalspace.runtime.dispatcher import refuse_coroutine
 from portalspace.runtime.search.faults import Delay, Fault, LinkFault
 from portalspace.runtime.search.moves import END, WAIT, Footprint, Move
 from portalspace.runtime.search.scenario import Scenario
@@ -48,7 +48,7 @@ class ScenarioSystem:
     def begin(self) -> None:
         dispatcher = self.dispatcher
         self.scenario = self._kind(dispatcher, self._seed)
-        _call(self.scenario.build)
+        refuse_coroutine(self.scenario.build())
         for observer in dispatcher.observers:
             require_plain(observer.before)
             require_plain(observer.after)
@@ -77,7 +77,7 @@ class ScenarioSystem:
             dispatcher.perform(move)
         elif isinstance(move, Fault):
             move.turn = dispatcher.turns + 1
-            dispatcher.intervene(move.key[1], lambda: _call(move.action), move.on)
+            dispatcher.intervene(move.key[1], lambda: refuse_coroutine(move.action()), move.on)
             self._unlock_faults()
         elif isinstance(move, Delay):
             self.delays_left -= 1
@@ -222,17 +222,9 @@ class ScenarioSystem:
         _call_check(self.scenario.check)
 
 
-def _call(function: Callable[[], object]) -> object:
-    """A lambda or a decorator hides an `async def` from `require_plain`."""
-    result = function()
-    if result is not None and inspect.iscoroutine(result):
-        result.close()
-        raise ScenarioError(f"{result.__qualname__} is async, so its body would never run")
-    return result
-
-
 def _call_check(check: Callable[[], object]) -> None:
-    if _call(check) is False:
+    refuse_coroutine(result := check())
+    if result is False:
         raise ScenarioError(f"{check.__name__} returned False: it must raise Violation, or assert")
 
 

@@ -6,8 +6,10 @@ from operator import itemgetter
 
 import attrs
 
+from portalspace.runtime.search.faults import LinkFault
 from portalspace.runtime.search.moves import Entry
 from portalspace.runtime.search.run import Run
+from portalspace.runtime.search.scenario_system import ScenarioSystem
 
 
 @attrs.define
@@ -21,6 +23,9 @@ class Tally:
     vacant: set[str] = attrs.Factory(set)
     """The addresses that had mail but no actor at the end of some run."""
     occupied: set[str] = attrs.Factory(set)
+    unused: set[str] = attrs.Factory(set)
+    """The faults on links that some run ended without."""
+    landed: set[str] = attrs.Factory(set)
 
     def count(self, run: Run) -> None:
         self.schedules += 1
@@ -28,6 +33,10 @@ class Tally:
         if run.over:
             for name, is_vacant in run.system.vacancies().items():
                 (self.vacant if is_vacant else self.occupied).add(name)
+            if isinstance(run.system, ScenarioSystem):
+                for name, fault in run.scenario.faults.items():
+                    if isinstance(fault, LinkFault):
+                        (self.landed if fault.landed else self.unused).add(name)
             ordering = stable_hash(_by_actor(run.entries))
             outcome = stable_hash(run.violation.invariant if run.violation else outcome_of(run))
             self.orderings.add(ordering)
@@ -42,6 +51,8 @@ class Tally:
         self.bounds |= other.bounds
         self.vacant |= other.vacant
         self.occupied |= other.occupied
+        self.unused |= other.unused
+        self.landed |= other.landed
 
 
 def stable_hash(value: object) -> int:

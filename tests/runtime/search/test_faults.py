@@ -111,3 +111,14 @@ def test_a_timeout_races_its_reply_however_many_timers_come_between(strategy):
         "Note(value='reply')",
     )
     assert explore(Request.using(slack=0), "exhaustive").bounds == ("a slack of 0 s",)
+
+
+def test_a_fault_on_a_link_that_carries_nothing_is_named():
+    class Misaddressed(Play):
+        def build(self):
+            writer, reader = (each.address for each in self.cast("writer", "reader"))
+            self.dispatcher.post(writer, reader, Note(1))
+            self.drop("lost", writer, reader)
+            self.drop("lost answer", reader, writer)
+
+    assert explore(Misaddressed, "exhaustive").bounds == ("no message for 'lost answer'",)

@@ -41,6 +41,26 @@ def test_a_scenario_with_code_that_cannot_run_is_refused(members, words):
     pykka.ActorRegistry.stop_all()
 
 
+@pytest.mark.parametrize("method", ["on_note", "on_start"])
+def test_an_async_handler_behind_a_decorator_is_a_failure(method):
+    class Hidden(Play):
+        def build(self):
+            actor = type("Idle", (Puppet,), {method: lambda *given: coroutine(*given)})()
+            self.dispatcher.tell(self.dispatcher.spawn(actor, "idle"), Note(1))
+
+        def fingerprint(self):
+            return None
+
+    assert "coroutine is async" in explore(Hidden, "exhaustive").failure.violation.detail
+
+
+@pytest.mark.parametrize("subject", [Play, lambda: None])
+@pytest.mark.parametrize("setting", [{"schedules": 0}, {"delays": "abc"}, {"step_limit": -1}])
+def test_a_setting_that_is_no_fit_number_is_refused(subject, setting):
+    with pytest.raises(TypeError, match="must be a number"):
+        explore(subject, parameters=setting)
+
+
 def test_state_that_outlives_a_run_is_not_taken_for_a_race():
     log = []
 
