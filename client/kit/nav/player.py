@@ -11,6 +11,7 @@ from portalspace import (
     Blocked,
     Client,
     Entity,
+    InvalidPosition,
     Kind,
     NoRoute,
     Position,
@@ -18,6 +19,7 @@ from portalspace import (
 )
 from portalspace.kit.nav import waypoints as w
 from portalspace.kit.object_classes import object_class
+from portalspace.kit.parts.common import cast
 from portalspace.world.motion.formulas import MAX_SPEED, WALK_SPEED
 
 WITHIN = 2.0
@@ -76,7 +78,7 @@ class Player:
             case w.ChatLine():
                 await self._enter(waypoint.text)
             case w.RecallSpell():
-                await client.cast(waypoint.spell)
+                await cast(client, waypoint.spell)
                 await client.wait_for(Arrived, timeout=_TELEPORTING)
             case w.PortalById():
                 await self._go_through(await self._find("", waypoint.guid))
@@ -100,6 +102,8 @@ class Player:
         """A route may lead off a cliff, where the planner would not. VTank just walks on."""
         try:
             await self._client.go_to(self._position(point), within=within, teleports=False)
+        except InvalidPosition:  # A dungeon's point may lie past the edge of the outdoor world.
+            raise NoRoute(f"{point} is not on the map") from None
         except NoRoute:
             if self._metres_to(point) > _LONGEST_BLIND_LEG:
                 raise

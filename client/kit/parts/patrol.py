@@ -1,22 +1,38 @@
 """Walking a route, from where it was last left."""
 
-import logging
 import math
 from collections.abc import Callable
 from functools import partial
 
 import attrs
 
-from portalspace import ActionError, CharacterDead, Client, NoRoute, NotInWorld, Position, TooBusy
+from portalspace import (
+    ActionError,
+    CharacterDead,
+    Client,
+    NoRoute,
+    NotInWorld,
+    Position,
+    SpellFizzled,
+    TooBusy,
+)
 from portalspace.kit.arbiter import Chore, Finished, Part
 from portalspace.kit.nav.route import NavKind, NavRoute
-from portalspace.kit.nav.waypoints import JumpOff, MapPoint, Point
+from portalspace.kit.nav.waypoints import (
+    ChatLine,
+    Checkpoint,
+    JumpOff,
+    MapPoint,
+    NavWaypoint,
+    Pause,
+    Point,
+)
 from portalspace.kit.parts import common
-
-logger = logging.getLogger("portalspace.kit")
 
 _STRAYED = 60.0
 """From further off than this, it first goes back to where it left the route."""
+
+_WALKED_TO = Point, Checkpoint
 
 
 @attrs.define
@@ -30,11 +46,16 @@ class Patrolling(Part):
     route: NavRoute
     start: Position | None = attrs.field(default=None, converter=common.to_place, kw_only=True)
     on_command: Callable[[str], object] | None = attrs.field(default=None, kw_only=True)
-    _skipped: set[str] = attrs.field(factory=set, init=False)
+    _lines: set[str] = attrs.field(factory=set, init=False)
     _step: int | None = attrs.field(default=None, init=False)
     """How many waypoints have been passed."""
     _left_at: Position | None = attrs.field(default=None, init=False)
     _failed_step: int | None = attrs.field(default=None, init=False)
+    _pause_ends: float | None = attrs.field(default=None, init=False)
+    _reached: Position | None = attrs.field(default=None, init=False)
+    """Where it last arrived at a point."""
+    _missed: int = attrs.field(default=0, init=False)
+    """How many points have been skipped since then."""
 
     def prepare(self, client: Client) -> None:
         # An errand may take the character away before the first step.
@@ -69,32 +90,49 @@ class Patrolling(Part):
         self._step = 0
 
     async def _rejoin(self, client: Client) -> None:
+        if self._missed > 1:  # Something has carried it off, as a portal storm does.
+            self._left_at, self._missed = self._reached, 0
         place = self._left_at or self.start
         if place and client.distance_to(place) > _STRAYED:
             try:
                 await client.go_to(place, within=2.0)
             except NoRoute:
-                self._left_at = self._step = None
+                self._left_at = self._step = self._pause_ends = None
                 raise
 
     async def _play(self, client: Client, indexes: list[int], next_step: int) -> None:
-        leg = NavRoute(tuple(self.route.waypoints[index] for index in indexes))
+        first, *jumps = (self.route.waypoints[index] for index in indexes)
+        leg = NavRoute((self._what_is_left(client, first), *jumps))
         try:
-            await client.run_route(leg, on_command=self.on_command or self._skip)
-            self._failed_step = None
-        except (CharacterDead, NotInWorld, TooBusy):
+            await client.run_route(leg, on_command=self.on_command or self._skipper(first))
+        except (CharacterDead, NotInWorld, SpellFizzled, TooBusy):
             raise
         except ActionError:
             if self._failed_step == self._step:
-                self._step = next_step
+                self._step, self._pause_ends = next_step, None
+                self._missed += isinstance(first, _WALKED_TO)
             else:
                 self._failed_step = self._step
             raise
+        self._failed_step = self._pause_ends = None
+        if isinstance(first, _WALKED_TO):
+            self._reached, self._missed = client.player.position, 0
 
-    def _skip(self, command: str) -> None:
-        if command not in self._skipped:
-            self._skipped.add(command)
-            logger.warning("the route's %r is a plugin's command, and is skipped", command)
+    def _what_is_left(self, client: Client, waypoint: NavWaypoint) -> NavWaypoint:
+        """A pause that began afresh after each interruption might never end."""
+        if not isinstance(waypoint, Pause):
+            return waypoint
+        if self._pause_ends is None:
+            self._pause_ends = client.now + waypoint.milliseconds / 1000
+            return waypoint
+        return Pause(waypoint.at, max(1000 * (self._pause_ends - client.now), 0))
+
+    def _skipper(self, waypoint: NavWaypoint) -> Callable[[str], object] | None:
+        """Without a handler `run_route` warns of a plugin's command, and once is enough."""
+        if isinstance(waypoint, ChatLine) and waypoint.text not in self._lines:
+            self._lines.add(waypoint.text)
+            return None
+        return lambda command: None
 
     def _order(self) -> list[int]:
         """The waypoints of one lap, by their indexes."""
@@ -109,6 +147,6 @@ class Patrolling(Part):
 
         def distance(step: int) -> float:
             waypoint = self.route.waypoints[order[step]]
-            return math.dist(here, waypoint.at) if isinstance(waypoint, Point) else math.inf
+            return math.dist(here, waypoint.at) if isinstance(waypoint, _WALKED_TO) else math.inf
 
         return min(range(len(order)), key=distance)

@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from portalspace import Arrived, Chat, TargetGone, kit
+from portalspace import Arrived, Chat, NoRoute, TargetGone, kit
 from portalspace.net import messages as m
 from portalspace.sandbox import ACADEMY, spot
 from portalspace.sandbox.worlds.dungeon import place
@@ -115,6 +115,25 @@ async def test_a_failure_names_its_waypoint(sim):
             await bot.run_route(route)
         with pytest.raises(TypeError, match=r"NavRoute\.load"):
             await bot.run_route("mine.nav")
+
+
+@simulated(world="empty")
+async def test_a_dungeons_point_beyond_the_edge_of_the_map_has_no_route_from_outdoors(sim):
+    beyond = kit.MapPoint(-101.0, -102.2, 0.0)
+    async with sim.connect() as bot:
+        for each in kit.Point(beyond), kit.Checkpoint(beyond), kit.UsePortal(HERE, "Exit", beyond):
+            with pytest.raises(NoRoute):
+                await bot.run_route(kit.NavRoute([each], "circular"))
+
+
+@simulated(world="empty")
+async def test_a_wand_is_taken_up_for_a_recall(sim):
+    strength_self = 2  # The sandbox has no spell that recalls.
+    route = kit.NavRoute([kit.RecallSpell(HERE, strength_self)])
+    async with sim.connect() as bot, trio.open_nursery() as nursery:
+        nursery.start_soon(bot.run_route, route)
+        await bot.wait_until(lambda: bot.character.enchantments, timeout=20)
+        nursery.cancel_scope.cancel()
 
 
 @simulated(world="academy")

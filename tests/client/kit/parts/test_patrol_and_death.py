@@ -1,6 +1,6 @@
 import trio
 
-from portalspace import Died, kit
+from portalspace import Died, SpellFizzled, kit
 from portalspace.net import messages as m
 from portalspace.sandbox import ACADEMY, spot
 from portalspace.testing import simulated
@@ -77,3 +77,57 @@ async def test_it_fetches_its_corpse_and_dresses_and_stops_at_the_second_death(s
         nursery.start_soon(script)
         reason = await kit.Arbiter(kit.Recovering(deaths=2)).run(client)
     assert reason == "the character has died 2 times in 3600 s"
+
+
+@simulated(world="empty")
+async def test_a_pause_ends_although_it_is_interrupted_and_is_as_long_in_the_next_lap(sim):
+    route = kit.NavRoute([kit.Pause(spot(), 12_000), kit.ChatLine(spot(), "a")], "circular")
+    parts = kit.Recharging(every=5), kit.Patrolling(route)
+    async with sim.connect() as client, playing(client, *parts):
+        await trio.sleep(32)
+    assert said(sim) == "aa"
+
+
+@simulated(world="academy")
+async def test_it_goes_back_to_its_route_after_being_teleported_in_mid_step(sim):
+    route = kit.NavRoute.along([spot(0, -5), spot(0, -20)], "circular")
+    async with sim.connect() as client:
+        await client.load_atlas(checkout.EXAMPLES / "academy" / "atlas.json")
+        await client.command("@telepoi town")
+        await trio.sleep(5)
+        async with playing(client, kit.Patrolling(route)):
+            await trio.sleep(2)
+            sim.server.teleport("Alice", ACADEMY["exit"])
+            await client.wait_until(lambda: client.distance_to(ACADEMY["exit"]) < 5, timeout=10)
+            await client.wait_until(lambda: client.distance_to(spot(0, -20)) < 5, timeout=90)
+
+
+@simulated(world="empty")
+async def test_a_route_is_joined_at_its_nearest_checkpoint(sim):
+    waypoints = kit.Point(spot(0, 40)), kit.Checkpoint(spot()), kit.ChatLine(spot(), "a")
+    patrolling = kit.Patrolling(kit.NavRoute(waypoints, "circular"))
+    async with sim.connect() as client, playing(client, patrolling):
+        await trio.sleep(3)
+    assert said(sim) == "a"
+
+
+@simulated(world="empty")
+async def test_a_recall_is_not_skipped_for_fizzling(sim, monkeypatch):
+    async def fizzle(spell, target=None):
+        casts.append(spell)
+        raise SpellFizzled("It fizzled.")
+
+    casts, patrolling = [], kit.Patrolling(kit.NavRoute([kit.RecallSpell(spot(), 48)]))
+    async with sim.connect() as client:
+        monkeypatch.setattr(client, "cast", fizzle)
+        async with playing(client, patrolling):
+            await trio.sleep(10)
+    assert len(casts) > 2
+
+
+@simulated(world="empty")
+async def test_a_skipped_command_is_logged_once_and_without_its_password(sim, caplog):
+    route = kit.NavRoute([kit.ChatLine(spot(), "/passwd old secret")], "circular")
+    async with sim.connect() as client, playing(client, kit.Patrolling(route)):
+        await trio.sleep(3)
+    assert (caplog.text.count("/passwd"), caplog.text.count("secret")) == (1, 0)
