@@ -11,7 +11,7 @@ from portalspace.kit.object_classes import ObjectClass, object_class
 from portalspace.kit.vtank_lines import signed
 from portalspace.net.messages import WeenieDesc
 
-_MAIN_PACK_SLOTS = 102
+MAIN_PACK_SLOTS = 102
 _ICON_PREFIX = 0x0600_0000
 _LARGEST_FLOAT32 = 3.4e38
 
@@ -44,7 +44,7 @@ class Looter(NamedTuple):
         side_slots = ObjectClass.CONTAINER, ObjectClass.FOCUS
         loose = client.contents(client.player)
         used = sum(object_class(each.description) not in side_slots for each in loose)
-        return cls(character.level, _MAIN_PACK_SLOTS - used, skill, character.spell_name)
+        return cls(character.level, MAIN_PACK_SLOTS - used, skill, character.spell_name)
 
 
 class Item:

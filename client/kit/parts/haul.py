@@ -33,6 +33,9 @@ class Haul:
             amount = item.stack_size + more
             self._records[item.guid] = _Looted(item.name, amount, action, client.now)
 
+    def forget(self, item: Entity) -> None:
+        self._records.pop(item.guid, None)
+
     def action_for(self, item: Entity) -> LootAction | None:
         """None unless the item is loot. A stack that anything else was added to is not."""
         record = self._records.get(item.guid)
@@ -51,7 +54,7 @@ class Haul:
         now = client.now
         for item in client.carried() if self._records else ():
             if item.wielder_guid:
-                self._records.pop(item.guid, None)
+                self.forget(item)
             elif record := self._records.get(item.guid):
                 record.seen = now
         since = now - _REMEMBERED

@@ -1,5 +1,6 @@
 """Emptying the corpses of the character's own kills."""
 
+import logging
 import math
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -13,17 +14,25 @@ from portalspace import (
     Killed,
     NotInWorld,
     TooBusy,
+    Updated,
 )
 from portalspace.kit.arbiter import TICK, Chore, Part
+from portalspace.kit.loot.items import MAIN_PACK_SLOTS
 from portalspace.kit.loot.profile import LootProfile
 from portalspace.kit.loot.rules import LootAction
+from portalspace.kit.object_classes import ObjectClass, object_class
 from portalspace.kit.parts.common import Shunned
 from portalspace.kit.parts.haul import Haul
+
+logger = logging.getLogger("portalspace.kit")
 
 _DONE_WITH = 900.0
 """Longer than a monster's corpse lasts."""
 
 _FALLING_TIME = 4.0
+
+_SPARE_SLOTS = 2
+"""What is held must be packed before anything else is taken up: at most a weapon and a shield."""
 
 
 class Looting(Part):
@@ -32,7 +41,7 @@ class Looting(Part):
     Its `haul` records what may be sold or salvaged, which is never anything named in `keep`.
     """
 
-    listens_to = (Killed,)
+    listens_to = Killed, Updated
 
     def __init__(
         self,
@@ -46,7 +55,10 @@ class Looting(Part):
         self._corpse_due = -math.inf
 
     def notice(self, client: Client, event: Event) -> None:
-        self._corpse_due = event.time + _FALLING_TIME
+        if not isinstance(event, Updated):
+            self._corpse_due = event.time + _FALLING_TIME
+        elif event.entity.wielder_guid:
+            self.haul.forget(event.entity)  # It may be off again by the next `chore`.
 
     def chore(self, client: Client) -> Chore | None:
         self.haul.review(client)
@@ -63,6 +75,13 @@ class Looting(Part):
         """Notes the items before they are taken, since the taking may be interrupted."""
         profile = self.profile
         chosen = await profile.choose(items, client) if profile else list(items)
+        # The taking stops at a refusal, so a second try begins from the other end.
+        if any(self._failed_once.has(client, item.container_guid) for item in chosen):
+            chosen.reverse()
+        room = max(_free_slots(client) - _SPARE_SLOTS, 0)
+        for item in chosen[room:]:
+            logger.warning("%r is left, since the packs are full", item.name)
+        del chosen[room:]
         for item in chosen:
             action = profile.explain(item, client).action if profile else LootAction.KEEP
             self.haul.note(client, item, action)
@@ -79,6 +98,14 @@ class Looting(Part):
             (self._done if has_failed else self._failed_once).add(client, corpse.guid, _DONE_WITH)
             raise
         self._done.add(client, corpse.guid, _DONE_WITH)
+
+
+def _free_slots(client: Client) -> int:
+    """Side packs and foci have slots of their own."""
+    packed = [item.description for item in client.inventory]
+    slots = MAIN_PACK_SLOTS + sum(each.item_capacity or 0 for each in packed)
+    side = ObjectClass.CONTAINER, ObjectClass.FOCUS
+    return slots - sum(object_class(each) not in side for each in packed)
 
 
 async def _is_own_kill(client: Client, corpse: Entity) -> bool:

@@ -10,6 +10,7 @@ from attrs.validators import ge
 from portalspace import (
     ActionRefused,
     ActionTimedOut,
+    Blocked,
     CharacterDead,
     Client,
     Entity,
@@ -67,7 +68,7 @@ class _Errand(Part):
             await self._deal(client, await self.shop.visit(client))
         except (CharacterDead, TooBusy):
             raise
-        except (ActionRefused, NoRoute) as error:
+        except (ActionRefused, Blocked, NoRoute) as error:
             self._shunned.add(client, self.shop, _AFTER_A_WASTED_TRIP)
             logger.warning("the next trip to %s is in half an hour: %s", self.shop.vendor, error)
 
@@ -87,7 +88,8 @@ class Selling(_Errand):
     burden: float = attrs.field(default=1.0, validator=ge(0.0), kw_only=True)
 
     def chore(self, client: Client) -> Chore | None:
-        goods = self.looting.haul.items(client, LootAction.SELL)
+        for_sale = self.looting.haul.items(client, LootAction.SELL)
+        goods = [item for item in for_sale if not self._shunned.has(client, item.guid)]
         if not goods:
             return None
         # A load that selling would hardly lighten is no reason for a trip after every kill.
@@ -100,15 +102,20 @@ class Selling(_Errand):
 
     async def _deal(self, client: Client, vendor: Entity) -> None:
         haul = self.looting.haul
+        await client.browse(vendor)  # So that a refusal below is about the goods.
+        goods = haul.items(client, LootAction.SELL)
         try:
-            goods = haul.items(client, LootAction.SELL)
             pyreals = await client.sell(vendor, *goods)
             logger.info("sold %d things for %d pyreals", len(goods), pyreals)
         except (CharacterDead, TooBusy):
             raise
         except ActionRefused as error:
             if error.partial is None:
-                raise
+                # It may be the payment that does not fit, so they go with the next lot too.
+                logger.warning("%s bought nothing: %s", vendor.name, error)
+                for item in goods:
+                    self._shunned.add(client, item.guid, _AFTER_A_WASTED_TRIP)
+                return
             for item in haul.items(client, LootAction.SELL):
                 logger.info("%s does not buy %r, so it is kept", vendor.name, item.name)
                 haul.note(client, item, LootAction.KEEP)

@@ -4,10 +4,10 @@ import trio
 
 from portalspace import kit
 from portalspace.net import messages as m
-from portalspace.sandbox import spot
+from portalspace.sandbox import ACADEMY, spot
 from portalspace.testing import simulated
 from tests.client.kit.loot.support import SALVAGE, SELL, load, named, text_of
-from tests.client.kit.support import count, playing
+from tests.client.kit.support import count, playing, worn
 
 BAGS = re.compile("Salvage")
 SHOP = kit.Shop("Shopkeeper", at=spot(0, -30))
@@ -105,3 +105,71 @@ async def test_a_wasted_trip_is_not_made_again_at_once(sim, caplog):
         await trio.sleep(120)
         assert len(sim.server.received("Alice", m.UseItem)) == 1
     assert "It does not sell Garnet" in caplog.text
+
+
+@simulated(world="academy")
+async def test_a_trip_that_ends_at_a_locked_door_is_wasted_too(sim, caplog):
+    sim.server.spawn("Shopkeeper", ACADEMY["vault"])
+    restocking = kit.Restocking(kit.Shop("Shopkeeper", at=ACADEMY["vault"]), {"Bread": 2})
+    async with sim.connect() as client:
+        await restocking.chore(client).run()
+        assert restocking.chore(client) is None
+    assert "Vault Door" in caplog.text
+
+
+@simulated(world="empty")
+async def test_a_lot_that_is_all_turned_down_does_not_hold_up_the_next_sale(sim, tmp_path):
+    sim.server.define("Crab", like="Rat", holds={"Town Token": 1})
+    sim.server.spawn("Shopkeeper", spot(0, 2))
+    looting = kit.Looting(profile(tmp_path, SELL, "Token|Tail"))
+    selling = kit.Selling(kit.Shop("Shopkeeper"), looting)
+    async with sim.connect() as client:
+        for name in "Crab", "Rat":
+            await kill_all(sim, client, name)
+            async with playing(client, looting, selling):
+                await trio.sleep(15)
+        assert len(sim.server.received("Alice", m.SellItems)) == 2
+        assert (count(sim, "Town Token"), count(sim, "Rat Tail")) == (1, 0)
+
+
+@simulated(world="empty")
+async def test_loot_that_was_worn_while_an_earlier_part_was_at_work_is_not_sold(sim, tmp_path):
+    looting = kit.Looting(profile(tmp_path, SELL, "Cap"))
+    selling = kit.Selling(kit.Shop("Shopkeeper"), looting, slots=1)
+    async with sim.connect() as alice, sim.connect("bob") as bob:
+        await kill_all(sim, alice, "Drudge Skulker")
+        async with playing(alice, kit.Pausing(10), looting, selling):
+            [cap] = await alice.wait_until(lambda: alice.carried("Leather Cap"))
+            await bob.tell("Alice", "Try it on")
+            await trio.sleep(2)
+            await alice.equip(cap)
+            await alice.unequip(cap)
+            sim.server.spawn("Shopkeeper", spot(0, 2))
+            await trio.sleep(20)
+        assert count(sim, "Leather Cap") == 1
+
+
+@simulated(world="empty")
+async def test_an_item_that_is_refused_does_not_cost_the_rest_of_the_corpse(sim):
+    sim.server.define("Smith", like="Rat", holds={"Hide": 1, "Anvil": 1, "Garnet": 1})
+    async with sim.connect() as client:
+        await kill_all(sim, client, "Smith")
+        async with playing(client, kit.Looting()):
+            await trio.sleep(15)
+        assert [count(sim, name) for name in ("Hide", "Anvil", "Garnet")] == [1, 0, 1]
+
+
+@simulated(world="empty")
+async def test_loot_leaves_room_to_change_a_wand_for_a_sword(sim, caplog):
+    async with sim.connect() as client:
+        await kill_all(sim, client, "Drudge Skulker")
+        await client.equip(client.carried("Training Wand")[0])
+        slots = 102 + 24 + 1  # The side pack itself takes none of them.
+        for _ in range(slots - len(client.inventory) - 3):
+            sim.server.give("Alice", "Iron Key")
+        await trio.sleep(1)
+        async with playing(client, kit.Looting()):
+            await trio.sleep(15)
+        await client.equip(client.carried("Training Sword")[0])
+        assert (worn(sim), len(client.inventory)) == ({"Training Sword"}, slots - 2)
+    assert "the packs are full" in caplog.text
