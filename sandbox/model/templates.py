@@ -47,7 +47,7 @@ _FLAGS = {
     Role.MANA_STONE: ObjectFlag.ATTACKABLE,
     Role.INGREDIENT: ObjectFlag.ATTACKABLE,
     Role.BOOK: ObjectFlag.ATTACKABLE | ObjectFlag.BOOK,
-    Role.PACK: ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.REQUIRES_PACK_SLOT,
+    Role.PACK: ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE,
     Role.CHEST: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE,
     Role.CORPSE: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.OPENABLE | ObjectFlag.CORPSE,
     Role.DOOR: ObjectFlag.STUCK | ObjectFlag.ATTACKABLE | ObjectFlag.DOOR,
