@@ -11,6 +11,9 @@ from portalspace.world.motion.server_movement import AdoptState, Approach, Face,
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 
+# ACE stops waiting for a player's walk after this long, and tells nobody that it has.
+_GIVE_UP_AFTER = 15.0
+
 _Axes = tuple[Any, ...]
 _AXES = attrgetter(
     "style",
@@ -82,6 +85,7 @@ def _approach(motion: m.MoveToObject | m.MoveToPosition, target: int | None) -> 
         sent.speed,
         sent.walk_run_threshold,
         sent.desired_heading,
+        give_up_after=_GIVE_UP_AFTER,
     )
     return Approach(Position(motion.cell, motion.origin), params, motion.run_rate, target)
 

@@ -58,7 +58,7 @@ class Gait(NamedTuple):
 
 @frozen
 class MovementParameters:
-    """A server sends the first seven; the rest serve moves that the client starts itself.
+    """A server sends the first seven; the rest are the client's own.
 
     Past `replan_angle` off course a body stops and turns on the spot, where it would otherwise
     circle a goal that lies inside its turning radius. With `checks_level`, it fails when it gets

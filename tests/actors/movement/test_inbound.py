@@ -8,7 +8,7 @@ from portalspace.world.motion.server_movement import AdoptState, Approach, Face,
 from portalspace.world.motion.states import MotionState, OneShot
 from portalspace.world.position import Position
 from portalspace.world.vectors import Vec3
-from tests.world.motion.support import WAVE
+from tests.world.motion.support import OTHER, PLAYER, WAVE, Hills, Scene, at
 
 WALK = m.MoveToParameters(
     flags=1,
@@ -19,7 +19,7 @@ WALK = m.MoveToParameters(
     walk_run_threshold=6,
     desired_heading=7,
 )
-TERMS = MovementParameters(1, 2, 3, 4, 5, 6, 7)
+TERMS = MovementParameters(1, 2, 3, 4, 5, 6, 7, give_up_after=15)
 TURN = m.TurnToParameters(flags=1, speed=2, desired_heading=30)
 PLACE = {"cell": 0x80800001, "origin": Vec3(1, 2, 3)}
 EVERY_AXIS = m.MotionState(
@@ -70,3 +70,16 @@ def test_each_movement_type_keeps_all_that_it_says(motion, order):
 
 def test_a_stance_of_zero_stays_zero_so_that_the_body_keeps_its_own():
     assert movement_of(m.UpdateMotion(guid=1, motion=m.TurnToHeading(stance=0))).style == 0
+
+
+@pytest.mark.parametrize("walker", [PLAYER, OTHER])
+def test_a_walk_that_the_server_ordered_ends_when_it_has_long_been_blocked(walker):
+    scene = Scene(geometry=Hills(lambda x, y: 48 if y > 120 else 0))
+    scene.add(at(2))
+    goal = scene.add(at(0, 60, z=48), guid=OTHER + 1).position
+    walk = m.MoveToObject(target_guid=OTHER + 1, cell=goal.cell, origin=goal.origin)
+    scene.tell(walker, movement_of(m.UpdateMotion(guid=walker, motion=walk)))
+    scene.run(15)
+    assert not scene.is_at_rest
+    scene.run(10)
+    assert scene.is_at_rest
