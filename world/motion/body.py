@@ -60,6 +60,7 @@ class Body(PhysicsBody):
         "_motion_table",
         "_movement",
         "_targets",
+        "heard_at",
         "is_active",
         "surroundings",
     )
@@ -88,6 +89,7 @@ class Body(PhysicsBody):
             scale=scale,
         )
         self.is_active = False
+        self.heard_at = 0.0
         self.surroundings = NOWHERE
         self._motion_table = motion_table
         self._movement: MovementManager | None = None
@@ -212,7 +214,7 @@ class Body(PhysicsBody):
             self.constraint.release()
 
     def let_go(self) -> None:
-        """Ends all that it is doing, since a course now says where it is."""
+        """Ends all that it is doing, for a course or after a long silence."""
         if self._movement:
             self._movement.stop_completely()
             self._movement.sticky.unstick()

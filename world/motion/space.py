@@ -319,7 +319,7 @@ class Space:
     @contextlib.contextmanager
     def _changing(self, body: Body, now: float) -> Iterator[None]:
         stepper = self._stepper
-        stepper.now = now
+        stepper.now = body.heard_at = now
         stepper.end_course(body)
         if body.is_active:
             stepper.catch_up(body)

@@ -6,6 +6,7 @@ from portalspace.world.motion.body import Body
 from portalspace.world.motion.course import RemoteCourse
 from portalspace.world.motion.obstacles import Obstacles
 from portalspace.world.motion.outputs import Moved
+from portalspace.world.motion.track import LONGEST_SILENCE
 from portalspace.world.vectors import ZERO
 
 # A timer may fire a rounding error early.
@@ -42,6 +43,9 @@ class Stepper:
         self._beat = (self._beat if is_on_beat else now) + self._step
         for body in tuple(self._stepped.values()):
             self.catch_up(body)
+            is_silent = now - body.heard_at > LONGEST_SILENCE
+            if is_silent and not (body.is_local or body.guid in self.courses):
+                body.let_go()  # As it would on a course.
             self.settle(body)
 
     def wake(self, body: Body) -> None:

@@ -168,3 +168,17 @@ def test_a_runner_that_has_stopped_in_silence_stays_there(stage, later):
     stage.wait(50)
 
     assert stage.rat_at.distance_to(at(5, 0.4 * LONGEST_SILENCE)) < 0.01
+
+
+def test_a_runner_that_is_stepped_also_stops_in_silence(stage):
+    stage.tell_rat(m.InterpretedMotion(state=attrs.evolve(RUN.state, forward_speed=0.1)))
+    for stamp in (1, 2):
+        stage.hear(position(RAT, at(100), stamp))  # So far away, a body is placed and stepped.
+        stage.wait(LONGEST_SILENCE - 10)
+    stage.wait(15)
+    stage.mail.clear()
+    stage.wait(20)
+
+    assert stage.mail == []
+    assert stage.entities[RAT].velocity.length == 0
+    assert stage.rat_at.distance_to(at(100, 0.4 * LONGEST_SILENCE)) < 0.2
