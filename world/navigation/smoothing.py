@@ -50,7 +50,7 @@ def _next_corner(turns: list[Turn], reached: int, start: Spot) -> int | None:
     corner = reached + 1
     if corner == len(turns) or turns[corner].jump:
         return None
-    while turns[corner].is_gate and not turns[corner + 1].jump:
+    while turns[corner].is_gate and corner + 1 < len(turns) and not turns[corner + 1].jump:
         corner += 1
     if turns[reached].is_gate:
         return corner

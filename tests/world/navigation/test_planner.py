@@ -178,3 +178,12 @@ def test_a_route_is_the_same_whatever_was_planned_before():
 
     assert forwards == backwards[::-1]
     assert sum(isinstance(route, Route) for route in forwards) > 5
+
+
+def test_a_route_may_end_at_a_gate_that_is_near_enough():
+    start = Position(0x02F00120, Vec3(54.55, -39.35, -3.995))
+    goal = Position(0x02F0011E, Vec3(41.07, -36.48, -3.995))
+
+    route = plan(dats.geometry(), start, goal, within=3.5)
+
+    assert route.waypoints[-1].position.distance_to(goal) <= 3.5
