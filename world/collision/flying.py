@@ -19,7 +19,7 @@ from portalspace.world.vectors import UP, Vec3
 
 _IMPACT_HALVINGS = 8
 # A body that cannot get even this much lower is wedged.
-_WEDGED = 0.002
+_WEDGED = 0.02
 
 
 class Flight(Mover):

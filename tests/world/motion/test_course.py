@@ -222,3 +222,10 @@ def test_reading_a_track_leaves_nothing_for_the_cycle_collector():
         before = bodies()
         track(at(10, 10), (0.0, RUN)).pose_at(1.0)
         assert bodies() <= before
+
+
+def test_a_body_that_its_speed_presses_into_the_corner_of_a_pit_comes_to_stand():
+    rows = {48: (9, 50, 57), 72: (54, 1, 33), 96: (35, 52, 55), 120: (8, 43, 24)}
+    pit = Hills(lambda x, y: rows[y][int(x) // 24 - 3] if y in rows and 72 <= x <= 120 else 60)
+    falling = track(at(z=51.2), (0.0, Vec3(4, -4, 8)), geometry=pit)
+    assert falling.is_over(30)
