@@ -180,6 +180,8 @@ class Placements:
             if record is self._table.player:
                 self._table.move(record, pending.goal.position, ZERO)
                 logger.warning("%s cannot move: %s", record.entity.name, ended.reason)
+            elif record.entity.position:
+                self._table.move(record, record.entity.position, ZERO)
             self._table.changes.append(PlacementFailed(record.entity, pending.cause, ended.reason))
 
     def inform(self, record: EntityRecord, message: Input) -> None:

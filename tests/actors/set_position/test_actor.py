@@ -3,6 +3,7 @@ import pytest
 from portalspace.actors.errors import ActionRefused
 from portalspace.actors.events.entities import Placed, PlacementCause, PlacementFailed
 from portalspace.actors.protocol.placement import Ending
+from portalspace.net import messages as m
 from portalspace.sandbox import GEOMETRY, spot
 from portalspace.testing.scenarios import script
 from portalspace.testing.scenarios.script import (
@@ -131,6 +132,19 @@ def test_a_lost_cell_is_tried_ever_more_slowly_until_the_deadline():
         (25, Ending.EXPIRED, f"there is no data for cell 0x{UNMAPPED.cell:08X}")
     ]
     assert len(bench.seen(PlacementFailed)) == 1
+
+
+def test_a_runner_that_cannot_be_placed_is_not_shown_running_on_the_spot():
+    bench = Bench()
+    bench.given(create(PLAYER), create(RAT, THERE))
+    bench.wait(1)
+    bench.given(m.encode(m.VectorUpdate(guid=RAT, velocity=Vec3(3, 0, 9), vector_seq=1)))
+    bench.wait(0.4)
+
+    bench.given(script.teleport(RAT, UNMAPPED))
+    bench.wait(60)
+
+    assert [each.entity.velocity for each in bench.seen(PlacementFailed)] == [Vec3()]
 
 
 def test_a_cell_that_turns_up_in_time_is_entered():
