@@ -46,7 +46,8 @@ def holds_password(message: bytes, password: str) -> bool:
 
 def is_password(text: object, password: str) -> bool:
     """Whether a line is the password, as when one is piped to the wrong program."""
-    return isinstance(text, str) and text.strip() == password.strip()
+    # A user's subclass of `str` must not be able to fail the guard, or get past it.
+    return isinstance(text, str) and str.strip(text) == password.strip()
 
 
 class Password(str):

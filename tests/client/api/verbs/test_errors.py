@@ -87,6 +87,18 @@ async def test_an_unanswered_action_holds_up_the_next_for_twenty_seconds(sim):
 
 
 @in_an_empty_world
+async def test_a_bug_in_an_argument_fails_its_action_alone(sim):
+    class Faulty(str):
+        def strip(self, *_):
+            raise ZeroDivisionError
+
+    async with sim.connect() as alice:
+        with pytest.raises(ActionCrashed):
+            await alice.say(Faulty("hello"))
+        await alice.say("still here")
+
+
+@in_an_empty_world
 async def test_a_bug_in_an_action_fails_that_action_alone(sim, caplog):
     class Faulty(Say):
         def run(self, me):
