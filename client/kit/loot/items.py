@@ -5,13 +5,13 @@ import struct
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from portalspace import Appraisal, Client
+from portalspace import Appraisal, Client, Entity
 from portalspace.kit.loot import keys
 from portalspace.kit.object_classes import ObjectClass, object_class
 from portalspace.kit.vtank_lines import signed
 from portalspace.net.messages import WeenieDesc
 
-MAIN_PACK_SLOTS = 102
+_MAIN_PACK_SLOTS = 102
 _ICON_PREFIX = 0x0600_0000
 _LARGEST_FLOAT32 = 3.4e38
 
@@ -41,10 +41,21 @@ class Looter(NamedTuple):
             found = character.skill_by_id(number)
             return None if found.base is None else (found.base, found.current or 0)
 
-        side_slots = ObjectClass.CONTAINER, ObjectClass.FOCUS
-        loose = client.contents(client.player)
-        used = sum(object_class(each.description) not in side_slots for each in loose)
-        return cls(character.level, MAIN_PACK_SLOTS - used, skill, character.spell_name)
+        free = _MAIN_PACK_SLOTS - _slots_taken(client.contents(client.player))
+        return cls(character.level, free, skill, character.spell_name)
+
+
+def room_in_packs(client: Client) -> int:
+    """The free slots of the main pack and the side packs together."""
+    packed = client.inventory
+    side_slots = sum(each.description.item_capacity or 0 for each in packed)
+    return _MAIN_PACK_SLOTS + side_slots - _slots_taken(packed)
+
+
+def _slots_taken(items: list[Entity]) -> int:
+    """Side packs and foci have slots of their own."""
+    apart = ObjectClass.CONTAINER, ObjectClass.FOCUS
+    return sum(object_class(each.description) not in apart for each in items)
 
 
 class Item:

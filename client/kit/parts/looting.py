@@ -17,10 +17,9 @@ from portalspace import (
     Updated,
 )
 from portalspace.kit.arbiter import TICK, Chore, Part
-from portalspace.kit.loot.items import MAIN_PACK_SLOTS
+from portalspace.kit.loot.items import room_in_packs
 from portalspace.kit.loot.profile import LootProfile
 from portalspace.kit.loot.rules import LootAction
-from portalspace.kit.object_classes import ObjectClass, object_class
 from portalspace.kit.parts.common import Shunned
 from portalspace.kit.parts.haul import Haul
 
@@ -78,7 +77,7 @@ class Looting(Part):
         # The taking stops at a refusal, so a second try begins from the other end.
         if any(self._failed_once.has(client, item.container_guid) for item in chosen):
             chosen.reverse()
-        room = max(_free_slots(client) - _SPARE_SLOTS, 0)
+        room = max(room_in_packs(client) - _SPARE_SLOTS, 0)
         for item in chosen[room:]:
             logger.warning("%r is left, since the packs are full", item.name)
         del chosen[room:]
@@ -98,14 +97,6 @@ class Looting(Part):
             (self._done if has_failed else self._failed_once).add(client, corpse.guid, _DONE_WITH)
             raise
         self._done.add(client, corpse.guid, _DONE_WITH)
-
-
-def _free_slots(client: Client) -> int:
-    """Side packs and foci have slots of their own."""
-    packed = [item.description for item in client.inventory]
-    slots = MAIN_PACK_SLOTS + sum(each.item_capacity or 0 for each in packed)
-    side = ObjectClass.CONTAINER, ObjectClass.FOCUS
-    return slots - sum(object_class(each) not in side for each in packed)
 
 
 async def _is_own_kill(client: Client, corpse: Entity) -> bool:
