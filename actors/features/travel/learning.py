@@ -77,9 +77,11 @@ def _recalled(tracker: Tracker, request: m.GameAction) -> None:
 
 @reads(m.SystemChat)
 def _announced(tracker: Tracker, line: m.SystemChat) -> None:
+    if line.chat_type != ChatType.RECALL:
+        return
     means = tracker.memory(_Cause).means
     is_own = line.text.lstrip("+").startswith(tracker.state.name.lstrip("+"))
-    if line.chat_type == ChatType.RECALL and is_own and isinstance(means, str):
+    if is_own and isinstance(means, str):
         _expect(tracker, means)
 
 
